@@ -1,0 +1,95 @@
+"""The protocol that every kind of game follows. Nothing outside a game's folder knows its rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from types import UnionType
+from typing import Any, Generic, Literal, TypeVar, get_args
+
+from pydantic import TypeAdapter
+
+from scorelog.domain.messages import Command, Event, Opened, Opening, View, parse_tagged
+from scorelog.domain.players import Player
+
+State = TypeVar("State")
+
+
+class Undo(Command):
+    """Take back the latest command that still stands."""
+
+    type: Literal["undo"] = "undo"
+
+
+class Undone(Event):
+    to: int
+    """The version that the game returns to."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a decision may use besides the state."""
+
+    random: Random
+    player: Callable[[str], Player]
+    """The player behind a name or a registered id."""
+    sealed: Callable[[], str]
+    """The secret sealed into the opening event. It is kept out of the state, which is cached."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A game's share of the game lists and of the players' records."""
+
+    finished: bool = False
+    players: Sequence[Player] = ()
+    won: Sequence[Player] = ()
+    lost: Sequence[Player] = ()
+    drawn: Sequence[Player] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[State]):
+    """A decider. `State` is immutable, serialisable by pydantic, and bounded in size."""
+
+    opening: type[Opening]
+    opened: type[Opened]
+    commands: type[Command] | UnionType | None
+    events: type[Event] | UnionType | None
+    state: type[State]
+
+    open: Callable[[Any, Context], Opened]
+    initial: Callable[[Any], State]
+    decide: Callable[[State, Any, Context], Sequence[Event]]
+    evolve: Callable[[State, Any], State]
+    view: Callable[[State], View]
+    standing: Callable[[State], Standing]
+
+    revision: int = 1
+    """Raise it when the state or the view changes, and running services replay by themselves."""
+
+    @cached_property
+    def kind(self) -> str:
+        return str(self.opening.model_fields["kind"].default)
+
+    @cached_property
+    def command_types(self) -> dict[str, type[Command]]:
+        models = (*_members(self.commands), Undo)
+        return {model.model_fields["type"].default: model for model in models}
+
+    @cached_property
+    def event_types(self) -> dict[str, type[Event]]:
+        return {model.__name__: model for model in (self.opened, *_members(self.events), Undone)}
+
+    @cached_property
+    def state_adapter(self) -> TypeAdapter[State]:
+        return TypeAdapter(self.state)
+
+    def parse_command(self, data: object) -> Command:
+        if isinstance(data, Command):
+            return data
+        return parse_tagged(self.command_types, data, "type", f"{self.kind} command")
+
+
+def _members(union: type | UnionType | None) -> tuple[Any, ...]:
+    return () if union is None else get_args(union) or (union,)

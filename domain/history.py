@@ -1,0 +1,77 @@
+"""A game unfolding event by event, with undo for every kind of game."""
+
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, Self
+
+from scorelog.domain.errors import Refused, Unreadable
+from scorelog.domain.game import Context, Game, State, Undo, Undone
+from scorelog.domain.messages import Command, Event, Opened
+
+
+class Fact(NamedTuple):
+    """An event in its place."""
+
+    version: int
+    command: int
+    """The version of the first event that the same command made."""
+    event: Event
+
+
+class History(Generic[State]):
+    """It can undo only what it has seen, so start it at the opening wherever undo is in play."""
+
+    def __init__(self, game: Game[State], state: State, version: int) -> None:
+        self.game = game
+        self.state = state
+        self.version = version
+        self._before_commands: list[tuple[int, State]] = []
+
+    @classmethod
+    def begin(cls, game: Game[State], opened: Opened) -> Self:
+        return cls(game, game.initial(opened), version=1)
+
+    def execute(self, command: Command, context: Context) -> list[Fact]:
+        first = self.version + 1
+        events = self._decide(command, context)
+        facts = [Fact(version, first, event) for version, event in enumerate(events, first)]
+        for fact in facts:
+            self.apply(fact)
+        return facts
+
+    def apply(self, fact: Fact) -> None:
+        version, command, event = fact
+        if version != self.version + 1:
+            raise Unreadable(f"Event {version} follows event {self.version}.")
+        if type(event) is Undone:
+            self.state = self._return_to(event.to)
+        else:
+            if version == command:
+                self._before_commands.append((self.version, self.state))
+            self.state = self.game.evolve(self.state, event)
+            if event.final:
+                self._before_commands.clear()
+        self.version = version
+
+    def _decide(self, command: Command, context: Context) -> Sequence[Event]:
+        if type(command) is not Undo:
+            return self.game.decide(self.state, command, context)
+        if self._before_commands:
+            return [Undone(to=self._before_commands[-1][0])]
+        raise Refused("There is nothing to undo: what still stands in this game is final.")
+
+    def _return_to(self, version: int) -> State:
+        if not self._before_commands or self._before_commands[-1][0] != version:
+            raise Unreadable(f"Event {self.version + 1} undoes a command that does not stand.")
+        return self._before_commands.pop()[1]
+
+
+def still_standing(facts: Sequence[Fact]) -> list[Fact]:
+    """The facts that no undo has taken back, without the undos."""
+    kept: list[Fact] = []
+    for fact in facts:
+        if isinstance(fact.event, Undone):
+            while kept[-1].version > fact.event.to:
+                kept.pop()
+        else:
+            kept.append(fact)
+    return kept

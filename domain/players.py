@@ -1,0 +1,35 @@
+"""Who plays: somebody known only by name, or a registered player with an id and a record."""
+
+import re
+import unicodedata
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, StringConstraints
+
+from scorelog.domain.errors import Malformed
+from scorelog.domain.messages import Value
+
+Skill = Literal["weak", "middle", "strong"]
+
+
+def _printable(text: str) -> str:
+    if any(unicodedata.category(character) == "Cc" for character in text):
+        raise Malformed("A name cannot hold control characters.")
+    return unicodedata.normalize("NFC", text)
+
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
+    AfterValidator(_printable),
+]
+
+
+class Player(Value):
+    name: str
+    id: str | None = None
+    skill: Skill | None = None
+
+
+def is_player_id(text: str) -> bool:
+    return re.fullmatch(r"p-[0-9a-f]{16}", text) is not None

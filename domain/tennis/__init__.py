@@ -1,0 +1,20 @@
+"""Tennis, from a single game to a five-set doubles match."""
+
+from scorelog.domain.game import Game
+from scorelog.domain.tennis import decisions, match, view
+from scorelog.domain.tennis.commands import OpenMatch, TennisCommand
+from scorelog.domain.tennis.events import MatchOpened, TennisEvent
+
+GAME = Game(
+    opening=OpenMatch,
+    opened=MatchOpened,
+    commands=TennisCommand,
+    events=TennisEvent,
+    state=match.Match,
+    open=decisions.open_match,
+    initial=match.initial,
+    decide=decisions.decide,
+    evolve=match.evolve,
+    view=view.view,
+    standing=view.standing,
+)

@@ -1,0 +1,115 @@
+"""Which commands a match accepts, and the events that they make."""
+
+from typing import assert_never
+
+from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.game import Context
+from scorelog.domain.players import Player
+from scorelog.domain.tennis import commands, events
+from scorelog.domain.tennis.events import TennisEvent
+from scorelog.domain.tennis.match import Match
+from scorelog.domain.tennis.sides import Side, other
+from scorelog.domain.tennis.simulation import point_chance
+
+
+def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpened:
+    one, two = (tuple(map(context.player, team)) for team in opening.players)
+    registered = [player.id for player in (*one, *two) if player.id]
+    if len(set(registered)) < len(registered):
+        raise Malformed("A registered player can take only one place in a match.")
+    return events.MatchOpened(
+        kind=opening.kind,
+        sides=(one, two),
+        format=opening.format,
+        first_server=opening.first_server,
+        serve_chances=opening.serve_chances or _chances_from_skills(one, two),
+        start_score=opening.start.score if opening.start else None,
+        start_points=opening.start.points if opening.start else None,
+        title=opening.title,
+        date=opening.date,
+    )
+
+
+def _chances_from_skills(one: tuple[Player, ...], two: tuple[Player, ...]) -> tuple[float, float]:
+    """The mean over every pairing of opponents, or even where a skill is unknown."""
+    chances = [point_chance(a.skill, b.skill) for a in one for b in two if a.skill and b.skill]
+    chance = sum(chances) / len(chances) if len(chances) == len(one) * len(two) else 0.5
+    return round(chance, 6), round(1 - chance, 6)
+
+
+def decide(match: Match, command: commands.TennisCommand, context: Context) -> list[TennisEvent]:
+    if match.finished:
+        raise Refused(f"The match is over ({match.status}, {match.score}). Undo reopens it.")
+    match command:
+        case commands.ScorePoint():
+            return [_score_point(match, command)]
+        case commands.CallFault():
+            return [_call_fault(match)]
+        case commands.SetServer():
+            if command.player == 2:
+                _require_doubles(match)
+            return [events.ServerSet(side=command.side, player=command.player)]
+        case commands.SetReceivers():
+            return [_set_receivers(match, command)]
+        case commands.Penalize():
+            if command.penalty != "warning":
+                _require_play(match)
+            return [events.PenaltyGiven(side=command.side, penalty=command.penalty)]
+        case commands.Retire():
+            return [events.MatchForfeited(side=command.side, how="retired")]
+        case commands.GiveWalkover():
+            return [_give_walkover(match, command.side)]
+        case commands.Default():
+            return [events.MatchForfeited(side=command.side, how="defaulted")]
+        case commands.Abandon():
+            return [events.MatchAbandoned()]
+        case commands.Suspend():
+            _require_play(match)
+            return [events.PlaySuspended()]
+        case commands.Resume():
+            if match.status != "suspended":
+                raise Refused("Play is not suspended.")
+            return [events.PlayResumed()]
+    assert_never(command)
+
+
+def _score_point(match: Match, point: commands.ScorePoint) -> events.PointWon:
+    _require_play(match)
+    if point.how == "ace" and point.winner != match.score.server:
+        raise Refused(f"{match.name(point.winner)} is not serving, so cannot serve an ace.")
+    if point.how == "double_fault" and point.winner == match.score.server:
+        raise Refused(f"{match.name(point.winner)} is serving, so cannot win by a double fault.")
+    if point.serve == 1 and (match.second_serve or point.how == "double_fault"):
+        raise Refused("The first serve was a fault, so this point was on the second.")
+    return events.PointWon(winner=point.winner, how=point.how, serve=point.serve)
+
+
+def _call_fault(match: Match) -> TennisEvent:
+    _require_play(match)
+    if match.second_serve:
+        return events.PointWon(winner=other(match.score.server), how="double_fault")
+    return events.FirstServeMissed()
+
+
+def _set_receivers(match: Match, command: commands.SetReceivers) -> events.ReceiversSet:
+    _require_doubles(match)
+    if any(play.server != command.side for play in match.tallies[-1].plays):
+        raise Refused(f"{match.name(command.side)} keep their courts until this set is over.")
+    return events.ReceiversSet(side=command.side, deuce_court=command.deuce_court)
+
+
+def _give_walkover(match: Match, side: Side) -> events.MatchForfeited:
+    score = match.score
+    if score.sets or any(score.games) or any(score.points) or match.second_serve:
+        raise Refused("Play has begun, so this is a retirement and not a walkover.")
+    return events.MatchForfeited(side=side, how="walkover")
+
+
+def _require_play(match: Match) -> None:
+    if match.status == "suspended":
+        raise Refused("Play is suspended. Resume it first.")
+
+
+def _require_doubles(match: Match) -> None:
+    if not match.is_doubles:
+        raise Refused("This is a singles match: a side has one player.")

@@ -1,0 +1,83 @@
+"""What can happen in a match."""
+
+import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from scorelog.domain.messages import Event, Opened
+from scorelog.domain.players import Player
+from scorelog.domain.tennis.sides import Side
+
+How = Literal["ace", "double_fault", "winner", "forced_error", "unforced_error"]
+Penalty = Literal["warning", "point", "game"]
+Forfeit = Literal["retired", "walkover", "defaulted"]
+Partner = Annotated[int, Field(strict=True, ge=1, le=2)]
+Serve = Annotated[int, Field(strict=True, ge=1, le=2)]
+
+
+class MatchOpened(Opened):
+    sides: tuple[tuple[Player, ...], tuple[Player, ...]]
+    format: str
+    first_server: Side
+    serve_chances: tuple[float, float]
+    start_score: str | None = None
+    start_points: tuple[str, str] | None = None
+    title: str | None = None
+    date: datetime.date | None = None
+
+
+class PointWon(Event):
+    winner: Side
+    how: How | None = None
+    serve: Serve | None = None
+    """Which serve began the point, where the scorer said so in place of calling a fault."""
+
+
+class FirstServeMissed(Event):
+    pass
+
+
+class ServerSet(Event):
+    side: Side
+    player: Partner | None = None
+
+
+class ReceiversSet(Event):
+    side: Side
+    deuce_court: Partner
+
+
+class PenaltyGiven(Event):
+    side: Side
+    penalty: Penalty
+
+
+class MatchForfeited(Event):
+    side: Side
+    how: Forfeit
+
+
+class MatchAbandoned(Event):
+    pass
+
+
+class PlaySuspended(Event):
+    pass
+
+
+class PlayResumed(Event):
+    pass
+
+
+TennisEvent = (
+    PointWon
+    | FirstServeMissed
+    | ServerSet
+    | ReceiversSet
+    | PenaltyGiven
+    | MatchForfeited
+    | MatchAbandoned
+    | PlaySuspended
+    | PlayResumed
+)

@@ -1,0 +1,89 @@
+"""The score of a match, and how a point moves it. It knows sides, but no people."""
+
+from typing import NamedTuple
+
+from scorelog.domain.tennis.formats import Format, Race, SetFormat
+from scorelog.domain.tennis.sides import Pair, Side, leader, other, plus_one
+
+
+class SetScore(NamedTuple):
+    games: Pair
+    tiebreak: Pair | None = None
+
+    def __str__(self) -> str:
+        games = "{}-{}".format(*self.games)
+        if self.tiebreak is None:
+            return games
+        if sum(self.games) <= 1:
+            return "[{}-{}]".format(*self.tiebreak)
+        return f"{games}({min(self.tiebreak)})"
+
+
+class Score(NamedTuple):
+    format: Format
+    opener: Side
+    """The side that serves the first point of the current game or tiebreak."""
+    sets: tuple[SetScore, ...] = ()
+    games: Pair = (0, 0)
+    points: Pair = (0, 0)
+    winner: Side | None = None
+
+    @property
+    def set_format(self) -> SetFormat:
+        return self.format.set_after(len(self.sets))
+
+    @property
+    def in_tiebreak(self) -> bool:
+        return self.games == self.set_format.tiebreak_at and self.winner is None
+
+    @property
+    def race(self) -> Race:
+        return self.set_format.race_at(self.games)
+
+    @property
+    def sets_won(self) -> Pair:
+        first = sum(leader(done.games) == 1 for done in self.sets)
+        return first, len(self.sets) - first
+
+    @property
+    def service_turn(self) -> int:
+        """How often the serve has changed sides within this game."""
+        return tiebreak_turn(self.points) if self.in_tiebreak else 0
+
+    @property
+    def server(self) -> Side:
+        return other(self.opener) if self.service_turn % 2 else self.opener
+
+    def after_point(self, side: Side) -> "Score":
+        points = plus_one(self.points, side)
+        if self.race.is_won(points):
+            return self.after_game(side, points)
+        return Score(self.format, self.opener, self.sets, self.games, points)
+
+    def after_game(self, side: Side, points: Pair) -> "Score":
+        """A tiebreak counts as one game, so whoever opened it receives first in the next set."""
+        games = plus_one(self.games, side)
+        opener = other(self.opener)
+        if self.in_tiebreak:
+            done = SetScore(games, tiebreak=points)
+        elif self.set_format.games.is_won(games):
+            done = SetScore(games)
+        else:
+            return Score(self.format, opener, self.sets, games)
+        score = Score(self.format, opener, (*self.sets, done))
+        if max(score.sets_won) == self.format.sets_to_win:
+            return score._replace(winner=side)
+        return score
+
+    def __str__(self) -> str:
+        """The sets from side 1's view: `7-6(2) 3-6 [10-4]`."""
+        sets = list(self.sets)
+        if any(self.games) or any(self.points) or not sets:
+            running = self.points if self.set_format.is_only_a_tiebreak else None
+            sets.append(SetScore(self.games, running))
+        return " ".join(map(str, sets))
+
+
+def tiebreak_turn(points: Pair) -> int:
+    """The opener serves one point of a tiebreak, then the sides serve two each."""
+    return (points[0] + points[1] + 1) // 2

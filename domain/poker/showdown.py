@@ -1,0 +1,74 @@
+"""Settling a showdown: who wins which pot, and why."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydantic import Field
+
+from scorelog.domain.messages import Value
+from scorelog.domain.players import Player
+from scorelog.domain.poker.best import Best, best_five
+from scorelog.domain.poker.cards import Card, Cards
+from scorelog.domain.poker.evaluator import evaluators
+from scorelog.domain.poker.pots import Pot, divide, make_pots, uncalled
+from scorelog.domain.poker.reasons import Reason, reason_for
+from scorelog.domain.poker.rules import LowRanking, RuleSet
+
+
+class Seat(Value):
+    player: Player
+    cards: Cards
+    bet: int
+    folded: bool
+
+
+class Award(Value):
+    """A pot, or its high or low half."""
+
+    chips: list[int] = Field(description="What each of the reason's winners takes.")
+    reason: Reason
+
+
+class Settlement(NamedTuple):
+    hands: list[dict[int, Best]]
+    """For each ranking, the hands that were shown and that qualify, by seat."""
+    pots: list[tuple[Pot, list[Award]]]
+    returned: list[int]
+    payouts: list[int]
+
+
+def settle(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead: int) -> Settlement:
+    live = {number: seat.cards for number, seat in enumerate(seats, 1) if not seat.folded}
+    shown = live if len(board) == rules.board_cards and all(live.values()) else {}
+    hands = [
+        {
+            number: best
+            for number, cards in shown.items()
+            if (best := best_five(evaluator, cards, board, rules.must_use))
+        }
+        for evaluator in evaluators(rules)
+    ]
+    bets = [seat.bet for seat in seats]
+    pots = [(pot, _awards(pot, rules, hands, board)) for pot in make_pots(bets, list(live), dead)]
+    payouts = uncalled(bets)
+    for _, awards in pots:
+        for award in awards:
+            for seat, chips in zip(award.reason.winners, award.chips, strict=True):
+                payouts[seat - 1] += chips
+    return Settlement(hands, pots, uncalled(bets), payouts)
+
+
+def _awards(
+    pot: Pot, rules: RuleSet, hands: Sequence[dict[int, Best]], board: Sequence[Card]
+) -> list[Award]:
+    if len(pot.seats) == 1:
+        return [Award(chips=[pot.chips], reason=Reason(decided_by="unopposed", winners=pot.seats))]
+    reasons = [
+        reason_for(contenders, board, low=isinstance(ranking, LowRanking))
+        for ranking, by_seat in zip(rules.rankings, hands, strict=True)
+        if (contenders := {seat: by_seat[seat] for seat in pot.seats if seat in by_seat})
+    ]
+    return [
+        Award(chips=divide(half, len(reason.winners)), reason=reason)
+        for reason, half in zip(reasons, divide(pot.chips, len(reasons)), strict=True)
+    ]

@@ -1,0 +1,128 @@
+"""A poker table as a game: it takes comparisons and showdowns for ever, and keeps the totals."""
+
+from typing import NamedTuple
+
+from pydantic import Field
+
+from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.game import Context, Game, Standing
+from scorelog.domain.messages import View
+from scorelog.domain.players import Player
+from scorelog.domain.poker import results
+from scorelog.domain.poker.cards import require_distinct
+from scorelog.domain.poker.evaluator import evaluators
+from scorelog.domain.poker.hand import require_hand
+from scorelog.domain.poker.messages import (
+    CardsShown,
+    CompareHands,
+    HandsCompared,
+    OpenTable,
+    SettleShowdown,
+    TableOpened,
+)
+from scorelog.domain.poker.rules import RuleSet
+from scorelog.domain.poker.showdown import Seat, settle
+
+MOST_PLAYERS = 100
+
+
+class Table(NamedTuple):
+    rules: RuleSet
+    wins: tuple[int, int] = (0, 0)
+    ties: int = 0
+    showdowns: int = 0
+    totals: tuple[tuple[Player, int], ...] = ()
+    last: HandsCompared | CardsShown | None = None
+
+
+class TableView(View):
+    rules: RuleSet
+    wins: tuple[int, int] = Field(description="Comparisons won by the first and the second hand.")
+    ties: int
+    showdowns: int
+    totals: dict[str, int] = Field(description="Each player's payouts less their bets.")
+    last: results.Comparison | results.Showdown | None
+
+
+def decide(
+    table: Table, command: CompareHands | SettleShowdown, context: Context
+) -> list[HandsCompared | CardsShown]:
+    if isinstance(command, CompareHands):
+        for hand in command.hands:
+            require_hand(hand, table.rules)
+        return [HandsCompared.model_construct(hands=command.hands)]
+    seats = [
+        Seat.model_construct(**dict(seat), player=context.player(seat.name or f"Seat {number}"))
+        for number, seat in enumerate(command.seats, 1)
+    ]
+    _require_a_fair_deal(table.rules, command, seats)
+    if len(dict(table.totals).keys() | {seat.player for seat in seats}) > MOST_PLAYERS:
+        raise Refused(f"A table keeps totals for {MOST_PLAYERS} players. Open another.")
+    return [CardsShown.model_construct(board=command.board, seats=seats, dead=command.dead)]
+
+
+def _require_a_fair_deal(rules: RuleSet, command: SettleShowdown, seats: list[Seat]) -> None:
+    live = [seat for seat in seats if not seat.folded]
+    if not live:
+        raise Malformed("Every seat has folded, so nobody can win the pot.")
+    if len({seat.player.name for seat in seats}) < len(seats):
+        raise Malformed("Two seats have the same name, so their totals would be mixed.")
+    rules.require_board(command.board, complete=len(live) > 1)
+    for seat in live:
+        if seat.cards or len(live) > 1:
+            rules.require_hole_cards(seat.cards, seat.player.name)
+    dealt = [*command.board, *(card for seat in seats for card in seat.cards)]
+    require_distinct(dealt, "at this table")
+    rules.require_in_deck(dealt)
+
+
+def evolve(table: Table, event: HandsCompared | CardsShown) -> Table:
+    if isinstance(event, HandsCompared):
+        first, second = map(evaluators(table.rules)[0].strength, event.hands)
+        wins = (table.wins[0] + (first > second), table.wins[1] + (second > first))
+        return table._replace(wins=wins, ties=table.ties + (first == second), last=event)
+    totals = dict(table.totals)
+    payouts = settle(table.rules, event.board, event.seats, event.dead).payouts
+    for seat, payout in zip(event.seats, payouts, strict=True):
+        totals[seat.player] = totals.get(seat.player, 0) + payout - seat.bet
+    return table._replace(showdowns=table.showdowns + 1, totals=tuple(totals.items()), last=event)
+
+
+def view(table: Table) -> TableView:
+    last: results.Comparison | results.Showdown | None = None
+    summary = "no hand yet"
+    match table.last:
+        case HandsCompared(hands=hands):
+            last = results.comparison(table.rules, hands)
+            summary = f"hand 1 won {table.wins[0]}, hand 2 won {table.wins[1]}, {table.ties} tied"
+        case CardsShown(board=board, seats=seats, dead=dead):
+            last = results.showdown(table.rules, board, seats, dead)
+            winners = ", ".join(last.names[seat - 1] for seat in last.winners)
+            summary = f"showdown {table.showdowns} won by {winners}"
+    totals: dict[str, int] = {}
+    for player, chips in table.totals:
+        totals[player.name] = totals.get(player.name, 0) + chips
+    return TableView(
+        summary=f"{table.rules.name}: {summary}",
+        rules=table.rules,
+        wins=table.wins,
+        ties=table.ties,
+        showdowns=table.showdowns,
+        totals=totals,
+        last=last,
+    )
+
+
+GAME = Game(
+    opening=OpenTable,
+    opened=TableOpened,
+    commands=CompareHands | SettleShowdown,
+    events=HandsCompared | CardsShown,
+    state=Table,
+    open=lambda opening, context: TableOpened(kind=opening.kind, rules=opening.rules),
+    initial=lambda opened: Table(opened.rules),
+    decide=decide,
+    evolve=evolve,
+    view=view,
+    standing=lambda table: Standing(players=[player for player, _ in table.totals]),
+)

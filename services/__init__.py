@@ -1,0 +1,1 @@
+"""The event store, the projections, and the ways in and out of them."""

@@ -1,0 +1,36 @@
+"""Request bodies, read within their limits, and replies that are JSON already."""
+
+from collections.abc import AsyncIterator, Iterable
+from typing import Any
+
+from fastapi import Request, Response
+from pydantic_core import from_json, to_json
+
+from scorelog.domain.errors import Malformed, TooLarge
+from scorelog.services import limits
+
+
+async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > most:
+            raise TooLarge(f"The body of this request is at most {most // limits.MIB} MiB.")
+        yield chunk
+
+
+async def json_body(request: Request) -> Any:
+    """A command's type depends on its game, so the writer validates it, not FastAPI."""
+    body = b"".join([chunk async for chunk in chunks(request, limits.BODY_BYTES)])
+    try:
+        return from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise Malformed(f"The body is not JSON that can be used: {error}.") from None
+
+
+def json_reply(body: bytes, status: int = 200) -> Response:
+    return Response(body, status, media_type="application/json")
+
+
+def page_reply(items: Iterable[bytes], next_cursor: str | None) -> Response:
+    return json_reply(b'{"items":[%s],"next":%s}' % (b",".join(items), to_json(next_cursor)))

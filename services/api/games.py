@@ -1,0 +1,132 @@
+"""Opening games, commanding them, and reading their projections."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi.sse import EventSourceResponse
+from redis import RedisError
+
+from scorelog.domain.errors import Malformed, NotFound, Unavailable
+from scorelog.domain.registry import GAMES
+from scorelog.services import limits, requests
+from scorelog.services.api.bodies import json_body, json_reply, page_reply
+from scorelog.services.api.schemas import IDEMPOTENCY_KEY, Game, Limit, Page, Version, takes
+from scorelog.services.api.service import Service, service_of
+from scorelog.services.folding import fold_to, no_such_game
+from scorelog.services.projections.documents import document, game_list
+
+KEEP_ALIVE_SECONDS = 15
+
+router = APIRouter(tags=["games"])
+
+_OPENINGS: dict[str, object] = {
+    "tennis": {"kind": "tennis", "id": "final", "players": ["Ann", "Bea"], "format": "best-of-3"},
+    "doubles": {"kind": "tennis", "players": [["Ann", "Amy"], ["Bea", "Bo"]], "format": "doubles"},
+    "poker": {"kind": "poker", "rules": "holdem"},
+    "dice": {"kind": "dice", "commands": [{"type": "roll"}]},
+}
+_COMMANDS: dict[str, object] = {
+    "a point": {"type": "point", "winner": 1},
+    "two points": [{"type": "point", "winner": 1, "how": "ace"}, {"type": "point", "winner": 2}],
+    "two hands": {"type": "compare", "hands": ["KS 2H 5C JD TD", "AS AH 2H AD AC"]},
+    "a showdown": {
+        "type": "showdown",
+        "board": "8d Ks Kh 8c Qd",
+        "seats": [{"cards": "4s 4h", "bet": 50}, {"cards": "Jc 9c", "bet": 50}],
+    },
+    "a roll": {"type": "roll", "dice": [5, 5, 4, 4, 5]},
+    "undo": {"type": "undo"},
+}
+
+
+def stream_of_game(game_id: str) -> str:
+    if not re.fullmatch(requests.ID_PATTERN, game_id):
+        raise no_such_game(game_id[:80])
+    return game_id
+
+
+@router.get("/games/{id}", response_model=Game)
+async def read_game(
+    request: Request, id: str, min_version: Version = None, at: Version = None
+) -> Response:
+    """The projection. `min_version` waits for it; `at` gives the game as it stood."""
+    service, stream = service_of(request), stream_of_game(id)
+    if at is None:
+        return json_reply((await service.shown(stream, min_version or 0)).document)
+    if at == 0:
+        raise NotFound("There is no version 0: a game's opening is version 1.")
+    fold = await asyncio.to_thread(fold_to, service.backend.store, stream, at)
+    return json_reply(document(fold.checkpoint()))
+
+
+@router.post(
+    "/games/{id}/commands",
+    response_model=Game,
+    openapi_extra=takes("Commands", _COMMANDS, IDEMPOTENCY_KEY),
+)
+async def submit(request: Request, id: str, expected_version: Version = None) -> Response:
+    """One command, or a list that is applied all or nothing."""
+    key, body = request.headers.get("idempotency-key"), await json_body(request)
+    wanted = requests.to_submit(stream_of_game(id), body, key, expected_version)
+    return json_reply(await service_of(request).write(wanted))
+
+
+@router.post(
+    "/games",
+    status_code=201,
+    response_model=Game,
+    openapi_extra=takes("Opening", _OPENINGS, IDEMPOTENCY_KEY),
+)
+async def open_game(request: Request) -> Response:
+    wanted = requests.to_open(await json_body(request), request.headers.get("idempotency-key"))
+    return json_reply(await service_of(request).write(wanted), 201)
+
+
+@router.get("/games", response_model=Page[Game])
+def list_games(
+    request: Request,
+    kind: str | None = None,
+    finished: bool | None = None,
+    player: Annotated[str | None, Query(description="A whole name in any case, or an id.")] = None,
+    cursor: str | None = None,
+    limit: Limit = 50,
+) -> Response:
+    """Newest first."""
+    if kind and kind not in GAMES:
+        raise Malformed(f'"{kind}" is not a game. Choose from: {", ".join(GAMES)}.')
+    projections = service_of(request).backend.projections
+    views, more = projections.page(game_list(kind, finished, player), cursor, limit)
+    return page_reply((view.document for view in views), more)
+
+
+@router.get("/games/{id}/live", response_class=EventSourceResponse)
+async def follow_game(
+    request: Request, id: str, last_event_id: Annotated[int | None, Header()] = None
+) -> Response:
+    """Server-sent events, a game each. A viewer that falls behind gets the latest."""
+    service, stream = service_of(request), stream_of_game(id)
+    if service.viewers >= limits.LIVE_CONNECTIONS:
+        raise Unavailable(f"{limits.LIVE_CONNECTIONS:,} viewers are connected already.")
+    first = await service.shown(stream)
+    seen = first.document if first.version == last_event_id else b""
+    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return EventSourceResponse(_events(service, stream, seen), headers=headers)
+
+
+async def _events(service: Service, stream: str, seen: bytes) -> AsyncIterator[bytes]:
+    service.viewers += 1
+    try:
+        yield b"retry: 1000\n\n"
+        with suppress(RedisError):  # The stream ends, and the viewer connects again.
+            async for shown in service.follow(stream, KEEP_ALIVE_SECONDS):
+                if shown and shown.document != seen:
+                    seen = shown.document
+                    yield b"id: %d\ndata: %s\n\n" % (shown.version, seen)
+                else:
+                    yield b":\n\n"
+    finally:
+        service.viewers -= 1

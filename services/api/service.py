@@ -1,0 +1,97 @@
+"""What the routes share: the backend, with its blocking calls made awaitable."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from fastapi import Request as HttpRequest
+
+from scorelog.domain.errors import NotFound, Refused, Unavailable, Unreadable
+from scorelog.services.api.batcher import Batcher
+from scorelog.services.api.changes import Changes
+from scorelog.services.backend import Backend
+from scorelog.services.projections.store import Shown
+from scorelog.services.requests import Request
+from scorelog.services.store.keys import PLAYER_PREFIX
+
+PATIENCE_SECONDS = 10
+
+
+class Service:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.changes = Changes(backend.redis)
+        self.viewers = 0
+        self._writer = backend.writer()
+        self.write = Batcher(self._write_all)
+        self._read = Batcher(self._read_all)
+
+    async def shown(self, stream: str, min_version: int = 0) -> Shown:
+        """The projection, waited for if the stream has one coming."""
+        found = await self._read(stream)
+        if found and found.version >= min_version:
+            return found
+        head = await asyncio.to_thread(self._nudge, stream, min_version)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        with self.changes.watching(stream) as changed:
+            while not (found := await self._read(stream)) or found.version < min_version:
+                if found and found.stuck:
+                    raise Unreadable(found.stuck)
+                if time.monotonic() >= deadline or self.changes.closed:
+                    if min_version > head:
+                        head = await asyncio.to_thread(self.backend.store.version, stream)
+                    raise _not_there_yet(min_version, head)
+                await _next(changed, deadline - time.monotonic())
+        return found
+
+    async def follow(self, stream: str, every: float) -> AsyncIterator[Shown | None]:
+        """The projection now, after each change, and at least `every` so many seconds."""
+        with self.changes.watching(stream) as changed:
+            while not self.changes.closed:
+                yield await self._read(stream)
+                await _next(changed, every)
+
+    def _nudge(self, stream: str, min_version: int) -> int:
+        """A projection that was deleted is folded again for whoever asks."""
+        head = self.backend.store.version(stream)
+        if not head:
+            what = "player" if stream.startswith(PLAYER_PREFIX) else "game"
+            raise NotFound(f'There is no {what} "{stream.removeprefix(PLAYER_PREFIX)}".')
+        if min_version <= head:
+            self.backend.store.ask_for_fold(stream)
+        return head
+
+    def _write_all(self, requests: list[Request]) -> list[bytes | Exception]:
+        replies: list[bytes | Exception] = []
+        for result in self._writer.write_all(requests):
+            try:
+                replies.append(
+                    result if isinstance(result, Exception) else self._writer.reply(result)
+                )
+            except Exception as error:
+                replies.append(error)
+        return replies
+
+    def _read_all(self, streams: list[str]) -> list[Shown | None]:
+        distinct = list(set(streams))
+        found = dict(zip(distinct, self.backend.projections.shown(distinct), strict=True))
+        return [found[stream] for stream in streams]
+
+
+def service_of(request: HttpRequest) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _next(changed: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await changed.wait()
+    changed.clear()
+
+
+def _not_there_yet(wanted: int, head: int) -> Exception:
+    if wanted > head:
+        return Refused(f"The game has not reached version {wanted}; it is at version {head}.")
+    return Unavailable("The events are stored, but no worker has folded them. Is one running?")

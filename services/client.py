@@ -1,0 +1,238 @@
+"""A client for a running service. It raises the errors of `scorelog.domain.errors`."""
+
+import json
+import secrets
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import IO, Any, NotRequired, Self, TypedDict
+from urllib.parse import quote
+
+import httpx
+
+from scorelog.domain.errors import Malformed, Refused, Unavailable
+from scorelog.services.statuses import STATUSES
+
+Json = dict[str, Any]
+
+_ERRORS = {status: error for error, status in STATUSES.items()}
+
+
+class Game(TypedDict):
+    id: str
+    kind: str
+    version: int
+    finished: bool
+    opened_at: str
+    state: Json
+    stuck: NotRequired[str]
+
+
+class Event(TypedDict):
+    version: int
+    type: str
+    at: str
+    command: int
+    schema: int
+    data: Json
+    hash: str
+
+
+class FeedEvent(Event):
+    game: str
+    cursor: str
+
+
+class Player(TypedDict):
+    id: str
+    name: str
+    gender: str | None
+    skill: str
+    record: dict[str, dict[str, int]]
+
+
+class Client:
+    """A request that meets no answer or a 503 is sent again for `patience` seconds.
+
+    Every write carries an idempotency key, so that it still counts once.
+    """
+
+    def __init__(
+        self, url: str = "http://127.0.0.1:8000", token: str | None = None, patience: float = 10
+    ) -> None:
+        self.url = url.rstrip("/") if "://" in url else f"http://{url.rstrip('/')}"
+        self._patience = patience
+        try:
+            self._http = httpx.Client(
+                base_url=f"{self.url}/api/v1",
+                headers={"Authorization": f"Bearer {token}"} if token else None,
+                timeout=httpx.Timeout(60, connect=5),
+            )
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise Malformed(f'The address "{url}" or the token cannot be used: {error}') from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def open(self, kind: str, *, key: str | None = None, **options: object) -> Game:
+        game: Game = self._write("/games", {"kind": kind, **options}, key)
+        return game
+
+    def submit(
+        self,
+        game_id: str,
+        command: Mapping[str, object] | Sequence[Mapping[str, object]],
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+    ) -> Game:
+        path = f"{_path(game_id)}/commands"
+        game: Game = self._write(path, command, key, expected_version=expected_version)
+        return game
+
+    def undo(self, game_id: str, *, expected_version: int | None = None) -> Game:
+        return self.submit(game_id, {"type": "undo"}, expected_version=expected_version)
+
+    def game(self, game_id: str, *, min_version: int | None = None, at: int | None = None) -> Game:
+        game: Game = self._get(_path(game_id), min_version=min_version, at=at)
+        return game
+
+    def games(
+        self, *, kind: str | None = None, finished: bool | None = None, player: str | None = None
+    ) -> Iterator[Game]:
+        return self._pages("/games", kind=kind, finished=finished, player=player, limit=200)
+
+    def events(self, game_id: str) -> Iterator[Event]:
+        return self._pages(f"{_path(game_id)}/events")
+
+    def feed(self, cursor: str | None = None) -> Iterator[FeedEvent]:
+        return self._pages("/feed", cursor=cursor, limit=1000)
+
+    def follow(self, game_id: str) -> Iterator[Game]:
+        """The game now and after each change, across broken connections, until it is left."""
+        headers: dict[str, str] = {}
+        while True:
+            try:
+                response = self._send("GET", f"{_path(game_id)}/live", headers=headers, stream=True)
+                try:
+                    for line in _lines(response):
+                        if line.startswith(b"data: "):
+                            game: Game = json.loads(line[6:])
+                            headers["Last-Event-ID"] = str(game["version"])
+                            yield game
+                finally:
+                    response.close()
+            except (httpx.TransportError, Unavailable):
+                if not headers:
+                    raise
+            time.sleep(0.2)
+
+    def register(self, name: str, *, gender: str | None = None, skill: str = "middle") -> Player:
+        player: Player = self._write("/players", {"name": name, "gender": gender, "skill": skill})
+        return player
+
+    def player(self, player_id: str) -> Player:
+        player: Player = self._get(f"/players/{quote(player_id, safe='')}")
+        return player
+
+    def players(self) -> Iterator[Player]:
+        return self._pages("/players")
+
+    def points(self, game_id: str) -> list[Json]:
+        return list(self._get(f"{_path(game_id)}/points")["items"])
+
+    def points_csv(self, game_id: str) -> bytes:
+        return self._send("GET", f"{_path(game_id)}/points.csv").content
+
+    def equity(self, hands: Sequence[str], **options: object) -> Json:
+        return dict(self._send("POST", "/poker/equity", json={"hands": hands, **options}).json())
+
+    def upload(self, file: IO[bytes]) -> str:
+        chunks = iter(lambda: file.read(1 << 16), b"")
+        return str(self._send("POST", "/uploads", content=chunks, resend=False).json()["id"])
+
+    def run(
+        self, job: Mapping[str, object], progress: Callable[[int, int], None] | None = None
+    ) -> Any:
+        """Start a job, wait for it, and return its result."""
+        report = self._send("POST", "/jobs", json=job, resend=False).json()
+        for pause in _pauses(0.01, 0.2):
+            if progress:
+                progress(report["progress"]["done"], report["progress"]["total"])
+            if report["status"] == "finished":
+                break
+            if report["status"] == "failed":
+                raise Refused(report["error"])
+            time.sleep(pause)
+            report = self._get(f"/jobs/{report['id']}")
+        return report["result"]
+
+    def _pages(self, path: str, **query: object) -> Iterator[Any]:
+        while True:
+            page = self._get(path, **query)
+            yield from page["items"]
+            if not page["next"]:
+                return
+            query["cursor"] = page["next"]
+
+    def _get(self, path: str, **query: object) -> Any:
+        return self._send("GET", path, params=_given(query)).json()
+
+    def _write(self, path: str, body: object, key: str | None = None, **query: object) -> Any:
+        headers = {"Idempotency-Key": key or secrets.token_urlsafe(12)}
+        text = json.dumps(body).encode()
+        return self._send("POST", path, content=text, headers=headers, params=_given(query)).json()
+
+    def _send(
+        self, method: str, path: str, *, resend: bool = True, stream: bool = False, **parts: Any
+    ) -> httpx.Response:
+        deadline = time.monotonic() + (self._patience if resend else 0)
+        pauses = _pauses(0.05, 1)
+        while True:
+            try:
+                return self._exchange(self._http.build_request(method, path, **parts), stream)
+            except Unavailable:
+                if time.monotonic() >= deadline:
+                    raise
+            time.sleep(next(pauses))
+
+    def _exchange(self, request: httpx.Request, stream: bool) -> httpx.Response:
+        try:
+            response = self._http.send(request, stream=stream)
+            if response.is_success:
+                return response
+            response.read()
+        except httpx.TransportError as error:
+            raise Unavailable(f"No scorelog answers at {self.url}: {error}") from None
+        if response.headers.get("content-type") != "application/problem+json":
+            raise Unavailable(
+                f"{self.url} answers {response.status_code}, and not as scorelog does."
+            )
+        raise _ERRORS.get(response.status_code, Refused)(response.json()["detail"])
+
+
+def _path(game_id: str) -> str:
+    return f"/games/{quote(game_id, safe='', errors='replace') or '%20'}"
+
+
+def _given(query: Mapping[str, Any]) -> Json:
+    return {name: value for name, value in query.items() if value is not None}
+
+
+def _lines(response: httpx.Response) -> Iterator[bytes]:
+    """Split at line feeds only: httpx would also split at separators that a name may hold."""
+    rest = b""
+    for chunk in response.iter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+
+
+def _pauses(pause: float, longest: float) -> Iterator[float]:
+    while True:
+        yield pause
+        pause = min(pause * 1.5, longest)

@@ -1,0 +1,130 @@
+"""From stored records to a game's state. Writers, workers and time travel all fold this way."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from scorelog.domain.errors import NotFound, Unreadable
+from scorelog.domain.game import Game
+from scorelog.domain.history import Fact, History
+from scorelog.domain.messages import Opened, describe
+from scorelog.domain.registry import STREAM_KINDS
+from scorelog.services.store.events import EventStore
+from scorelog.services.store.records import GENESIS, Record, chain, decode
+
+
+class Checkpoint(NamedTuple):
+    """A game's state at one event. The hash shows whether the stream still has that event."""
+
+    stream: str
+    game: Game[Any]
+    opened_at: str
+    version: int
+    hash: bytes
+    state: Any
+
+
+class Fold:
+    """Takes a stream's records in order, checking the hash chain as it goes."""
+
+    def __init__(self, stream: str, start: Checkpoint | None = None) -> None:
+        self.stream = stream
+        self.history = History(start.game, start.state, start.version) if start else None
+        self._opened_at = start.opened_at if start else ""
+        self._hash = start.hash if start else GENESIS
+        self.stuck: str | None = None
+        """Why the fold stopped short, if it did."""
+
+    def take(self, record: Record) -> Fact:
+        try:
+            if chain(self._hash, self.stream, record.version, record.body) != record.hash:
+                raise Unreadable("its hash does not follow from its bytes and the event before")
+            if self.history:
+                fact = decode(self.history.game.kind, record)
+                self.history.apply(fact)
+            else:
+                fact = self._open(record)
+        # Damage and bugs in the rules alike must stop this game only.
+        except Exception as error:
+            cause = describe(error.errors()) if isinstance(error, ValidationError) else str(error)
+            raise Unreadable(
+                f'Event {record.version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
+            ) from error
+        self._hash = record.hash
+        return fact
+
+    def take_all(self, records: Iterable[Record]) -> "Fold":
+        """As far as it goes. An event is never skipped."""
+        try:
+            for record in records:
+                self.take(record)
+        except Unreadable as error:
+            self.stuck = str(error)
+        return self
+
+    @property
+    def reached(self) -> Checkpoint | None:
+        if not (history := self.history):
+            return None
+        return Checkpoint(
+            self.stream, history.game, self._opened_at, history.version, self._hash, history.state
+        )
+
+    def checkpoint(self) -> Checkpoint:
+        """Where the fold stands, provided that it found the game and got through."""
+        if self.stuck:
+            raise Unreadable(self.stuck)
+        if not (reached := self.reached):
+            raise no_such_game(self.stream)
+        return reached
+
+    def _open(self, record: Record) -> Fact:
+        fields = record.fields()
+        game = STREAM_KINDS.get(fields["data"].get("kind"))
+        if record.version != 1 or game is None:
+            raise Unreadable("it does not open a kind of game that this release knows")
+        fact = decode(game.kind, record)
+        assert isinstance(fact.event, Opened), "it is not an opening"
+        self.history = History.begin(game, fact.event)
+        self._opened_at = fields["at"]
+        return fact
+
+
+def no_such_game(stream: str) -> NotFound:
+    return NotFound(f'There is no game "{stream}".')
+
+
+def catch_up(store: EventStore, starts: Mapping[str, Checkpoint | None]) -> Iterator[Fold]:
+    """Fold each stream to its end, from its checkpoint if that will do, or else from the start.
+
+    A checkpoint will not do if the stream was rewound, or an undo reaches behind it.
+    """
+    firsts = {stream: start.version if start else 1 for stream, start in starts.items()}
+    for (stream, start), records in zip(starts.items(), store.read_tails(firsts), strict=True):
+        if start:
+            known = next(records, None)
+            if known and known.hash == start.hash:
+                fold = Fold(stream, start).take_all(records)
+                if not fold.stuck:
+                    yield fold
+                    continue
+            records = store.read(stream)
+        yield Fold(stream).take_all(records)
+
+
+def fold_to(store: EventStore, stream: str, version: int) -> Fold:
+    fold = Fold(stream).take_all(store.read(stream, last=version))
+    reached = fold.checkpoint().version
+    if reached != version:
+        raise NotFound(f'The game "{stream}" has no version {version}; its latest is {reached}.')
+    return fold
+
+
+def facts_of(store: EventStore, stream: str, kind: str) -> list[Fact]:
+    """Every event of a game that must be of one kind."""
+    fold = Fold(stream)
+    facts = [fold.take(record) for record in store.read(stream)]
+    if fold.checkpoint().game.kind != kind:
+        raise NotFound(f'"{stream}" is not a {kind} game.')
+    return facts

@@ -1,0 +1,1 @@
+"""Files of matches, deals and rolls, turned into games."""

@@ -1,0 +1,45 @@
+"""Dates in any spelling, without guessing between day and month."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache, partial
+
+from dateutil import parser
+
+from scorelog.domain.errors import Malformed
+
+_NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?\d\d", re.ASCII)
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
+
+
+def day_comes_first(column: Iterable[str]) -> bool | None:
+    """What the dates of a whole column show, where any of them does."""
+    shown = set()
+    for found in filter(None, map(_NUMERIC.match, column)):
+        if int(found[1]) > 12 or found[2] == ".":
+            shown.add(True)
+        if int(found[3]) > 12:
+            shown.add(False)
+    return shown.pop() if len(shown) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def read_date(text: str, day_first: bool | None) -> date | None:
+    if not text:
+        return None
+    if re.fullmatch(r"\d{5}", text):
+        return _SPREADSHEET_EPOCH + timedelta(days=int(text))
+    numeric = _NUMERIC.match(text)
+    if numeric and day_first is None:
+        first, second = int(numeric[1]), int(numeric[3])
+        if first != second and max(first, second) <= 12:
+            raise Malformed(f'"{text}" could be two dates. Write it as year-month-day.')
+    read = partial(parser.parse, text, dayfirst=bool(numeric and day_first), ignoretz=True)
+    try:
+        # Two different defaults show whether the text leaves a part out.
+        [found] = {read(default=default).date() for default in _DEFAULTS}
+    except (ValueError, ArithmeticError):
+        raise Malformed(f'"{text}" is not a date. Write it as year-month-day.') from None
+    return found

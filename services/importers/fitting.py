@@ -1,0 +1,48 @@
+"""Working out a match's format from its points."""
+
+from collections.abc import Callable, Sequence
+
+from scorelog.domain.errors import Malformed
+from scorelog.domain.tennis.formats import Format, parse_format
+
+# Where several fit, the first is taken: a final-set tiebreak before none.
+USUAL_FORMATS = (
+    "SET3-S:6/TB7",
+    "SET5-S:6/TB7",
+    "SET3-S:6/TB7-F:6/TB10",
+    "SET5-S:6/TB7-F:6/TB10",
+    "SET3-S:6/TB7-F:6",
+    "SET5-S:6/TB7-F:6",
+    "SET3-S:6/TB7-F:6/TB7@12",
+    "SET5-S:6/TB7-F:6/TB7@12",
+    "SET3-S:6NOAD/TB7-F:TB10",
+    "SET3-S:6/TB7-F:TB10",
+    "SET3-S:6NOAD/TB7",
+)
+
+
+class Misfit(Malformed):
+    """The points do not fit a format. `reached` says how many did."""
+
+    def __init__(self, reached: int, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.reached = reached
+        self.line = line
+
+
+def fit(codes: Sequence[str], ends_the_match: Callable[[Format], bool]) -> Format:
+    """The first format in which the last point ends the match, else the first that fits at all.
+
+    Where none does, the misfit that came latest is the likeliest to name the real mistake.
+    """
+    unfinished, misfits = [], []
+    for format in map(parse_format, codes):
+        try:
+            if ends_the_match(format):
+                return format
+            unfinished.append(format)
+        except Misfit as misfit:
+            misfits.append(misfit)
+    if unfinished:
+        return unfinished[0]
+    raise max(misfits, key=lambda misfit: misfit.reached)

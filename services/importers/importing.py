@@ -1,0 +1,100 @@
+"""The import job: a file's findings stored in batches, and reported line by line."""
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from scorelog.domain.errors import Malformed, ScorelogError
+from scorelog.domain.messages import Value
+from scorelog.services import requests
+from scorelog.services.backend import Backend
+from scorelog.services.importers.findings import Finding, Found, Rejected
+from scorelog.services.importers.forms import KNOWN_FORMS, read_file
+from scorelog.services.importers.point_rows import read_lineups
+from scorelog.services.importers.text import text_of
+from scorelog.services.jobs import Import
+from scorelog.services.projections.replay import Progress
+from scorelog.services.uploads import Upload
+from scorelog.services.writer import Writer
+
+BATCH_EVENTS = 4_000
+MOST_REJECTED = 10_000
+FOLD_PATIENCE_SECONDS = 30
+
+
+class Imported(Value):
+    line: int
+    status: Literal["imported", "duplicate", "rejected"]
+    id: str | None = None
+    version: int | None = None
+    reason: str | None = None
+
+
+class ImportReport(Value):
+    records: list[Imported]
+
+
+def import_upload(
+    backend: Backend, writer: Writer, options: Import, progress: Progress
+) -> ImportReport:
+    lineups = None
+    if options.matches:
+        with Upload(backend.redis, options.matches).opened() as file, text_of(file) as text:
+            lineups = read_lineups(text)
+    records: list[Imported] = []
+    with Upload(backend.redis, options.upload).opened() as file, text_of(file) as text:
+        for batch in _batches(read_file(text, options, lineups)):
+            records += _store(writer, batch)
+            progress(batch[-1].line - 1, text.line_count)
+    if not records:
+        raise Malformed(f"The file has a header and no rows. {KNOWN_FORMS}")
+    _await_folds(backend, records)
+    progress(text.line_count, text.line_count)
+    return ImportReport(records=sorted(records, key=lambda record: record.line))
+
+
+def _batches(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
+    batch: list[Finding] = []
+    events = rejected = 0
+    for finding in findings:
+        batch.append(finding)
+        events += len(finding.commands) + 1 if isinstance(finding, Found) else 1
+        rejected += isinstance(finding, Rejected)
+        if rejected == MOST_REJECTED:
+            batch.append(Rejected(finding.line + 1, "Too much is wrong; the rest was not read."))
+            break
+        if events >= BATCH_EVENTS:
+            yield batch
+            batch, events = [], 0
+    if batch:
+        yield batch
+
+
+def _store(writer: Writer, batch: list[Finding]) -> Iterator[Imported]:
+    games = [finding for finding in batch if isinstance(finding, Found)]
+    ids = [game.id for game in games]
+    results = writer.write_all(
+        [
+            requests.to_record(id, game.opening, game.commands, f"import-{id}")
+            for id, game in zip(ids, games, strict=True)
+        ]
+    )
+    for game, result in zip(games, results, strict=True):
+        if isinstance(result, ScorelogError):
+            yield Imported(line=game.line, status="rejected", reason=str(result))
+        elif isinstance(result, Exception):
+            raise result
+        else:
+            status = "imported" if result.checkpoint else "duplicate"
+            yield Imported(line=game.line, status=status, id=result.stream, version=result.version)
+    for finding in batch:
+        if isinstance(finding, Rejected):
+            yield Imported(line=finding.line, status="rejected", reason=finding.reason)
+
+
+def _await_folds(backend: Backend, records: list[Imported]) -> None:
+    """So that the games can be queried once the job has finished. They are safe either way."""
+    waiting = [record.id for record in records if record.id]
+    deadline = time.monotonic() + FOLD_PATIENCE_SECONDS
+    while (waiting := backend.store.still_unfolded(waiting)) and time.monotonic() < deadline:
+        time.sleep(0.02)

@@ -1,0 +1,103 @@
+"""Tables as spreadsheets save them: any delimiter, a title on top, headers in any case."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Set
+from itertools import islice
+from typing import Any, NamedTuple
+
+from scorelog.domain.errors import Malformed
+from scorelog.services.importers.text import Text
+
+HEADER_WITHIN_LINES = 30
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    problem: str | None = None
+
+    def __call__(self, column: str) -> str:
+        """The cell's text, which is empty if the table has no such column."""
+        if self.problem:
+            raise Malformed(self.problem)
+        return self.cells.get(column, "")
+
+
+class Table(NamedTuple):
+    text: Text
+    delimiter: str
+    header_line: int
+    columns: list[str]
+    """In lower case, with only their letters and digits."""
+
+    def require(self, columns: Set[str], form: str) -> None:
+        if missing := sorted(columns - set(self.columns)):
+            raise Malformed(f"This looks like {form}, but has no column {', '.join(missing)}.")
+
+    def rows(self) -> Iterator[Row]:
+        reader = _reader(islice(self.text.lines(), self.header_line, None), self.delimiter)
+        while True:
+            line = self.header_line + reader.line_num + 1
+            try:
+                cells = [_cell(cell) for cell in next(reader)]
+            except StopIteration:
+                return
+            except csv.Error as error:
+                last = self.header_line + reader.line_num
+                yield Row(line, {}, f"Lines {line} to {last} are not valid CSV: {error}.")
+                continue
+            if not any(cells) or (cells[0] and self._is_header(cells)):
+                continue
+            named = dict(zip(self.columns, cells, strict=False))
+            if any(cells[len(self.columns) :]):
+                problem = f"The row has {len(cells)} cells, but the header has {len(self.columns)}."
+                yield Row(line, named, problem)
+            else:
+                yield Row(line, named)
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Files that were joined repeat it."""
+        return _column(cells[0]) == self.columns[0] and list(map(_column, cells)) == self.columns
+
+
+def find_table(text: Text, telltales: Set[str]) -> Table | None:
+    """The table whose header is the line with most of the `telltales`, if any line has one."""
+    lines = list(islice(text.lines(), HEADER_WITHIN_LINES))
+    announced = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
+    delimiters = announced[1] if announced and announced[1] != '"' else ",;\t|"
+    candidates = [
+        Table(text, delimiter, number, [_column(cell) for cell in _cells(line, delimiter)])
+        for number, line in enumerate(lines, 1)
+        for delimiter in delimiters
+    ]
+    table = max(candidates, key=lambda table: len(telltales & {*table.columns}), default=None)
+    if table is None or telltales.isdisjoint(table.columns):
+        return None
+    for column in telltales:
+        if table.columns.count(column) > 1:
+            raise Malformed(f'Line {table.header_line} has two columns named "{column}".')
+    return table
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
+    stray = re.compile(rf'" +(?={re.escape(delimiter)}|$)')
+    tidy = (stray.sub('"', line) for line in lines)
+    return csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(_reader([line], delimiter), [])
+    except csv.Error:
+        return []
+
+
+def _cell(text: str) -> str:
+    """Without stray spaces, or the apostrophe that keeps a spreadsheet from running a formula."""
+    text = " ".join(text.split())
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@", "''")) else text
+
+
+def _column(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())

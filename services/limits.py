@@ -1,0 +1,12 @@
+"""Every limit of the service. Each is far above real use; docs/api.md lists them."""
+
+MIB = 1024 * 1024
+
+BODY_BYTES = MIB
+IMPORT_BYTES = 64 * MIB
+COMMANDS_A_REQUEST = 10_000
+EVENTS_A_GAME = 100_000
+SIMULATIONS = 1_000_000
+QUEUED_JOBS = 100
+LIVE_CONNECTIONS = 5_000
+PAGE_ITEMS = 1_000

@@ -1,0 +1,1 @@
+"""What queries read. All of it is disposable, and only workers write it."""

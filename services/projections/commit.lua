@@ -1,0 +1,44 @@
+-- Commit one game's view, checkpoint and places in the lists together, or not at all.
+local served, building, paused, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local stream, checkpoint, view = KEYS[5], KEYS[6], KEYS[7]
+local lists = 8 -- from here on: the lists to leave, then the lists to be in
+local generation, name, channel, expected_hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
+local version, hash, seen, snapshot, shown = ARGV[5], ARGV[6], tonumber(ARGV[7]), ARGV[8], ARGV[9]
+local old_entry, leaving, entry, list_names = ARGV[10], tonumber(ARGV[11]), ARGV[12], ARGV[13]
+
+local is_served = (redis.call('GET', served) or '0-none') == generation
+if is_served and redis.call('EXISTS', paused) == 1 then
+  return 0
+end
+if not is_served and redis.call('GET', building) ~= generation then
+  return 0
+end
+if (redis.call('HGET', checkpoint, 'hash') or '') ~= expected_hash then
+  return 0
+end
+-- A failover may have rewound the stream since the worker read it.
+if version ~= '0' then
+  local folded = redis.call('XRANGE', stream, version .. '-0', version .. '-0')[1]
+  if not folded or folded[2][4] ~= hash then
+    return 0
+  end
+end
+
+redis.call('SET', view, shown)
+redis.call('HSET', checkpoint,
+  'version', version, 'hash', hash, 'snapshot', snapshot, 'entry', entry, 'lists', list_names)
+for at = lists, #KEYS do
+  if at < lists + leaving then
+    redis.call('ZREM', KEYS[at], old_entry)
+  else
+    redis.call('ZADD', KEYS[at], 0, entry)
+  end
+end
+
+if is_served then
+  if redis.call('XLEN', stream) == seen then
+    redis.call('SREM', unfolded, name)
+  end
+  redis.call('PUBLISH', channel, name)
+end
+return 1

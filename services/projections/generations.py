@@ -1,0 +1,99 @@
+"""Projections come in generations: one is served while a replay builds the next beside it."""
+
+import secrets
+from itertools import islice
+from typing import Any
+
+from redis import Redis
+
+from scorelog.domain.registry import STREAM_KINDS
+from scorelog.services.connection import load_script
+
+PREFIX = "scorelog:view:"
+SERVED = PREFIX + "served"
+BUILDING = PREFIX + "building"
+PAUSED = PREFIX + "paused"
+
+# A killed replay lets go of the next generation, and of the pause, after these times.
+LEASE_MS = 10_000
+PAUSE_MS = 2_000
+
+# Raise the 1 when this package changes what it stores.
+REVISION = 1 + sum(game.revision for game in STREAM_KINDS.values())
+
+
+class Generation(str):
+    """Named `<revision>-<random>`."""
+
+    @classmethod
+    def new(cls) -> "Generation":
+        return cls(f"{REVISION}-{secrets.token_hex(3)}")
+
+    @classmethod
+    def named(cls, pointer: bytes | None) -> "Generation":
+        """A deleted pointer counts as the oldest revision, so that a replay follows."""
+        return cls((pointer or b"0-none").decode())
+
+    @property
+    def revision(self) -> int:
+        return int(self.partition("-")[0])
+
+    def key(self, kind: str, name: str = "") -> str:
+        return f"{PREFIX}{self}:{kind}:{name}"
+
+
+class Generations:
+    def __init__(self, redis: Redis) -> None:
+        self._redis: Any = redis
+        self._switch = load_script(redis, __package__, "switch.lua")
+
+    def begin(self) -> None:
+        """A new store has nothing to replay."""
+        self._redis.set(SERVED, Generation.new(), nx=True)
+
+    def served(self) -> Generation:
+        return Generation.named(self._redis.get(SERVED))
+
+    def building(self) -> Generation | None:
+        pointer = self._redis.get(BUILDING)
+        return Generation.named(pointer) if pointer else None
+
+    def claim(self) -> Generation | None:
+        """A new generation to build, unless another is being built."""
+        generation = Generation.new()
+        return generation if self._redis.set(BUILDING, generation, nx=True, px=LEASE_MS) else None
+
+    def renew(self, generation: Generation) -> bool:
+        return self._step("renew", generation, LEASE_MS)
+
+    def pause(self, generation: Generation) -> bool:
+        """Hold folds into the served generation, so that `generation` can draw level."""
+        return self._step("pause", generation, PAUSE_MS)
+
+    def switch(self, generation: Generation) -> bool:
+        """Serve `generation`, provided that its pause still holds."""
+        return self._step("switch", generation, 0)
+
+    def release(self, generation: Generation) -> None:
+        self._step("release", generation, 0)
+
+    def share_out(self, generation: Generation, streams: list[str]) -> None:
+        if streams:
+            self._redis.rpush(generation.key("todo"), *streams)
+
+    def take_share(self, generation: Generation, most: int) -> tuple[list[str], int]:
+        """Streams that no other worker has taken, and how many are left after them."""
+        key = generation.key("todo")
+        taken, left = self._redis.pipeline().lpop(key, most).llen(key).execute()
+        return [stream.decode() for stream in taken or ()], left
+
+    def drop_unused(self) -> None:
+        found = self._redis.scan_iter(PREFIX + "*:*", count=5_000)
+        while batch := list(islice(found, 2_000)):
+            # Read after the keys, so that a generation born meanwhile is seen to be in use.
+            used = {Generation.named(pointer) for pointer in self._redis.mget(SERVED, BUILDING)}
+            if unused := [key for key in batch if key.split(b":")[2].decode() not in used]:
+                self._redis.unlink(*unused)
+
+    def _step(self, step: str, generation: Generation, milliseconds: int) -> bool:
+        return bool(self._switch([SERVED, BUILDING, PAUSED], [step, generation, milliseconds]))

@@ -1,0 +1,65 @@
+"""Folding streams into projections."""
+
+import logging
+from collections.abc import Sequence
+
+from scorelog.services.folding import Fold, catch_up
+from scorelog.services.projections import documents
+from scorelog.services.projections.generations import Generation
+from scorelog.services.projections.store import Projection, Projections, Shown, entry_for
+from scorelog.services.store.events import EventStore
+from scorelog.services.store.records import GENESIS
+
+BATCH = 32
+
+log = logging.getLogger(__name__)
+
+
+def project(
+    store: EventStore,
+    projections: Projections,
+    generation: Generation,
+    streams: Sequence[str],
+    *,
+    afresh: bool = False,
+) -> list[str]:
+    """Bring `streams` up to date. Returns those on which another worker got there first."""
+    kept = dict(zip(streams, projections.kept(generation, streams), strict=True))
+    starts = {stream: None if afresh else old.checkpoint for stream, old in kept.items()}
+    folded = []
+    for fold in catch_up(store, starts):
+        if fold.history or fold.stuck:
+            folded.append((kept[fold.stream], projection_of(store, fold)))
+        else:
+            store.cancel_fold(fold.stream)
+    committed = projections.commit(generation, folded)
+    return [new.stream for (_, new), done in zip(folded, committed, strict=True) if not done]
+
+
+def projection_of(store: EventStore, fold: Fold) -> Projection:
+    """A game that is stuck shows as far as it got, with the reason."""
+    stream, reached, stuck = fold.stream, fold.reached, fold.stuck
+    if stuck:
+        log.error(stuck)
+    try:
+        if reached:
+            standing = reached.game.standing(reached.state)
+            lists = documents.lists_of(stream, reached.game.kind, standing)
+            return Projection(
+                stream,
+                Shown(reached.version, stuck, documents.document(reached, stuck)),
+                reached.hash,
+                # All that can follow the end is an undo, which rereads the stream anyway.
+                resume_from=None if standing.finished else reached,
+                entry=entry_for(stream, reached.opened_at),
+                lists=[*lists, documents.STUCK] if stuck else lists,
+                seen=store.version(stream) if stuck else reached.version,
+            )
+    except Exception as error:
+        log.exception('The view of "%s" cannot be made.', stream)
+        stuck = f'The view of "{stream}" cannot be made: {error!r}.'
+    assert stuck
+    shown = Shown(0, stuck, documents.unreadable_document(stream, stuck))
+    lists = [documents.game_list(), documents.STUCK]
+    entry = entry_for(stream, "0")
+    return Projection(stream, shown, GENESIS, None, entry, lists, store.version(stream))

@@ -1,0 +1,128 @@
+"""Rebuilding every projection from the streams alone, while the service goes on."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from scorelog.domain.errors import Unavailable
+from scorelog.domain.messages import Value
+from scorelog.services.folding import no_such_game
+from scorelog.services.projections.generations import Generation
+from scorelog.services.projections.projector import BATCH, project
+from scorelog.services.projections.store import Projections
+from scorelog.services.store.events import EventStore
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, and out of how much."""
+
+
+class Replayed(Value):
+    streams: int = 0
+    events: int = 0
+    changed: int = 0
+    stuck: int = 0
+
+
+class Replay:
+    def __init__(self, store: EventStore, projections: Projections, progress: Progress) -> None:
+        self._store = store
+        self._projections = projections
+        self._generations = projections.generations
+        self._progress = progress
+
+    def everything(self, call_helpers: Callable[[Generation], None]) -> Replayed:
+        """Build a new generation beside the served one, draw level, and switch in one step."""
+        while not (generation := self._generations.claim()):
+            self._progress(0, 0)
+            time.sleep(0.2)
+        try:
+            cursor = self._store.feed_head()
+            streams = self._store.streams()
+            self._generations.share_out(generation, streams)
+            call_helpers(generation)
+            self.build(generation, len(streams))
+            report = self._complete(generation, streams)
+            self._switch(generation, cursor)
+        finally:
+            self._generations.release(generation)
+        self._projections.announce_all()
+        self._generations.drop_unused()
+        return report
+
+    def one(self, stream: str) -> Replayed:
+        """Fold one game from its first event, in place."""
+        if not self._store.version(stream):
+            raise no_such_game(stream)
+        [before] = self._projections.shown([stream])
+        served = self._generations.served
+        while project(self._store, self._projections, served(), [stream], afresh=True):
+            time.sleep(0.01)
+        [after] = self._projections.shown([stream])
+        assert after
+        changed = before is None or (before.version == after.version and before != after)
+        return Replayed(streams=1, events=after.version, changed=changed, stuck=bool(after.stuck))
+
+    def build(self, generation: Generation, total: int = 0) -> None:
+        """Fold streams that nobody has taken until none is left. Any worker may join in."""
+        while True:
+            streams, left = self._generations.take_share(generation, BATCH)
+            if not streams:
+                return
+            self._fold(generation, streams)
+            self._progress(total - left, total)
+
+    def _complete(self, generation: Generation, streams: Sequence[str]) -> Replayed:
+        """Fold what a helper took and did not finish, and compare with what is served."""
+        events = changed = stuck = 0
+        for batch in _batches(streams, 8 * BATCH):
+            built = self._projections.shown_in(generation, batch)
+            if missing := [stream for stream, new in zip(batch, built, strict=True) if not new]:
+                self._fold(generation, missing)
+                built = self._projections.shown_in(generation, batch)
+            for old, new in zip(self._projections.shown(batch), built, strict=True):
+                if new:
+                    events += new.version
+                    stuck += bool(new.stuck)
+                    # A game that was played on meanwhile differs for no fault of the old view.
+                    comparable = old and (old.version == new.version or old.stuck or new.stuck)
+                    changed += old is None or bool(comparable and old != new)
+            self._keep_lease(generation)
+            self._progress(len(streams), len(streams))
+        return Replayed(streams=len(streams), events=events, changed=changed, stuck=stuck)
+
+    def _switch(self, generation: Generation, cursor: str) -> None:
+        """With folds paused the served views stand still, so no reader sees a version go back."""
+        while True:
+            cursor = self._follow_feed(generation, cursor)
+            cursor = self._follow_feed(generation, cursor)
+            self._generations.pause(generation)
+            cursor = self._follow_feed(generation, cursor)
+            if self._generations.switch(generation):
+                return
+            self._keep_lease(generation)
+
+    def _follow_feed(self, generation: Generation, cursor: str) -> str:
+        head = self._store.feed_head()
+        touched: set[str] = set()
+        while pointers := self._store.feed(f"({cursor}", head):
+            touched.update(pointer.stream for pointer in pointers)
+            cursor = pointers[-1].cursor
+        self._fold(generation, sorted(touched))
+        return head
+
+    def _fold(self, generation: Generation, streams: Sequence[str]) -> None:
+        for batch in _batches(streams, BATCH):
+            while batch:
+                self._keep_lease(generation)
+                batch = project(self._store, self._projections, generation, batch)
+
+    def _keep_lease(self, generation: Generation) -> None:
+        if not self._generations.renew(generation):
+            raise LeaseLost("The replay stalled and was given up. What is served is unharmed.")
+
+
+class LeaseLost(Unavailable):
+    pass
+
+
+def _batches(streams: Sequence[str], size: int) -> Iterator[Sequence[str]]:
+    return (streams[at : at + size] for at in range(0, len(streams), size))

@@ -1,0 +1,174 @@
+"""Where projections are kept: a view and a checkpoint for each game, and the lists."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from redis import Redis
+
+from scorelog.domain.registry import STREAM_KINDS
+from scorelog.services.connection import Call, load_script, run_each
+from scorelog.services.folding import Checkpoint
+from scorelog.services.projections.generations import (
+    BUILDING,
+    PAUSED,
+    SERVED,
+    Generation,
+    Generations,
+)
+from scorelog.services.store import keys
+
+CHANNEL = "scorelog:folded"
+EVERYTHING = "*"
+
+
+class Shown(NamedTuple):
+    version: int
+    stuck: str | None
+    document: bytes
+
+
+class Kept(NamedTuple):
+    """What the last fold of a game left for the next."""
+
+    hash: bytes
+    checkpoint: Checkpoint | None
+    entry: str
+    lists: Sequence[str]
+
+
+class Projection(NamedTuple):
+    stream: str
+    shown: Shown
+    hash: bytes
+    resume_from: Checkpoint | None
+    entry: str
+    """Its place in every list: the time of its opening, then its stream."""
+    lists: Sequence[str]
+    seen: int
+    """How long the stream was. If it has grown since, the game stays marked as unfolded."""
+
+
+class Projections:
+    def __init__(self, redis: Redis) -> None:
+        self._redis: Any = redis
+        self._commit = load_script(redis, __package__, "commit.lua")
+        self._served = Generation.named(None)
+        self.generations = Generations(redis)
+
+    def shown(self, streams: Sequence[str]) -> list[Shown | None]:
+        while True:
+            generation = self._served
+            pointer, *views = self._redis.mget(
+                SERVED, *(generation.key("view", s) for s in streams)
+            )
+            self._served = Generation.named(pointer)
+            if Generation.named(pointer) == generation:
+                return [_shown(view) for view in views]
+
+    def shown_in(self, generation: Generation, streams: Sequence[str]) -> list[Shown | None]:
+        views = self._redis.mget([generation.key("view", stream) for stream in streams])
+        return [_shown(view) for view in views]
+
+    def page(self, name: str, cursor: str | None, limit: int) -> tuple[list[Shown], str | None]:
+        """Views from a list, newest first, and the cursor for more if there are more."""
+        top = f"({cursor}" if cursor else "+"
+        [found] = self._read_served(
+            lambda pipeline, at: pipeline.zrevrangebylex(
+                at.key("list", name), top, "-", 0, limit + 1
+            )
+        )
+        entries = [entry.decode() for entry in found[:limit]]
+        views = self.shown([entry.partition("_")[2] for entry in entries])
+        return list(filter(None, views)), entries[-1] if len(found) > limit else None
+
+    def sizes(self, names: Sequence[str]) -> list[int]:
+        return self._read_served(
+            lambda pipeline, at: [pipeline.zcard(at.key("list", name)) for name in names]
+        )
+
+    def checkpoints(self, streams: Sequence[str]) -> dict[str, Checkpoint | None]:
+        found = self._read_served(
+            lambda pipeline, at: [pipeline.hgetall(at.key("checkpoint", s)) for s in streams]
+        )
+        return {s: _kept(s, fields).checkpoint for s, fields in zip(streams, found, strict=True)}
+
+    def kept(self, generation: Generation, streams: Sequence[str]) -> list[Kept]:
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for stream in streams:
+                pipeline.hgetall(generation.key("checkpoint", stream))
+            return list(map(_kept, streams, pipeline.execute()))
+
+    def commit(
+        self, generation: Generation, folded: Sequence[tuple[Kept, Projection]]
+    ) -> list[bool]:
+        """Each only if its checkpoint is still the one that the fold began from."""
+        calls = [_commit_call(generation, old, new) for old, new in folded]
+        return [bool(reply) for reply in run_each(self._redis, self._commit, calls)]
+
+    def announce_all(self) -> None:
+        self._redis.publish(CHANNEL, EVERYTHING)
+
+    def _read_served(self, queue: Callable[[Any, Generation], object]) -> list[Any]:
+        """Read from the generation last seen served, and check afterwards that it still is."""
+        while True:
+            generation = self._served
+            with self._redis.pipeline(transaction=False) as pipeline:
+                queue(pipeline, generation)
+                *replies, pointer = pipeline.get(SERVED).execute()
+            self._served = Generation.named(pointer)
+            if Generation.named(pointer) == generation:
+                return list(replies)
+
+
+def entry_for(stream: str, opened_at: str) -> str:
+    return f"{opened_at}_{stream}"
+
+
+def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
+    leaving = set(old.lists) - set(new.lists) if old.entry == new.entry else set(old.lists)
+    version, stuck, document = new.shown
+    view = b"%d\n%s\n%s" % (version, " ".join((stuck or "").split()).encode(), document)
+    return Call(
+        keys=[
+            *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
+            *(generation.key("checkpoint", new.stream), generation.key("view", new.stream)),
+            *(generation.key("list", name) for name in (*leaving, *new.lists)),
+        ],
+        args=[
+            *(generation, new.stream, CHANNEL, old.hash),
+            *(version, new.hash, new.seen, _snapshot(new.resume_from), view),
+            *(old.entry, len(leaving), new.entry, "\n".join(new.lists)),
+        ],
+    )
+
+
+def _shown(view: bytes | None) -> Shown | None:
+    """A damaged view counts as a missing one, which makes a worker fold it again."""
+    try:
+        version, stuck, document = (view or b"").split(b"\n", 2)
+        return Shown(int(version), stuck.decode() or None, document)
+    except ValueError:
+        return None
+
+
+def _snapshot(checkpoint: Checkpoint | None) -> bytes:
+    if checkpoint is None:
+        return b""
+    game = checkpoint.game
+    state = game.state_adapter.dump_json(checkpoint.state)
+    return b"%s %d %s" % (game.kind.encode(), game.revision, state)
+
+
+def _kept(stream: str, fields: dict[bytes, bytes]) -> Kept:
+    entry, lists = fields.get(b"entry", b"").decode(), fields.get(b"lists", b"").decode()
+    checkpoint = None
+    try:
+        kind, revision, snapshot = fields[b"snapshot"].split(b" ", 2)
+        game = STREAM_KINDS[kind.decode()]
+        if int(revision) == game.revision:
+            state = game.state_adapter.validate_json(snapshot)
+            opened_at, version = entry.partition("_")[0], int(fields[b"version"])
+            checkpoint = Checkpoint(stream, game, opened_at, version, fields[b"hash"], state)
+    except (KeyError, ValueError):
+        pass  # With no usable snapshot the fold starts at the first event.
+    return Kept(fields.get(b"hash", b""), checkpoint, entry, lists.split("\n") if lists else [])

@@ -1,0 +1,95 @@
+"""A tennis match as CSV, a row a point, in the form that the importer reads back whole."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+
+from scorelog.domain.history import Fact, still_standing
+from scorelog.domain.messages import Command, Event
+from scorelog.domain.tennis import commands, events
+from scorelog.domain.tennis.series import momentum
+
+# No cell holds a score like 6-4, which a spreadsheet would take for a date.
+COLUMNS = (
+    *("match_id", "point", "set", "game", "server", "winner", "how", "serve"),
+    *("games1", "games2", "points1", "points2", "win_probability"),
+    *("player1", "partner1", "player2", "partner2", "format", "title", "date"),
+    *("opening", "before", "after"),
+)
+
+_COMMANDS: dict[type[Event], type[Command]] = {
+    events.FirstServeMissed: commands.CallFault,
+    events.ServerSet: commands.SetServer,
+    events.ReceiversSet: commands.SetReceivers,
+    events.PenaltyGiven: commands.Penalize,
+    events.MatchAbandoned: commands.Abandon,
+    events.PlaySuspended: commands.Suspend,
+    events.PlayResumed: commands.Resume,
+}
+_FORFEITS = {"retired": "retire", "walkover": "walkover", "defaulted": "default"}
+
+
+def points_csv(match_id: str, facts: Sequence[Fact]) -> bytes:
+    """What is not a point travels as commands in JSON, under `before` and `after`."""
+    opened = facts[0].event
+    assert isinstance(opened, events.MatchOpened)
+    points = {point.version: point for point in momentum(facts).items}
+    rows: list[dict[str, object]] = []
+    between: list[Event] = []
+    for version, _, event in still_standing(facts)[1:]:
+        if not (point := points.get(version)):
+            between.append(event)
+            continue
+        if point.serve == 2 and between[-1:] == [events.FirstServeMissed()]:
+            between.pop()
+        rows.append(
+            point.model_dump(include=set(COLUMNS))
+            | dict(zip(("games1", "games2"), point.games, strict=True))
+            | dict(zip(("points1", "points2"), point.points, strict=True))
+            | {"point": len(rows) + 1, "before": _as_commands(between)}
+        )
+        between = []
+    rows = rows or [{}]
+    rows[0]["opening"] = _opening(opened)
+    rows[-1]["after"] = _as_commands(between)
+
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS)
+    writer.writeheader()
+    shared = _on_every_row(match_id, opened)
+    writer.writerows(row | shared for row in rows)
+    # The byte order mark makes Excel read accents as UTF-8.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _on_every_row(match_id: str, opened: events.MatchOpened) -> dict[str, object]:
+    cells = {
+        f"{role}{side}": player.name
+        for side, team in enumerate(opened.sides, 1)
+        for role, player in zip(("player", "partner"), team, strict=False)
+    }
+    cells |= {"match_id": match_id, "format": opened.format, "title": opened.title or ""}
+    return {"date": opened.date} | {column: _as_text(cell) for column, cell in cells.items()}
+
+
+def _as_text(cell: str) -> str:
+    """So that a spreadsheet does not run a name like `=1+1`."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "'")) else cell
+
+
+def _opening(opened: events.MatchOpened) -> str:
+    options = opened.model_dump(include={"first_server", "serve_chances"})
+    if opened.start_points:
+        options["start"] = {"score": opened.start_score, "points": opened.start_points}
+    return json.dumps(options)
+
+
+def _as_commands(happened: Sequence[Event]) -> str:
+    return json.dumps([_as_command(event) for event in happened]) if happened else ""
+
+
+def _as_command(event: Event) -> dict[str, object]:
+    if isinstance(event, events.MatchForfeited):
+        return {"type": _FORFEITS[event.how], "side": event.side}
+    return _COMMANDS[type(event)](**event.model_dump()).model_dump(exclude_none=True)

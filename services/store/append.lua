@@ -1,0 +1,42 @@
+-- Append one request's events to one stream, or nothing.
+-- Redis never rolls a script back, so every check comes before the first write.
+local stream, receipts, feed, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local name, command_id, fingerprint = ARGV[1], ARGV[2], ARGV[3]
+local expected_version, expected_hash = tonumber(ARGV[4]), ARGV[5]
+local cursor = ARGV[6] -- a feed entry id, '*' for the next one, or '' to check and not write
+local events = 7 -- from here on: body, hash and sealed part ('' for none) of each event
+
+-- A reply can be lost after the write, so the script must recognise its own command id.
+local receipt = redis.call('HGET', receipts, command_id)
+if receipt then
+  return {'repeat', receipt}
+end
+
+-- Redis accepts 7-0 after 1-0, and a failover can reuse a version, so check number and hash.
+local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
+local version = last and tonumber(string.match(last[1], '%d+')) or 0
+if version ~= expected_version or (last and last[2][4] ~= expected_hash) then
+  return {'conflict'}
+end
+if cursor == '' then
+  return {'stored', 0}
+end
+
+-- The feed goes first: its id is the one thing left that Redis could refuse.
+local final = version + (#ARGV - events + 1) / 3
+redis.call('XADD', feed, cursor, 's', name, 'f', version + 1, 'l', final, 'c', command_id)
+for at = events, #ARGV, 3 do
+  version = version + 1
+  local id = string.format('%d-0', version)
+  if ARGV[at + 2] == '' then
+    redis.call('XADD', stream, id, 'e', ARGV[at], 'h', ARGV[at + 1])
+  else
+    redis.call('XADD', stream, id, 'e', ARGV[at], 'h', ARGV[at + 1], 's', ARGV[at + 2])
+  end
+end
+local opened = expected_version == 0 and (' ' .. name) or ''
+redis.call('HSET', receipts, command_id, string.format('%s %d%s', fingerprint, version, opened))
+
+-- While anything is unfolded a fold job is on its way, so only the first mark needs a wake-up.
+local was_idle = redis.call('SADD', unfolded, name) == 1 and redis.call('SCARD', unfolded) == 1
+return {'stored', was_idle and 1 or 0}

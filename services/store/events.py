@@ -1,0 +1,168 @@
+"""The event store: append, and read back."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress
+from typing import Any, Literal, NamedTuple
+
+from redis import Redis
+
+from scorelog.services.connection import Call, load_script, run_each
+from scorelog.services.store import keys
+from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
+
+PAGE = 2_000
+
+
+class Append(NamedTuple):
+    stream: str
+    command_id: str
+    fingerprint: str
+    previous: bytes
+    """The hash of the event before the first of `records`."""
+    records: Sequence[Record]
+    cursor: str = "*"
+
+
+class Receipt(NamedTuple):
+    """What a command id was first used for."""
+
+    fingerprint: str
+    version: int
+    stream: str
+
+
+class Pointer(NamedTuple):
+    """An append, as the feed lists it."""
+
+    cursor: str
+    stream: str
+    first: int
+    last: int
+    command_id: str
+
+
+Outcome = Literal["stored", "conflict"] | Receipt
+
+
+class EventStore:
+    def __init__(self, redis: Redis, wake: Callable[[], None]) -> None:
+        self._redis: Any = redis
+        self._wake = wake
+        self._script = load_script(redis, __package__, "append.lua")
+
+    def prepare(self) -> bool:
+        """Record the format, refuse a newer one, and say whether the store is new."""
+        stored = self._redis.get(keys.FORMAT)
+        require_known_format(int(stored or 0), "The store")
+        return stored is None and bool(self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True))
+
+    def append(self, appends: Sequence[Append]) -> list[Outcome]:
+        """Each is atomic and stands alone. Together they take one round trip and one sync."""
+        replies = self._run([_call(append) for append in appends])
+        if [b"stored", 1] in replies:
+            self._wake()
+        return [_outcome(append, reply) for append, reply in zip(appends, replies, strict=True)]
+
+    def _run(self, calls: Sequence[Call]) -> list[Any]:
+        return run_each(self._redis, self._script, calls)
+
+    def receipts(self, asked: Sequence[tuple[str, str, bool]]) -> list[Receipt | None]:
+        """For each stream, command id and whether it is an opening's."""
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for stream, command_id, opening in asked:
+                pipeline.hget(keys.receipts(stream, opening=opening), command_id)
+            found = zip(asked, pipeline.execute(), strict=True)
+        return [_receipt(stream, text) if text else None for (stream, _, _), text in found]
+
+    def version(self, stream: str) -> int:
+        return int(self._redis.xlen(keys.stream(stream)))
+
+    def read(self, stream: str, first: int = 1, last: int | None = None) -> Iterator[Record]:
+        while last is None or first <= last:
+            entries = self._redis.xrange(keys.stream(stream), first, last or "+", PAGE)
+            page = _records(entries)
+            yield from page
+            if len(page) < PAGE:
+                return
+            first = page[-1].version + 1
+
+    def read_ranges(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[Record]]:
+        """Several streams in one round trip, each from a first version to a last."""
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for stream, first, last in ranges:
+                pipeline.xrange(keys.stream(stream), first, last)
+            return [_records(entries) for entries in pipeline.execute()]
+
+    def read_tails(self, firsts: Mapping[str, int]) -> list[Iterator[Record]]:
+        """Several streams to their ends. The first page of each comes in one round trip."""
+
+        def tail(stream: str, page: list[Record]) -> Iterator[Record]:
+            yield from page
+            if len(page) == PAGE:
+                yield from self.read(stream, page[-1].version + 1)
+
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for stream, first in firsts.items():
+                pipeline.xrange(keys.stream(stream), first, "+", PAGE)
+            return list(map(tail, firsts, map(_records, pipeline.execute())))
+
+    def feed(self, start: str = "-", end: str = "+", count: int = PAGE) -> list[Pointer]:
+        """`start` and `end` are cursors. `(` before one leaves its own entry out."""
+        return [
+            Pointer(id.decode(), at[b"s"].decode(), int(at[b"f"]), int(at[b"l"]), at[b"c"].decode())
+            for id, at in self._redis.xrange(keys.FEED, start, end, count)
+        ]
+
+    def feed_head(self) -> str:
+        last = self._redis.xrevrange(keys.FEED, count=1)
+        return str(last[0][0].decode()) if last else "0-0"
+
+    def streams(self) -> list[str]:
+        found = self._redis.scan_iter(keys.STREAM_PREFIX + "*", count=5_000)
+        return sorted({key.decode().removeprefix(keys.STREAM_PREFIX) for key in found})
+
+    def unfolded(self, most: int) -> list[str]:
+        """Drawn at random, so that workers on one backlog seldom pick the same."""
+        return [name.decode() for name in self._redis.srandmember(keys.UNFOLDED, most)]
+
+    def still_unfolded(self, streams: Sequence[str]) -> list[str]:
+        marks = self._redis.smismember(keys.UNFOLDED, streams) if streams else []
+        return list(compress(streams, marks))
+
+    def count_unfolded(self) -> int:
+        return int(self._redis.scard(keys.UNFOLDED))
+
+    def ask_for_fold(self, stream: str) -> None:
+        if self._redis.sadd(keys.UNFOLDED, stream):
+            self._wake()
+
+    def cancel_fold(self, stream: str) -> None:
+        self._redis.srem(keys.UNFOLDED, stream)
+
+
+def _call(append: Append) -> Call:
+    stream, command_id, fingerprint, previous, records, cursor = append
+    expected = records[0].version - 1
+    args: list[str | bytes | int] = [stream, command_id, fingerprint, expected, previous, cursor]
+    for _, body, hash, sealed in records:
+        args += (body, hash, sealed or b"")
+    receipts = keys.receipts(stream, opening=expected == 0)
+    return Call((keys.stream(stream), receipts, keys.FEED, keys.UNFOLDED), args)
+
+
+def _outcome(append: Append, reply: list[Any]) -> Outcome:
+    if reply[0] == b"repeat":
+        return _receipt(append.stream, reply[1])
+    return "stored" if reply[0] == b"stored" else "conflict"
+
+
+def _receipt(stream: str, text: bytes) -> Receipt:
+    fingerprint, version, *opened = text.decode().split()
+    return Receipt(fingerprint, int(version), opened[0] if opened else stream)
+
+
+def _records(entries: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Record]:
+    return [
+        Record(int(id.partition(b"-")[0]), at.get(b"e", b""), at.get(b"h", b""), at.get(b"s"))
+        for id, at in entries
+    ]

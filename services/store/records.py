@@ -1,0 +1,86 @@
+"""An event as bytes, and the hash that chains it to the one before."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json
+
+from scorelog.domain.errors import Unreadable
+from scorelog.domain.history import Fact
+from scorelog.domain.messages import Event, Opened
+from scorelog.domain.registry import STREAM_KINDS
+
+FORMAT_VERSION = 1
+GENESIS = bytes(32)
+
+# What differs from one event to the next comes first, so that the rest is parsed only once.
+_BODY = b'{"at":"%s","command":%d,"type":"%s","schema":%d,"data":%s}'
+_HEAD = re.compile(rb'\{"at":"[^"]*","command":(\d+),')
+
+
+class Record(NamedTuple):
+    version: int
+    body: bytes
+    hash: bytes
+    sealed: bytes | None = None
+
+    def fields(self) -> dict[str, Any]:
+        parsed: dict[str, Any] = from_json(self.body)
+        return parsed
+
+
+def require_known_format(version: int, where: str) -> None:
+    if version > FORMAT_VERSION:
+        raise Unreadable(
+            f"{where} has format {version}, and this scorelog knows formats up to "
+            f"{FORMAT_VERSION}. Upgrade scorelog."
+        )
+
+
+def chain(previous: bytes, stream: str, version: int, body: bytes) -> bytes:
+    return sha256(f"{previous.hex()}\n{stream}\n{version}\n".encode() + body).digest()
+
+
+def encode(stream: str, previous: bytes, facts: Iterable[Fact], at: datetime) -> list[Record]:
+    time = timestamp(at).encode()
+    records = []
+    for version, command, event in facts:
+        data = event.__pydantic_serializer__.to_json(event, exclude_none=True)
+        body = _BODY % (time, command, type(event).__name__.encode(), event.schema_version, data)
+        previous = chain(previous, stream, version, body)
+        sealed = event.sealed if version == 1 and isinstance(event, Opened) else None
+        records.append(Record(version, body, previous, sealed.encode() if sealed else None))
+    return records
+
+
+def decode(kind: str, record: Record) -> Fact:
+    head = _HEAD.match(record.body)
+    if not head:
+        raise Unreadable("it is not in the form of an event")
+    rest = record.body[head.end() :]
+    read = _short_event if len(rest) < 200 else _event
+    return Fact(record.version, int(head[1]), read(kind, rest))
+
+
+def timestamp(at: datetime) -> str:
+    return at.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def _event(kind: str, rest: bytes) -> Event:
+    fields = from_json(b"{" + rest)
+    model = STREAM_KINDS[kind].event_types.get(fields["type"])
+    if model is None or fields["schema"] > model.schema_version:
+        raise Unreadable(
+            f"this release does not know {fields['type']} of schema {fields['schema']}"
+        )
+    data = fields["data"]
+    for older in range(fields["schema"], model.schema_version):
+        data = model.upgrade(data, older)
+    return model.model_validate(data)
+
+
+_short_event = lru_cache(maxsize=16_384)(_event)

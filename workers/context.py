@@ -1,0 +1,26 @@
+"""What a job works with. RQ hands a job nothing but its arguments, so the worker leaves it here."""
+
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from rq import get_current_job
+from rq.job import Job
+
+from scorelog.domain.errors import Unavailable
+from scorelog.services.backend import Backend
+from scorelog.services.writer import Writer
+
+
+class Workbench(NamedTuple):
+    backend: Backend
+    writer: Writer
+
+
+WORKBENCH: ContextVar[Workbench] = ContextVar("workbench")
+
+
+def current() -> tuple[Backend, Writer, Job]:
+    workbench, job = WORKBENCH.get(None), get_current_job()
+    if workbench is None or job is None:
+        raise Unavailable("scorelog's jobs run only in `scorelog worker` or `scorelog serve`.")
+    return *workbench, job

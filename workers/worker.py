@@ -1,0 +1,79 @@
+"""An RQ worker on one queue. It does not fork, so its tables and folded games stay warm."""
+
+import os
+import socket
+import sys
+import threading
+from typing import Any
+
+from rq import Queue, SimpleWorker, Worker
+from rq.job import Job
+from rq.timeouts import TimerDeathPenalty
+
+from scorelog.domain.errors import ScorelogError
+from scorelog.services import queues
+from scorelog.services.backend import Backend
+from scorelog.workers.context import WORKBENCH, Workbench
+from scorelog.workers.sweeper import start_sweeper
+
+
+class ScorelogWorker(SimpleWorker):
+    max_connection_wait_time = 1.0
+
+    def handle_exception(self, job: Job, *exc_info: Any) -> None:
+        if not isinstance(exc_info[1], ScorelogError):
+            super().handle_exception(job, *exc_info)
+
+    def handle_job_failure(self, job: Job, queue: Queue, *args: Any, **options: Any) -> None:
+        """A refusal is not a bug: its caller gets the reason, not a traceback."""
+        if isinstance(refusal := sys.exception(), ScorelogError):
+            options["exc_string"] = str(refusal)
+        super().handle_job_failure(job, queue, *args, **options)
+
+
+class ThreadWorker(ScorelogWorker):
+    """Only a process's main thread may handle signals."""
+
+    death_penalty_class = TimerDeathPenalty
+
+    def _install_signal_handlers(self) -> None:
+        pass
+
+
+def work(
+    backend: Backend, queue: str, kind: type[ScorelogWorker] = ScorelogWorker, burst: bool = False
+) -> None:
+    WORKBENCH.set(Workbench(backend, backend.writer()))
+    if queue == queues.FOLDS and not burst:
+        start_sweeper(backend)
+    # A worker on several queues can lose a job outright, so each has one.
+    worker = kind([queue], connection=backend.connect(), serializer="json")
+    worker.work(burst=burst, logging_level="WARNING")
+
+
+def work_in_threads(backend: Backend) -> None:
+    def keep_working(queue: str) -> None:
+        while True:
+            work(backend, queue, ThreadWorker)
+
+    for queue in queues.ALL:
+        threading.Thread(target=keep_working, args=[queue], name=queue, daemon=True).start()
+
+
+def queues_unserved_here(backend: Backend) -> list[str]:
+    """A killed worker stays registered for minutes, so its process is looked for too."""
+    served = {
+        queue
+        for worker in Worker.all(connection=backend.redis)
+        if worker.hostname == socket.gethostname() and worker.pid and _is_running(worker.pid)
+        for queue in worker.queue_names()
+    }
+    return [queue for queue in queues.ALL if queue not in served]
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PAGE := services/api/page/index.html
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+# The editable install links each file, so a new file, which touches its folder, needs a new one.
+SOURCE_FOLDERS := $(shell find domain services workers cli -type d -not -name __pycache__ -not -path '*/page*')
+PAGE_SOURCES := $(shell find web -path web/node_modules -prune -o -type f -print)
+
+.PHONY: run test lint install system-tools bench chaos pins
+
+run: install
+	$(BIN)/scorelog serve $(ARGS)
+
+test: .venv/dev-tools install system-tools
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev-tools install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd web && npm run --silent check
+
+install: .venv/installed
+
+system-tools:
+	@.ci/install-system-tools
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt $(SOURCE_FOLDERS) $(PAGE) | $(BIN)/pip
+	$(PIP_INSTALL) --editable . --config-settings editable_mode=strict
+	@touch $@
+
+.venv/dev-tools: pyproject.toml constraints.txt $(PAGE) | $(BIN)/pip
+	$(PIP_INSTALL) --editable '.[dev]' --config-settings editable_mode=strict
+	@touch $@ .venv/installed
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+
+$(PAGE): web/node_modules/.package-lock.json $(PAGE_SOURCES)
+	cd web && npm run --silent build
+
+pins:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt

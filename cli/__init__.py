@@ -1,0 +1,1 @@
+"""The `scorelog` command. Slow imports wait inside the commands that need them."""

@@ -1,0 +1,62 @@
+"""Files named on the command line. `-` is standard input or output."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from scorelog.domain.errors import Malformed, NotFound, Unavailable
+
+
+@contextmanager
+def reading(name: str) -> Iterator[IO[bytes]]:
+    if name == "-":
+        yield sys.stdin.buffer
+        return
+    try:
+        file = Path(name).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise NotFound(f"{name} cannot be read: {error.strerror}.") from None
+    with file:
+        yield file
+
+
+@contextmanager
+def writing(name: str) -> Iterator[IO[bytes]]:
+    """The file appears whole or not at all, so a failure never spoils an earlier one."""
+    if name == "-":
+        yield sys.stdout.buffer
+        return
+    path = Path(name).resolve()
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                yield file
+            return
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise Unavailable(f"{name} cannot be written: {error.strerror}.") from None
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def rules_option(name_or_file: str) -> object:
+    """A shipped rule set's name as it is, or a file's rules in full."""
+    from scorelog.domain.poker.rules import rule_set, rules_from_toml, shipped_rules
+    from scorelog.services.importers.text import read_text
+
+    if name_or_file in shipped_rules() or not (Path(name_or_file).exists() or "." in name_or_file):
+        return rule_set(name_or_file).model_dump(mode="json")
+    with reading(name_or_file) as file:
+        try:
+            return rules_from_toml(read_text(file.read())).model_dump(mode="json")
+        except Malformed as error:
+            raise Malformed(f"{name_or_file}: {error}") from None

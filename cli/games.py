@@ -1,0 +1,158 @@
+"""The commands that work on any kind of game."""
+
+import json
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option, Typer
+
+from scorelog.cli.output import table
+from scorelog.cli.session import Session, with_session
+from scorelog.cli.showing import show_game
+from scorelog.domain.errors import NotFound, Refused
+
+app = Typer()
+
+GameId = Annotated[str, Argument(metavar="ID", help="A game's id.")]
+AtGame = Annotated[
+    str | None, Option("--game", metavar="ID", help="Add to this game, opening it if it is new.")
+]
+
+
+@app.command(epilog="Example: scorelog games --kind tennis --finished --player Ann")
+@with_session
+def games(
+    session: Session,
+    kind: Annotated[str | None, Option(help="Only this kind of game.")] = None,
+    finished: Annotated[bool | None, Option("--finished/--unfinished")] = None,
+    player: Annotated[str | None, Option(help="A name or an id.")] = None,
+    limit: Annotated[int | None, Option(min=1, help="At most this many.")] = None,
+) -> None:
+    """List the games, newest first."""
+    found = list(islice(session.client.games(kind=kind, finished=finished, player=player), limit))
+    rows = (
+        [g["id"], g["kind"], _minute(g["opened_at"]), g.get("stuck") or g["state"]["summary"]]
+        for g in found
+    )
+    session.show(
+        {"items": found},
+        lambda _: table(["Id", "Kind", "Opened (UTC)", ""], rows) if found else print("No games."),
+    )
+
+
+@app.command(epilog="Example: scorelog show final --at 12")
+@with_session
+def show(
+    session: Session,
+    game: GameId,
+    at: Annotated[int | None, Option(metavar="VERSION", help="As it stood then.")] = None,
+) -> None:
+    """Show a game."""
+    session.show(session.client.game(game, at=at), show_game)
+
+
+@app.command(epilog="Example: scorelog events final")
+@with_session
+def events(session: Session, game: GameId) -> None:
+    """List a game's events."""
+    found = list(session.client.events(game))
+    rows = ([e["version"], e["at"][:19], e["type"], _compact(e["data"])] for e in found)
+    session.show({"items": found}, lambda _: table(["Version", "At (UTC)", "Event", "Data"], rows))
+
+
+@app.command(epilog="Example: scorelog feed --cursor 1798178000000-0.12")
+@with_session
+def feed(
+    session: Session,
+    cursor: Annotated[str | None, Option(help="Start after the event with this cursor.")] = None,
+) -> None:
+    """List every game's events in the order in which they were stored, a line each."""
+    for event in session.client.feed(cursor):
+        session.show(event, lambda e: print(e["cursor"], e["game"], e["type"], _compact(e["data"])))
+
+
+@app.command(epilog="Example: scorelog watch final")
+@with_session
+def watch(session: Session, game: GameId) -> None:
+    """Follow a game until it is over."""
+    with suppress(KeyboardInterrupt):
+        for update in session.client.follow(game):
+            session.show(update, lambda update: print(_one_line(update["state"]), flush=True))
+            if update["finished"]:
+                return
+
+
+@app.command(
+    "open", epilog="""Example: scorelog open tennis '{"players": ["Ann", "Bea"]}' --id final"""
+)
+@with_session
+def open_game(
+    session: Session,
+    kind: Annotated[str, Argument(help="The kind of game.")],
+    options: Annotated[str, Argument(help="Its options, as a JSON object.")] = "{}",
+    game: Annotated[str | None, Option("--id", help="Its id. Otherwise one is made up.")] = None,
+) -> None:
+    """Open a game of any kind."""
+    given = _json(options)
+    if not isinstance(given, dict) or given.keys() & {"kind", "key"}:
+        raise BadParameter("the options are a JSON object, without the kind.")
+    session.show(session.client.open(kind, **({"id": game} | given)), show_game)
+
+
+@app.command(epilog="""Example: scorelog submit final '{"type": "point", "winner": 1}'""")
+@with_session
+def submit(
+    session: Session,
+    game: GameId,
+    command: Annotated[str, Argument(help="A command or a list of them, as JSON.")],
+    expected_version: Annotated[int | None, Option(help="Refuse if it has moved on.")] = None,
+    key: Annotated[str | None, Option(help="An idempotency key.")] = None,
+) -> None:
+    """Send any command to a game."""
+    body = _json(command)
+    after = session.client.submit(game, body, expected_version=expected_version, key=key)
+    session.show(after, show_game)
+
+
+@app.command(epilog="Example: scorelog undo final")
+@with_session
+def undo(session: Session, game: GameId) -> None:
+    """Take back a game's latest command."""
+    session.show(session.client.undo(game), show_game)
+
+
+def play(
+    session: Session, kind: str, game: str | None, command: dict[str, Any], **options: Any
+) -> None:
+    """Run one command in `game`, or in a new one. A refused command leaves no game behind."""
+    client = session.client
+    try:
+        found = client.game(game) if game else None
+    except NotFound:
+        found = None
+    if found is None:
+        session.show(client.open(kind, id=game, commands=[command], **options), show_game)
+    elif found["kind"] != kind:
+        raise Refused(f'"{game}" is a game of {found["kind"]}, not of {kind}.')
+    else:
+        session.show(client.submit(found["id"], command), show_game)
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadParameter(f"that is not JSON: {error}.") from None
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False)
+
+
+def _minute(time: str | None) -> str:
+    return (time or "")[:16].replace("T", " ")
+
+
+def _one_line(state: dict[str, Any]) -> str:
+    return "  ".join(filter(None, (state["summary"], state.get("call"))))

@@ -1,0 +1,28 @@
+"""Tables and lines for people."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Names are printed as they are, never as markup, and no cell is cut short."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = [Column(heading, overflow="fold") for heading in headings]
+    drawn = Table(*columns, box=None, pad_edge=False, show_header=any(headings))
+    for row in rows:
+        drawn.add_row(*("" if cell is None else str(cell) for cell in row))
+    width = None if sys.stdout.isatty() else 10_000
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    with console.capture() as captured:
+        console.print(drawn)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def title(snake_case: str) -> str:
+    return " ".join(w if w in ("of", "a") else w.capitalize() for w in snake_case.split("_"))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

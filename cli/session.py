@@ -1,0 +1,105 @@
+"""What every command that talks to the service shares: its options, a client, and the output."""
+
+import inspect
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from typer import Option
+
+from scorelog.cli.stack.folder import DataFolder
+from scorelog.domain.errors import Unavailable
+
+if TYPE_CHECKING:
+    from scorelog.services.client import Client
+
+T = TypeVar("T")
+
+FOLDER_PATIENCE_SECONDS = 120
+_WHERE = "Where the service is"
+
+Url = Annotated[
+    str | None,
+    Option("--url", envvar="SCORELOG_URL", help="A running service.", rich_help_panel=_WHERE),
+]
+Data = Annotated[
+    Path | None,
+    Option("--data", envvar="SCORELOG_DATA", help="The data folder.", rich_help_panel=_WHERE),
+]
+RedisUrl = Annotated[
+    str | None,
+    Option("--redis", envvar="SCORELOG_REDIS_URL", help="Your own Redis.", rich_help_panel=_WHERE),
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
+
+
+class Session(ExitStack):
+    def __init__(
+        self, url: Url = None, data: Data = None, redis: RedisUrl = None, as_json: AsJson = False
+    ) -> None:
+        super().__init__()
+        self._url, self._data, self._redis = url, data, redis
+        self.as_json = as_json
+
+    @cached_property
+    def client(self) -> "Client":
+        from scorelog.services.client import Client
+
+        return self.enter_context(Client(self._url or self._find_or_start(), patience=3))
+
+    def show(self, value: T, for_people: Callable[[T], object]) -> None:
+        if self.as_json:
+            print(json.dumps(value), flush=True)
+        else:
+            for_people(value)
+
+    def run(self, what: str, job: Mapping[str, object]) -> Any:
+        client = self.client
+        with progress_bar(what) as progress:
+            return client.run(job, progress)
+
+    def _find_or_start(self) -> str:
+        """A stack started for one command is not announced, since it may stop at any moment."""
+        folder = self.enter_context(DataFolder(self._data))
+        deadline = time.monotonic() + FOLDER_PATIENCE_SECONDS
+        while not folder.try_to_hold():
+            if url := folder.announced():
+                return url
+            if time.monotonic() > deadline:
+                raise Unavailable(f"Another command is still using {folder.path}.")
+            time.sleep(0.1)
+        from scorelog.cli.stack.running import running
+
+        return self.enter_context(running(folder, self._redis, "127.0.0.1", port=0, workers=1)).url
+
+
+def with_session(command: Callable[..., None]) -> Callable[..., None]:
+    """Swap a command's first parameter, a `Session`, for the options that make one."""
+    _, *own = inspect.signature(command).parameters.values()
+    shared = inspect.signature(Session).parameters
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        with Session(**{name: given.pop(name) for name in shared}) as session:
+            command(session, **given)
+
+    parameters = [*own, *shared.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+@contextmanager
+def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    quiet = not sys.stderr.isatty()
+    with Progress(console=Console(stderr=True), transient=True, disable=quiet) as bar:
+        task = bar.add_task(what, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)

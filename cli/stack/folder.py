@@ -1,0 +1,50 @@
+"""The data folder: one service holds it at a time, and says there where it listens."""
+
+import fcntl
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from scorelog.domain.errors import Unavailable
+
+
+class DataFolder:
+    def __init__(self, path: Path | None) -> None:
+        self.path = (path or user_data_path("scorelog")).expanduser().absolute()
+        self.journal = self.path / "journal.jsonl"
+        self.redis = self.path / "redis"
+        self._address = self.path / "address"
+        self._held = False
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+        except OSError as error:
+            raise Unavailable(f"{self.path} cannot be the data folder: {error.strerror}.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._held:
+            self._address.unlink(missing_ok=True)
+        os.close(self.lock)
+
+    def try_to_hold(self) -> bool:
+        """The system lets go of the lock when its holder dies, however that happens."""
+        with suppress(BlockingIOError):
+            fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._held = True
+            self._address.unlink(missing_ok=True)
+        return self._held
+
+    def announce(self, url: str) -> None:
+        if self._held:
+            self._address.write_text(url)
+
+    def announced(self) -> str | None:
+        with suppress(FileNotFoundError):
+            return self._address.read_text() or None
+        return None

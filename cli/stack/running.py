@@ -1,0 +1,119 @@
+"""Everything at once, for as long as a `with` block lasts."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from scorelog.cli.stack.folder import DataFolder
+from scorelog.cli.stack.storage import open_storage
+from scorelog.cli.stack.supervisor import Supervisor
+from scorelog.domain.errors import Unavailable
+from scorelog.services import queues
+from scorelog.services.backend import Backend, on_server
+
+CATCH_UP_SECONDS = 10
+
+
+class Stack(NamedTuple):
+    url: str
+    redis_url: str | None
+    backend: Backend
+
+
+@contextmanager
+def running(
+    folder: DataFolder, redis_url: str | None, host: str, port: int, workers: int
+) -> Iterator[Stack]:
+    with ExitStack() as exits:
+        listener = exits.enter_context(_listen(host, port))
+        if redis_url:
+            backend = on_server(redis_url)
+        else:
+            backend, redis_url = open_storage(folder, exits)
+        if redis_url:
+            exits.enter_context(worker_processes(redis_url, workers))
+        elif workers:
+            from scorelog.workers.worker import work_in_threads
+
+            work_in_threads(backend)
+        if workers:
+            _await_projections(backend)
+        exits.enter_context(_api(backend, listener))
+        yield Stack(_url_of(listener), redis_url, backend)
+
+
+@contextmanager
+def worker_processes(redis_url: str, count: int) -> Iterator[None]:
+    """`count` processes for each queue."""
+    environment = os.environ | {"SCORELOG_REDIS_URL": redis_url, "OPENBLAS_NUM_THREADS": "1"}
+    with Supervisor() as supervisor:
+        for queue in queues.ALL * count:
+            command = [sys.executable, "-P", "-m", "scorelog.workers", queue]
+            supervisor.start(
+                f"The {queue} worker", command, env=environment, stdout=subprocess.DEVNULL
+            )
+        supervisor.keep_alive()
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise Unavailable(f"Cannot listen on {host}:{port}: {cause}. See --port, --host.") from None
+
+
+def _url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _await_projections(backend: Backend) -> None:
+    """So that the first reader sees what was stored before the last stop, unless folding stalls."""
+    fewest, deadline = sys.maxsize, 0.0
+    while left := backend.store.count_unfolded():
+        if left < fewest:
+            fewest, deadline = left, time.monotonic() + CATCH_UP_SECONDS
+        if time.monotonic() > deadline:
+            return
+        time.sleep(0.02)
+
+
+@contextmanager
+def _api(backend: Backend, listener: socket.socket) -> Iterator[None]:
+    # Imported here, so that the workers start meanwhile.
+    import uvicorn
+
+    from scorelog.services.api.app import create_app
+    from scorelog.services.api.service import Service
+
+    service = Service(backend)
+    config = uvicorn.Config(
+        create_app(service),
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=3,
+        ws="none",
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=[[listener.dup()]], name="api", daemon=True)
+    thread.start()
+    while not server.started:
+        if not thread.is_alive():
+            raise Unavailable("The API did not start.")
+        time.sleep(0.005)
+    try:
+        yield
+    finally:
+        service.changes.close()
+        server.should_exit = True
+        thread.join()

@@ -1,0 +1,20 @@
+import { readFileSync } from "node:fs";
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+/** `/docs` takes Swagger UI from the service itself, so that it works with no internet. */
+const swaggerUi: Plugin = {
+  name: "swagger-ui",
+  generateBundle() {
+    for (const name of ["swagger-ui-bundle.js", "swagger-ui.css"]) {
+      const source = readFileSync(`node_modules/swagger-ui-dist/${name}`);
+      this.emitFile({ type: "asset", fileName: `assets/${name}`, source });
+    }
+  },
+};
+
+export default defineConfig({
+  plugins: [react(), swaggerUi],
+  build: { outDir: "../services/api/page", emptyOutDir: true },
+  server: { proxy: { "/api": { target: "http://127.0.0.1:8000" } } },
+});

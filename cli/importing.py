@@ -31,6 +31,7 @@ def import_file(
     rules: Annotated[str | None, Option(metavar="NAME|FILE", help="For deals.")] = None,
 ) -> None:
     """Store a file's games. What is stored already is not stored again."""
+    session.long_work = True
     job: dict[str, object] = {
         "type": "import",
         "format": format,

@@ -45,6 +45,8 @@ class Session(ExitStack):
         super().__init__()
         self._url, self._data, self._redis = url, data, redis
         self.as_json = as_json
+        self.long_work = False
+        """Set before `client` is first used, it gives a stack that is started here both cores."""
 
     @cached_property
     def client(self) -> "Client":
@@ -75,7 +77,9 @@ class Session(ExitStack):
             time.sleep(0.1)
         from scorelog.cli.stack.running import running
 
-        return self.enter_context(running(folder, self._redis, "127.0.0.1", port=0, workers=1)).url
+        # On a shared Redis a worker may be given anyone's job, and so must be able to finish it.
+        brief = not (self.long_work or self._redis)
+        return self.enter_context(running(folder, self._redis, brief=brief)).url
 
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:

@@ -17,6 +17,7 @@ def replay(
     game: Annotated[str | None, Argument(metavar="[ID]", help="Only this game.")] = None,
 ) -> None:
     """Rebuild the projections from the events alone, while the service goes on."""
+    session.long_work = not game
     report = session.run("Replaying", {"type": "replay", "game": game})
     session.show(report, _show_replay)
     if report["stuck"]:

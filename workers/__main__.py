@@ -1,5 +1,6 @@
 """One worker process, as the supervisor starts it: `python -m scorelog.workers QUEUE`."""
 
+import gc
 import logging
 import os
 import sys
@@ -8,11 +9,19 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import on_server
+from scorelog.services.queues import FOLDS
+from scorelog.workers.sweeper import start_sweeper
 from scorelog.workers.worker import work
 
 logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+# A fold makes millions of short-lived tuples and no cycles, so collections find nothing.
+gc.freeze()
+gc.set_threshold(100_000)
 try:
     # The URL may hold a password, which the arguments of a process would show to everyone.
-    work(on_server(os.environ["SCORELOG_REDIS_URL"]), queue=sys.argv[1])
+    backend, queue = on_server(os.environ["SCORELOG_REDIS_URL"]), sys.argv[1]
+    if queue == FOLDS:
+        start_sweeper(backend)
+    work(backend, queue)
 except (ScorelogError, RedisError) as error:
     sys.exit(f"The {sys.argv[1]} worker stops: {error}")

@@ -4,8 +4,11 @@ import os
 import socket
 import sys
 import threading
+import time
+from contextlib import suppress
 from typing import Any
 
+from redis import RedisError
 from rq import Queue, SimpleWorker, Worker
 from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
@@ -19,6 +22,9 @@ from scorelog.workers.sweeper import start_sweeper
 
 class ScorelogWorker(SimpleWorker):
     max_connection_wait_time = 1.0
+
+    def subscribe(self) -> None:
+        """RQ's channel for remote control is not used, and would hold up every stop by a second."""
 
     def handle_exception(self, job: Job, *exc_info: Any) -> None:
         if not isinstance(exc_info[1], ScorelogError):
@@ -44,8 +50,6 @@ def work(
     backend: Backend, queue: str, kind: type[ScorelogWorker] = ScorelogWorker, burst: bool = False
 ) -> None:
     WORKBENCH.set(Workbench(backend, backend.writer()))
-    if queue == queues.FOLDS and not burst:
-        start_sweeper(backend)
     # A worker on several queues can lose a job outright, so each has one.
     worker = kind([queue], connection=backend.connect(), serializer="json")
     worker.work(burst=burst, logging_level="WARNING")
@@ -54,8 +58,11 @@ def work(
 def work_in_threads(backend: Backend) -> None:
     def keep_working(queue: str) -> None:
         while True:
-            work(backend, queue, ThreadWorker)
+            with suppress(RedisError):
+                work(backend, queue, ThreadWorker)
+            time.sleep(1)
 
+    start_sweeper(backend)
     for queue in queues.ALL:
         threading.Thread(target=keep_working, args=[queue], name=queue, daemon=True).start()
 

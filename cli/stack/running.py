@@ -1,5 +1,6 @@
 """Everything at once, for as long as a `with` block lasts."""
 
+import logging
 import os
 import socket
 import subprocess
@@ -28,20 +29,29 @@ class Stack(NamedTuple):
 
 @contextmanager
 def running(
-    folder: DataFolder, redis_url: str | None, host: str, port: int, workers: int
+    folder: DataFolder,
+    redis_url: str | None,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    workers: int = 1,
+    *,
+    brief: bool = False,
 ) -> Iterator[Stack]:
+    """A `brief` stack runs its workers in threads, which start far sooner than processes."""
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
             backend = on_server(redis_url)
         else:
             backend, redis_url = open_storage(folder, exits)
-        if redis_url:
+        if redis_url and not brief:
             exits.enter_context(worker_processes(redis_url, workers))
         elif workers:
             from scorelog.workers.worker import work_in_threads
 
             work_in_threads(backend)
+            # The threads end with the process, and would report that Redis went first.
+            exits.callback(logging.disable)
         if workers:
             _await_projections(backend)
         exits.enter_context(_api(backend, listener))

@@ -1,5 +1,6 @@
 """Which commands a match accepts, and the events that they make."""
 
+from functools import cache
 from typing import assert_never
 
 from scorelog.domain.errors import Malformed, Refused
@@ -10,6 +11,10 @@ from scorelog.domain.tennis.events import TennisEvent
 from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import Side, other
 from scorelog.domain.tennis.simulation import point_chance
+from scorelog.domain.tennis.tally import counts_in
+
+# There are few kinds of point, and an import decides thousands.
+_point_won = cache(events.PointWon)
 
 
 def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpened:
@@ -81,7 +86,7 @@ def _score_point(match: Match, point: commands.ScorePoint) -> events.PointWon:
         raise Refused(f"{match.name(point.winner)} is serving, so cannot win by a double fault.")
     if point.serve == 1 and (match.second_serve or point.how == "double_fault"):
         raise Refused("The first serve was a fault, so this point was on the second.")
-    return events.PointWon(winner=point.winner, how=point.how, serve=point.serve)
+    return _point_won(winner=point.winner, how=point.how, serve=point.serve)
 
 
 def _call_fault(match: Match) -> TennisEvent:
@@ -93,7 +98,7 @@ def _call_fault(match: Match) -> TennisEvent:
 
 def _set_receivers(match: Match, command: commands.SetReceivers) -> events.ReceiversSet:
     _require_doubles(match)
-    if any(play.server != command.side for play in match.tallies[-1].plays):
+    if counts_in(match.tally, command.side)["return_points"]:
         raise Refused(f"{match.name(command.side)} keep their courts until this set is over.")
     return events.ReceiversSet(side=command.side, deuce_court=command.deuce_court)
 

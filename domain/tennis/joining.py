@@ -13,7 +13,7 @@ _SET = re.compile(r"(\d{1,3})-(\d{1,3})(?:\((\d{1,3})\))?|\[(\d{1,3})-(\d{1,3})\
 
 def score_at(format: Format, sets: str, points: tuple[str, str], server: Side) -> Score:
     """The score written as `6-4 3-2` and `("30", "15")`, with `server` to serve the next point."""
-    score = Score(format, opener=server)
+    score = Score.at_love(format, opener=server)
     for number, text in enumerate(sets.split()):
         if score.winner or len(score.sets) != number:
             raise Malformed(f'In {format.code} no set "{text}" can follow {score}.')
@@ -21,7 +21,7 @@ def score_at(format: Format, sets: str, points: tuple[str, str], server: Side) -
     if score.winner:
         raise Malformed(f"At {score} the match is over; join it at an earlier score.")
     if points != ("0", "0"):
-        score = score._replace(points=_read_points(score, points))
+        score = score.at(_read_points(score, points))
     return with_server(score, server)
 
 
@@ -41,7 +41,7 @@ def _with_set(score: Score, text: str) -> Score:
             raise impossible
         if score.race.is_won(points):
             return score.after_game(leader(points), points)
-        return score._replace(points=points)
+        return score.at(points)
 
     games = int(found[1]), int(found[2])
     played = len(score.sets)

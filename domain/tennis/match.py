@@ -1,8 +1,8 @@
 """The state of a match, and how each event changes it."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple, assert_never
 
-from scorelog.domain.tennis import tally
 from scorelog.domain.tennis.events import (
     FirstServeMissed,
     Forfeit,
@@ -18,31 +18,35 @@ from scorelog.domain.tennis.events import (
     ServerSet,
     TennisEvent,
 )
-from scorelog.domain.tennis.formats import parse_format
+from scorelog.domain.tennis.formats import Race, parse_format
 from scorelog.domain.tennis.joining import score_at, with_server
-from scorelog.domain.tennis.score import Score
+from scorelog.domain.tennis.score import Score, tiebreak_turn
 from scorelog.domain.tennis.sides import Pair, Side, other, plus_one, replacing
-from scorelog.domain.tennis.tally import Play, Run, SetTally
+from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
 
 Status = Literal["in_progress", "suspended", "resumed", "completed", "abandoned"] | Forfeit
 
 
 class Match(NamedTuple):
-    opened: MatchOpened
+    """The fields that every point changes come first."""
+
     score: Score
-    tallies: tuple[SetTally, ...]
-    """One for each set that has begun."""
-    run: Run = Run()
-    status: Status = "in_progress"
+    tally: Tally
+    set_run: Run
+    run: Run
+    last_winner: Side | None
+    second_serve: bool
+    status: Status
+
+    opened: MatchOpened
+    earlier_sets: tuple[tuple[Tally, Pair], ...]
+    """The tally and the longest runs of each finished set."""
     winner: Side | None = None
-    second_serve: bool = False
     next_to_serve: tuple[Partner, Partner] = (1, 1)
     """For each side, the partner whose turn it is when that side next opens a game."""
     deuce_court: tuple[Partner, Partner] = (1, 1)
     penalties: tuple[Pair, Pair, Pair] = ((0, 0), (0, 0), (0, 0))
     """Warnings, points and games, each by the side at fault."""
-    last_winner: Side | None = None
-    """Who won the latest point or game."""
 
     @property
     def finished(self) -> bool:
@@ -68,7 +72,8 @@ def initial(opened: MatchOpened) -> Match:
         opened.start_points or ("0", "0"),
         opened.first_server,
     )
-    return Match(opened, score, tallies=(SetTally(),) * (len(score.sets) + 1))
+    unseen_sets = ((0, (0, 0)),) * len(score.sets)
+    return Match(score, 0, Run(), Run(), None, False, "in_progress", opened, unseen_sets)
 
 
 def evolve(match: Match, event: TennisEvent) -> Match:
@@ -96,38 +101,53 @@ def evolve(match: Match, event: TennisEvent) -> Match:
     assert_never(event)
 
 
-def _after_point(match: Match, winner: Side, how: tally.Ending, second_serve: bool) -> Match:
-    before = match.score
-    after = before.after_point(winner)
-    if before.in_tiebreak:
-        play = tally.play(before.server, winner, how, second_serve, False, False)
+def _after_point(match: Match, winner: Side, how: Ending, second_serve: bool) -> Match:
+    score, tally, set_run, run = match[:4]
+    points, ends_game, counted = _point(
+        score.race, score.in_tiebreak, score.opener, score.points, winner, how, second_serve
+    )
+    runs = run_after(set_run, winner), run_after(run, winner)
+    after = score.after_game(winner, points) if ends_game else score.at(points)
+    match = Match._make((after, tally + counted, *runs, winner, False, "in_progress", *match[7:]))
+    return _after_game(match, served=score.opener) if ends_game else match
+
+
+@lru_cache(maxsize=16_384)
+def _point(
+    race: Race,
+    tiebreak: bool,
+    opener: Side,
+    points: Pair,
+    winner: Side,
+    how: Ending,
+    second_serve: bool,
+) -> tuple[Pair, bool, Tally]:
+    """The points after it, whether it ends the game, and what it adds to the tally."""
+    after = plus_one(points, winner)
+    ends_game = race.is_won(after)
+    if tiebreak:
+        play = Play(
+            other(opener) if tiebreak_turn(points) % 2 else opener, winner, how, second_serve
+        )
     else:
-        server = before.opener
-        break_point = before.race.is_won(plus_one(before.points, other(server)))
-        play = tally.play(server, winner, how, second_serve, break_point, after.points == (0, 0))
-    return _advance(match, after, play, match.run.after_point(winner))
+        break_point = race.is_won(plus_one(points, other(opener)))
+        play = Play(opener, winner, how, second_serve, break_point, ends_game)
+    return after, ends_game, tally_of(play)
 
 
-def _advance(match: Match, score: Score, play: Play, run: Run) -> Match:
-    tallies = (*match.tallies[:-1], match.tallies[-1].after(play))
-    next_to_serve = match.next_to_serve
-    if score.points == (0, 0):
-        served = match.score.opener
-        next_to_serve = replacing(next_to_serve, served, other(next_to_serve[served - 1]))
-        if score.games == (0, 0) and score.winner is None:
-            tallies += (SetTally(),)
-    return Match(
-        opened=match.opened,
-        score=score,
-        tallies=tallies,
-        run=run,
-        status="completed" if score.winner else "in_progress",
-        winner=score.winner,
-        second_serve=False,
-        next_to_serve=next_to_serve,
-        deuce_court=match.deuce_court,
-        penalties=match.penalties,
-        last_winner=play.winner,
+def _after_game(match: Match, served: Side) -> Match:
+    """The rest of what changes once the score has moved on to the next game."""
+    if match.is_doubles:
+        due = other(match.next_to_serve[served - 1])
+        match = match._replace(next_to_serve=replacing(match.next_to_serve, served, due))
+    if match.score.games != (0, 0):
+        return match
+    return match._replace(
+        earlier_sets=(*match.earlier_sets, (match.tally, match.set_run.longest)),
+        tally=0,
+        set_run=Run(),
+        status="completed" if match.score.winner else "in_progress",
+        winner=match.score.winner,
     )
 
 
@@ -152,8 +172,20 @@ def _after_penalty(match: Match, event: PenaltyGiven) -> Match:
             return _after_point(match, winner, "penalty", second_serve=False)
         case "game":
             match = match._replace(penalties=(warnings, points, plus_one(games, event.side)))
-            score = match.score
-            play = Play(score.server, winner, "game_penalty", False, False, not score.in_tiebreak)
-            while any((after := score.after_point(winner)).points):
-                score = after
-            return _advance(match, after, play, match.run)
+            return _after_game_penalty(match, winner)
+
+
+def _after_game_penalty(match: Match, winner: Side) -> Match:
+    before = match.score
+    play = Play(before.server, winner, "game_penalty", ends_service_game=not before.in_tiebreak)
+    score = before.after_point(winner)
+    while any(score.points):
+        score = score.after_point(winner)
+    match = match._replace(
+        score=score,
+        tally=match.tally + tally_of(play),
+        last_winner=winner,
+        second_serve=False,
+        status="in_progress",
+    )
+    return _after_game(match, served=before.opener)

@@ -23,22 +23,26 @@ class Score(NamedTuple):
     format: Format
     opener: Side
     """The side that serves the first point of the current game or tiebreak."""
-    sets: tuple[SetScore, ...] = ()
-    games: Pair = (0, 0)
-    points: Pair = (0, 0)
+    sets: tuple[SetScore, ...]
+    games: Pair
+    points: Pair
+    race: Race
+    """The race for points that the current game or tiebreak is."""
+    in_tiebreak: bool
     winner: Side | None = None
+
+    @classmethod
+    def at_love(
+        cls, format: Format, opener: Side, sets: tuple[SetScore, ...] = (), games: Pair = (0, 0)
+    ) -> "Score":
+        """Before the first point of a game."""
+        rules = format.set_after(len(sets))
+        tiebreak = games == rules.tiebreak_at
+        return cls(format, opener, sets, games, (0, 0), rules.race_at(games), tiebreak)
 
     @property
     def set_format(self) -> SetFormat:
         return self.format.set_after(len(self.sets))
-
-    @property
-    def in_tiebreak(self) -> bool:
-        return self.games == self.set_format.tiebreak_at and self.winner is None
-
-    @property
-    def race(self) -> Race:
-        return self.set_format.race_at(self.games)
 
     @property
     def sets_won(self) -> Pair:
@@ -56,9 +60,11 @@ class Score(NamedTuple):
 
     def after_point(self, side: Side) -> "Score":
         points = plus_one(self.points, side)
-        if self.race.is_won(points):
-            return self.after_game(side, points)
-        return Score(self.format, self.opener, self.sets, self.games, points)
+        return self.after_game(side, points) if self.race.is_won(points) else self.at(points)
+
+    def at(self, points: Pair) -> "Score":
+        format, opener, sets, games, _, race, in_tiebreak, _ = self
+        return Score(format, opener, sets, games, points, race, in_tiebreak)
 
     def after_game(self, side: Side, points: Pair) -> "Score":
         """A tiebreak counts as one game, so whoever opened it receives first in the next set."""
@@ -69,10 +75,10 @@ class Score(NamedTuple):
         elif self.set_format.games.is_won(games):
             done = SetScore(games)
         else:
-            return Score(self.format, opener, self.sets, games)
-        score = Score(self.format, opener, (*self.sets, done))
+            return Score.at_love(self.format, opener, self.sets, games)
+        score = Score.at_love(self.format, opener, (*self.sets, done))
         if max(score.sets_won) == self.format.sets_to_win:
-            return score._replace(winner=side)
+            return score._replace(winner=side, in_tiebreak=False)
         return score
 
     def __str__(self) -> str:

@@ -19,7 +19,7 @@ def point_chance(skill: Skill, opponent: Skill) -> float:
 
 def simulate(format: Format, chance: float, random: Random) -> Iterator[Side]:
     """The winner of each point of one match, where side 1 wins a point with `chance`."""
-    score = Score(format, opener=1)
+    score = Score.at_love(format, opener=1)
     while score.winner is None:
         winner = 1 if random.random() < chance else 2
         score = score.after_point(winner)

@@ -82,7 +82,7 @@ def view(match: Match) -> MatchView:
         change_ends=in_play and not match.second_serve and scoreboard.is_change_of_ends(score),
         at_stake=scoreboard.at_stake(score) if in_play else [],
         penalties=Penalties(warnings=warnings, points=points, games=games),
-        stats=stats(match.tallies, match.run),
+        stats=stats(match),
         serve_chances=opened.serve_chances,
         win_probability=chance_of_side_1(match),
     )

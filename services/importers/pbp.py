@@ -61,7 +61,7 @@ def _match(row: Row, options: Import, day_first: bool | None) -> Found:
 
 def _play(format: Format, letters: str, points: list[ScorePoint]) -> Score:
     """Replay the points, and check that every separator falls where the rules put it."""
-    score = Score(format, opener=1)
+    score = Score.at_love(format, opener=1)
     for set_number, set_letters in enumerate(letters.split("."), 1):
         if score.winner:
             raise Misfit(len(points), f"The match is over at {score}, but more sets are listed.")

@@ -4,7 +4,8 @@ local stream, receipts, feed, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local name, command_id, fingerprint = ARGV[1], ARGV[2], ARGV[3]
 local expected_version, expected_hash = tonumber(ARGV[4]), ARGV[5]
 local cursor = ARGV[6] -- a feed entry id, '*' for the next one, or '' to check and not write
-local events = 7 -- from here on: body, hash and sealed part ('' for none) of each event
+local sealed = ARGV[7] -- the opening's sealed part, or ''
+local events = 8 -- from here on, one an event: its 32 bytes of hash, then its body
 
 -- A reply can be lost after the write, so the script must recognise its own command id.
 local receipt = redis.call('HGET', receipts, command_id)
@@ -23,15 +24,16 @@ if cursor == '' then
 end
 
 -- The feed goes first: its id is the one thing left that Redis could refuse.
-local final = version + (#ARGV - events + 1) / 3
+local final = version + #ARGV - events + 1
 redis.call('XADD', feed, cursor, 's', name, 'f', version + 1, 'l', final, 'c', command_id)
-for at = events, #ARGV, 3 do
+for at = events, #ARGV do
   version = version + 1
   local id = string.format('%d-0', version)
-  if ARGV[at + 2] == '' then
-    redis.call('XADD', stream, id, 'e', ARGV[at], 'h', ARGV[at + 1])
+  local hash, body = string.sub(ARGV[at], 1, 32), string.sub(ARGV[at], 33)
+  if version == 1 and sealed ~= '' then
+    redis.call('XADD', stream, id, 'e', body, 'h', hash, 's', sealed)
   else
-    redis.call('XADD', stream, id, 'e', ARGV[at], 'h', ARGV[at + 1], 's', ARGV[at + 2])
+    redis.call('XADD', stream, id, 'e', body, 'h', hash)
   end
 end
 local opened = expected_version == 0 and (' ' .. name) or ''

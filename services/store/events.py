@@ -49,6 +49,8 @@ class EventStore:
         self._redis: Any = redis
         self._wake = wake
         self._script = load_script(redis, __package__, "append.lua")
+        # redis-py would build a dict for each entry, which is a tenth of the cost of a replay.
+        redis.set_response_callback("XRANGE", lambda entries, **options: entries)
 
     def prepare(self) -> bool:
         """Record the format, refuse a newer one, and say whether the store is new."""
@@ -109,8 +111,10 @@ class EventStore:
     def feed(self, start: str = "-", end: str = "+", count: int = PAGE) -> list[Pointer]:
         """`start` and `end` are cursors. `(` before one leaves its own entry out."""
         return [
-            Pointer(id.decode(), at[b"s"].decode(), int(at[b"f"]), int(at[b"l"]), at[b"c"].decode())
-            for id, at in self._redis.xrange(keys.FEED, start, end, count)
+            Pointer(id.decode(), stream.decode(), int(first), int(last), command_id.decode())
+            for id, (_, stream, _, first, _, last, _, command_id) in self._redis.xrange(
+                keys.FEED, start, end, count
+            )
         ]
 
     def feed_head(self) -> str:
@@ -144,8 +148,7 @@ def _call(append: Append) -> Call:
     stream, command_id, fingerprint, previous, records, cursor = append
     expected = records[0].version - 1
     args: list[str | bytes | int] = [stream, command_id, fingerprint, expected, previous, cursor]
-    for _, body, hash, sealed in records:
-        args += (body, hash, sealed or b"")
+    args += [records[0].sealed or b"", *(hash + body for _, body, hash, _ in records)]
     receipts = keys.receipts(stream, opening=expected == 0)
     return Call((keys.stream(stream), receipts, keys.FEED, keys.UNFOLDED), args)
 
@@ -161,8 +164,18 @@ def _receipt(stream: str, text: bytes) -> Receipt:
     return Receipt(fingerprint, int(version), opened[0] if opened else stream)
 
 
-def _records(entries: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Record]:
+def _records(entries: list[tuple[bytes, list[bytes]]]) -> list[Record]:
+    """An entry's fields come as a flat list: `e`, the body, `h`, the hash, and perhaps `s`."""
     return [
-        Record(int(id.partition(b"-")[0]), at.get(b"e", b""), at.get(b"h", b""), at.get(b"s"))
-        for id, at in entries
+        Record(int(id.partition(b"-")[0]), fields[1], fields[3])
+        if len(fields) == 4
+        else _rare_record(id, fields)
+        for id, fields in entries
     ]
+
+
+def _rare_record(id: bytes, fields: list[bytes]) -> Record:
+    named = dict(zip(fields[::2], fields[1::2], strict=True))
+    return Record(
+        int(id.partition(b"-")[0]), named.get(b"e", b""), named.get(b"h", b""), named.get(b"s")
+    )

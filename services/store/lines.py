@@ -77,6 +77,8 @@ def read_append(text: bytes, where: str) -> Append:
         Record(n, e.body.encode(), bytes.fromhex(e.hash), e.sealed.encode() if e.sealed else None)
         for n, e in enumerate(found.events, found.version)
     ]
+    if any(record.sealed and record.version > 1 for record in records):
+        raise Unreadable(f"{where} is damaged. Only an opening has a sealed part.")
     previous = bytes.fromhex(found.previous)
     return Append(
         found.stream, found.command_id, found.fingerprint, previous, records, found.cursor

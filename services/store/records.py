@@ -1,7 +1,7 @@
 """An event as bytes, and the hash that chains it to the one before."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import sha256
@@ -18,7 +18,8 @@ FORMAT_VERSION = 1
 GENESIS = bytes(32)
 
 # What differs from one event to the next comes first, so that the rest is parsed only once.
-_BODY = b'{"at":"%s","command":%d,"type":"%s","schema":%d,"data":%s}'
+_BODY = b'{"at":"%s","command":%d,%s'
+_REST = b'"type":"%s","schema":%d,"data":%s}'
 _HEAD = re.compile(rb'\{"at":"[^"]*","command":(\d+),')
 
 
@@ -45,16 +46,23 @@ def chain(previous: bytes, stream: str, version: int, body: bytes) -> bytes:
     return sha256(f"{previous.hex()}\n{stream}\n{version}\n".encode() + body).digest()
 
 
-def encode(stream: str, previous: bytes, facts: Iterable[Fact], at: datetime) -> list[Record]:
+def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) -> list[Record]:
     time = timestamp(at).encode()
+    distinct = {id(event): event for _, _, event in facts}
+    rests = {identity: _rest(event) for identity, event in distinct.items()}
     records = []
     for version, command, event in facts:
-        data = event.__pydantic_serializer__.to_json(event, exclude_none=True)
-        body = _BODY % (time, command, type(event).__name__.encode(), event.schema_version, data)
+        body = _BODY % (time, command, rests[id(event)])
         previous = chain(previous, stream, version, body)
-        sealed = event.sealed if version == 1 and isinstance(event, Opened) else None
-        records.append(Record(version, body, previous, sealed.encode() if sealed else None))
+        records.append(Record(version, body, previous))
+    if isinstance(opened := facts[0].event, Opened) and opened.sealed:
+        records[0] = records[0]._replace(sealed=opened.sealed.encode())
     return records
+
+
+def _rest(event: Event) -> bytes:
+    data = event.model_dump_json(exclude_none=True).encode()
+    return _REST % (type(event).__name__.encode(), event.schema_version, data)
 
 
 def decode(kind: str, record: Record) -> Fact:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from types import UnionType
-from typing import Any, Generic, Literal, TypeVar, get_args
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
-from scorelog.domain.messages import Command, Event, Opened, Opening, View, parse_tagged
+from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View, parse_tagged
 from scorelog.domain.players import Player
 
 State = TypeVar("State")
@@ -35,6 +35,8 @@ class Context:
     """The player behind a name or a registered id."""
     sealed: Callable[[], str]
     """The secret sealed into the opening event. It is kept out of the state, which is cached."""
+    after_final_event: bool = False
+    """Whether the same request has already made a final event, which its sender has not seen."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,22 @@ class Standing:
     won: Sequence[Player] = ()
     lost: Sequence[Player] = ()
     drawn: Sequence[Player] = ()
+    computer_to_move: bool = False
+
+
+class Fact(NamedTuple):
+    """An event in its place."""
+
+    version: int
+    command: int
+    """The version of the first event that the same command made."""
+    event: Event
+
+
+class Audit(Value):
+    checked: int = Field(default=0, description="Rolls recomputed from their seed.")
+    unchecked: int = Field(default=0, description="Rolls whose seed is still secret.")
+    problem: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +83,8 @@ class Game(Generic[State]):
     view: Callable[[State], View]
     standing: Callable[[State], Standing]
 
+    audit: Callable[[Sequence[Fact], str | None], Audit] | None = None
+    """What the game can prove beyond its hash chain, given its events and any sealed part."""
     revision: int = 1
     """Raise it when the state or the view changes, and running services replay by themselves."""
 

@@ -1,20 +1,12 @@
 """A game unfolding event by event, with undo for every kind of game."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, Self
+from dataclasses import replace
+from typing import Generic, Self
 
 from scorelog.domain.errors import Refused, Unreadable
-from scorelog.domain.game import Context, Game, State, Undo, Undone
+from scorelog.domain.game import Context, Fact, Game, State, Undo, Undone
 from scorelog.domain.messages import Command, Event, Opened
-
-
-class Fact(NamedTuple):
-    """An event in its place."""
-
-    version: int
-    command: int
-    """The version of the first event that the same command made."""
-    event: Event
 
 
 class History(Generic[State]):
@@ -25,6 +17,7 @@ class History(Generic[State]):
         self.state = state
         self.version = version
         self._before_commands: list[tuple[int, State]] = []
+        self._made_final_event = False
 
     @classmethod
     def begin(cls, game: Game[State], opened: Opened) -> Self:
@@ -32,10 +25,13 @@ class History(Generic[State]):
 
     def execute(self, command: Command, context: Context) -> list[Fact]:
         first = self.version + 1
+        if self._made_final_event:
+            context = replace(context, after_final_event=True)
         events = self._decide(command, context)
         facts = [Fact(version, first, event) for version, event in enumerate(events, first)]
         for fact in facts:
             self.apply(fact)
+            self._made_final_event |= fact.event.final
         return facts
 
     def apply(self, fact: Fact) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from scorelog.domain import dice, poker, tennis
+from scorelog.domain import dice, poker, tennis, yahtzee
 from scorelog.domain.game import Game
 from scorelog.domain.messages import Opening, parse_tagged
 from scorelog.domain.registration import PLAYER
@@ -11,6 +11,7 @@ _GAMES: list[Game[Any]] = [
     tennis.GAME,
     poker.GAME,
     dice.GAME,
+    yahtzee.GAME,
 ]
 
 GAMES = {game.kind: game for game in _GAMES}

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 
 from scorelog.domain.errors import NotFound, Unreadable
 from scorelog.domain.game import Game
-from scorelog.domain.history import Fact, History
+from scorelog.domain.game import Fact
+from scorelog.domain.history import History
 from scorelog.domain.messages import Opened, describe
 from scorelog.domain.registry import STREAM_KINDS
 from scorelog.services.store.events import EventStore

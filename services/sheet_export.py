@@ -5,7 +5,8 @@ import io
 import json
 from collections.abc import Sequence
 
-from scorelog.domain.history import Fact, still_standing
+from scorelog.domain.game import Fact
+from scorelog.domain.history import still_standing
 from scorelog.domain.messages import Command, Event
 from scorelog.domain.tennis import commands, events
 from scorelog.domain.tennis.series import momentum

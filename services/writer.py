@@ -10,7 +10,8 @@ from cachetools import LRUCache
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
 from scorelog.domain.game import Context, Game, Undo
-from scorelog.domain.history import Fact, History
+from scorelog.domain.game import Fact
+from scorelog.domain.history import History
 from scorelog.domain.messages import Command
 from scorelog.domain.players import Player, is_player_id
 from scorelog.domain.registry import STREAM_KINDS

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from scorelog.domain.history import Fact, still_standing
+from scorelog.domain.game import Fact
+from scorelog.domain.history import still_standing
 from scorelog.domain.messages import Value
 from scorelog.domain.tennis.calls import call
 from scorelog.domain.tennis.events import How, MatchOpened, PenaltyGiven, PointWon

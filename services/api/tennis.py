@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from scorelog.domain.history import Fact
+from scorelog.domain.game import Fact
 from scorelog.domain.tennis.series import Momentum, momentum
 from scorelog.services.api.games import stream_of_game
 from scorelog.services.api.service import service_of

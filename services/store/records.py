@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 
 from scorelog.domain.errors import Unreadable
-from scorelog.domain.history import Fact
+from scorelog.domain.game import Fact
 from scorelog.domain.messages import Event, Opened
 from scorelog.domain.registry import STREAM_KINDS
 

@@ -1,0 +1,20 @@
+"""Yahtzee, with real dice or with dice that can be checked."""
+
+from scorelog.domain.game import Game
+from scorelog.domain.yahtzee import decisions, messages, table, view
+from scorelog.domain.yahtzee.audit import audit
+
+GAME = Game(
+    opening=messages.OpenYahtzee,
+    opened=messages.YahtzeeOpened,
+    commands=messages.YahtzeeCommand,
+    events=messages.YahtzeeEvent,
+    state=table.Table,
+    open=decisions.open_game,
+    initial=table.initial,
+    decide=decisions.decide,
+    evolve=table.evolve,
+    view=view.view,
+    standing=view.standing,
+    audit=audit,
+)

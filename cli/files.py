@@ -24,7 +24,7 @@ def reading(name: str) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def writing(name: str) -> Iterator[IO[bytes]]:
+def writing(name: str, private: bool = False) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, so a failure never spoils an earlier one."""
     if name == "-":
         yield sys.stdout.buffer
@@ -36,6 +36,7 @@ def writing(name: str) -> Iterator[IO[bytes]]:
             with path.open("wb") as file:
                 yield file
             return
+        partial.touch(0o600 if private else 0o666)
         with partial.open("wb") as file:
             yield file
             file.flush()

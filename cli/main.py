@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from scorelog.cli import dice, games, importing, players, poker, serving, tennis, upkeep
+from scorelog.cli import dice, games, importing, players, poker, serving, tennis, upkeep, yahtzee
 from scorelog.domain.errors import ScorelogError
 
 app = Typer(
@@ -16,7 +16,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Example: scorelog tennis simulate weak strong",
 )
-for commands in (serving, games, importing, upkeep, tennis, poker, dice, players):
+for commands in (serving, games, importing, upkeep, tennis, poker, dice, yahtzee, players):
     app.add_typer(commands.app)
 
 

@@ -1,13 +1,14 @@
 """The commands that keep running: `serve` and `worker`."""
 
 import json
+import re
 import time
 from contextlib import suppress
 from typing import Annotated
 
 from typer import BadParameter, Option, Typer
 
-from scorelog.cli.session import AsJson, Data, RedisUrl
+from scorelog.cli.session import AsJson, Data, RedisUrl, Token
 from scorelog.cli.stack.folder import DataFolder
 from scorelog.domain.errors import Unavailable
 
@@ -21,26 +22,29 @@ def serve(
     workers: Annotated[int, Option(min=0, help="For each queue. 0 runs the API alone.")] = 1,
     data: Data = None,
     redis: RedisUrl = None,
+    token: Token = None,
     as_json: AsJson = False,
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
     from scorelog.cli.stack.running import running
+    from scorelog.services.api.access import is_loopback
     from scorelog.services.connection import without_password
 
+    if token and not re.fullmatch(r"[!-~]+", token):
+        raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
     with suppress(KeyboardInterrupt), DataFolder(data) as folder:
-        # With a Redis of its own a service stores nothing in the folder, so several can share it.
+        # With a Redis of its own a service stores no games in the folder, so several can share it.
         if not _hold(folder, seconds=0 if redis else 1) and not redis:
-            by = folder.announced() or "another command"
+            by, _ = folder.announced() or ("another command", None)
             raise Unavailable(f"The data folder {folder.path} is in use by {by}.")
-        with running(folder, redis, host, port, workers) as stack:
-            folder.announce(stack.url)
+        made = None if token or is_loopback(host) else folder.kept_token()
+        with running(folder, redis, host, port, workers, token=token or made) as stack:
+            folder.announce(stack.url, token or made)
             redis_url = stack.redis_url and without_password(stack.redis_url)
             where = redis_url if redis else str(folder.path)
-            if as_json:
-                print(json.dumps({"url": stack.url, "data": where, "redis": redis_url}), flush=True)
-            else:
-                print(f"scorelog is at {stack.url}\nData:  {where}")
-                print(f"Redis: {redis_url or _NO_REDIS}\nCtrl-C stops it.", flush=True)
+            link = made and f"{stack.url}/#token={made}"
+            facts = {"url": stack.url, "data": where, "redis": redis_url, "link": link}
+            print(json.dumps(facts) if as_json else _banner(facts), flush=True)
             _sleep_until_stopped()
 
 
@@ -53,12 +57,11 @@ def worker(
     """Run a worker for each queue: folds, outside commands and long jobs."""
     if not redis:
         raise BadParameter("a worker needs the URL of Redis.", param_hint="--redis")
-    from scorelog.cli.stack.running import worker_processes
-    from scorelog.services.backend import on_server
+    from scorelog.cli.stack.running import on_given_server, worker_processes
     from scorelog.services.connection import without_password
     from scorelog.workers.worker import queues_unserved_here
 
-    backend, shown = on_server(redis), without_password(redis)
+    backend, shown = on_given_server(redis), without_password(redis)
     line = json.dumps({"redis": shown}) if as_json else f"Working for {shown}"
     if check:
         if unserved := queues_unserved_here(backend):
@@ -70,7 +73,14 @@ def worker(
         _sleep_until_stopped()
 
 
-_NO_REDIS = "none, so no outside jobs: neither redis-server nor valkey-server is on PATH"
+def _banner(facts: dict[str, str | None]) -> str:
+    no_redis = "none, so no outside jobs: neither redis-server nor valkey-server is on PATH"
+    lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['data']}"]
+    lines.append(f"Redis: {facts['redis'] or no_redis}")
+    if facts["link"]:
+        lines.append(f"Others can watch. To score, open {facts['link']}")
+        lines.append("From another device, put this machine's address in that link.")
+    return "\n".join([*lines, "Ctrl-C stops it."])
 
 
 def _hold(folder: DataFolder, seconds: float) -> bool:

@@ -35,15 +35,24 @@ RedisUrl = Annotated[
     str | None,
     Option("--redis", envvar="SCORELOG_REDIS_URL", help="Your own Redis.", rich_help_panel=_WHERE),
 ]
+Token = Annotated[
+    str | None,
+    Option("--token", envvar="SCORELOG_TOKEN", help="What lets you write.", rich_help_panel=_WHERE),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
 
 
 class Session(ExitStack):
     def __init__(
-        self, url: Url = None, data: Data = None, redis: RedisUrl = None, as_json: AsJson = False
+        self,
+        url: Url = None,
+        data: Data = None,
+        redis: RedisUrl = None,
+        token: Token = None,
+        as_json: AsJson = False,
     ) -> None:
         super().__init__()
-        self._url, self._data, self._redis = url, data, redis
+        self._url, self._data, self._redis, self._token = url, data, redis, token
         self.as_json = as_json
         self.long_work = False
         """Set before `client` is first used, it gives a stack that is started here both cores."""
@@ -52,7 +61,8 @@ class Session(ExitStack):
     def client(self) -> "Client":
         from scorelog.services.client import Client
 
-        return self.enter_context(Client(self._url or self._find_or_start(), patience=3))
+        url, token = (self._url, None) if self._url else self._find_or_start()
+        return self.enter_context(Client(url, self._token or token, patience=3))
 
     def show(self, value: T, for_people: Callable[[T], object]) -> None:
         if self.as_json:
@@ -65,13 +75,13 @@ class Session(ExitStack):
         with progress_bar(what) as progress:
             return client.run(job, progress)
 
-    def _find_or_start(self) -> str:
+    def _find_or_start(self) -> tuple[str, str | None]:
         """A stack started for one command is not announced, since it may stop at any moment."""
         folder = self.enter_context(DataFolder(self._data))
         deadline = time.monotonic() + FOLDER_PATIENCE_SECONDS
         while not folder.try_to_hold():
-            if url := folder.announced():
-                return url
+            if service := folder.announced():
+                return service
             if time.monotonic() > deadline:
                 raise Unavailable(f"Another command is still using {folder.path}.")
             time.sleep(0.1)
@@ -79,7 +89,7 @@ class Session(ExitStack):
 
         # On a shared Redis a worker may be given anyone's job, and so must be able to finish it.
         brief = not (self.long_work or self._redis)
-        return self.enter_context(running(folder, self._redis, brief=brief)).url
+        return self.enter_context(running(folder, self._redis, brief=brief)).url, None
 
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:

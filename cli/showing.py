@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from scorelog.cli.output import table, title
+from scorelog.cli.output import count, table, title
 
 if TYPE_CHECKING:
     from scorelog.services.client import Game
@@ -15,6 +15,8 @@ State = dict[str, Any]
 def show_game(game: "Game") -> None:
     _LAYOUTS.get(game["kind"], lambda state: print(json.dumps(state, indent=2)))(game["state"])
     print(f"\nGame {game['id']}, version {game['version']}")
+    if key := game.get("scorer_key"):
+        print(f"Scorer key {key}")
     if stuck := game.get("stuck"):
         print(f"Stuck: {stuck}")
 
@@ -70,8 +72,29 @@ def show_dice(state: State) -> None:
     table(["", ""], ([title(box), score] for box, score in state["outcomes"].items()))
 
 
+def show_yahtzee(state: State) -> None:
+    cards, open_now = state["cards"], state["outcomes"]
+    rows: list[list[object]] = [
+        [f"{number:2} {title(box)}", *(card["boxes"][box] for card in cards), open_now.get(box)]
+        for number, box in enumerate(cards[0]["boxes"], 1)
+    ]
+    for line in ("upper_subtotal", "upper_bonus", "yahtzee_bonus", "total"):
+        rows.append([f"   {title(line)}", *(card[line] for card in cards), None])
+    table(["", *state["players"], "These dice" if open_now else ""], rows)
+    if state["turn"]:
+        dice = " ".join(map(str, state["dice"])) or "not rolled"
+        player = state["players"][state["turn"] - 1]
+        print(
+            f"Round {state['round']}, {player}: {dice}, {count(state['rolls_left'], 'roll')} left"
+        )
+    else:
+        winners = " and ".join(state["players"][seat - 1] for seat in state["winners"])
+        print(f"Won by {winners}" if winners else "Given up")
+
+
 _LAYOUTS: dict[str, Callable[[State], None]] = {
     "tennis": show_tennis,
     "poker": show_poker,
     "dice": show_dice,
+    "yahtzee": show_yahtzee,
 }

@@ -1,11 +1,16 @@
 """Looking after the store."""
 
-from typing import Annotated, Any
+import gzip
+import shutil
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Any, cast
 
-from typer import Argument, Exit, Typer
+from typer import Argument, Exit, Option, Typer
 
-from scorelog.cli.output import count
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.files import reading, writing
+from scorelog.cli.output import count, table
+from scorelog.cli.session import Session, progress_bar, with_session
 
 app = Typer()
 
@@ -22,6 +27,100 @@ def replay(
     session.show(report, _show_replay)
     if report["stuck"]:
         raise Exit(1)
+
+
+@app.command(epilog="Example: scorelog export backup.jsonl.gz")
+@with_session
+def export(
+    session: Session,
+    file: Annotated[str, Argument(help="Packed if it ends in .gz. - is stdout.")],
+    game: Annotated[str | None, Option(metavar="ID", help="Only this game's receipt.")] = None,
+) -> None:
+    """Write a backup of everything, or a receipt for one game that anyone can verify."""
+    client = session.client
+    with ExitStack() as files:
+        out = files.enter_context(writing(file, private=game is None))
+        if file.endswith(".gz"):
+            out = cast(IO[bytes], files.enter_context(gzip.GzipFile("", "wb", 3, out)))
+        client.export(out, game)
+    if file != "-":
+        session.show({"file": file}, lambda _: print(f"Wrote {file}."))
+
+
+@app.command(epilog="Example: scorelog restore backup.jsonl.gz")
+@with_session
+def restore(session: Session, file: Annotated[str, Argument(help="- is stdin.")]) -> None:
+    """Add a backup's events to the store. It overwrites nothing, and can be repeated."""
+    session.long_work = True
+    with reading(file) as backup:
+        client = session.client
+        with progress_bar("Restoring"):
+            report = client.restore(backup)
+    done = f"Restored {count(report['restored'], 'event')}; {report['already_there']:,} were there."
+    session.show(report, lambda _: print(done))
+
+
+@app.command(epilog="Example: scorelog verify backup.jsonl.gz")
+@with_session
+def verify(
+    session: Session,
+    file: Annotated[str | None, Argument(help="A backup or receipt. Otherwise the store.")] = None,
+) -> None:
+    """Check hash chains, gaps, fair dice and projections. A file needs no service."""
+    verdict = _verify_file(file) if file else session.run("Verifying", {"type": "verify"})
+    session.show(verdict, _show_verdict)
+    if not verdict["ok"]:
+        raise Exit(1)
+
+
+@app.command(epilog="Example: scorelog status")
+@with_session
+def status(session: Session) -> None:
+    """Show the workers, the queues, the lag and any stuck games."""
+    session.show(session.client.status(), _show_status)
+
+
+@app.command(epilog="Example: scorelog key final")
+@with_session
+def key(session: Session, game: Annotated[str, Argument(metavar="ID")]) -> None:
+    """Print the key that lets somebody score one game and no other."""
+    found = session.client.scorer_key(session.client.game(game)["id"])
+    session.show(
+        {"scorer_key": found}, lambda _: print(found or "No token is set, so none is needed.")
+    )
+
+
+def _verify_file(name: str) -> dict[str, Any]:
+    from scorelog.services.backup.verify_file import verify_file
+
+    with reading(name) as file, TemporaryFile() as copy, progress_bar("Verifying"):
+        if not file.seekable():
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+        return verify_file(file if file.seekable() else copy).model_dump()
+
+
+def _show_verdict(verdict: dict[str, Any]) -> None:
+    if not verdict["ok"]:
+        print("\n".join(["Not verified.", *verdict["problems"]]))
+        return
+    print(f"Verified {count(verdict['events'], 'event')} of {count(verdict['streams'], 'stream')}.")
+    if verdict["rolls_checked"]:
+        print(f"Recomputed {count(verdict['rolls_checked'], 'fair roll')}.")
+    if verdict["rolls_unchecked"]:
+        print(f"{count(verdict['rolls_unchecked'], 'roll')} can be checked once the game is over.")
+    if verdict["proves"]:
+        print(verdict["proves"])
+
+
+def _show_status(status: dict[str, Any]) -> None:
+    print(f"{count(status['games'], 'game')}, {count(status['appends'], 'append')}")
+    lagging = f"{count(status['unfolded_games'], 'game')}, by {status['lag_seconds']:.1f} s"
+    print(f"Lagging: {lagging}" + " (a replay is running)" * status["replaying"])
+    rows = ([name, queue["workers"], queue["waiting"]] for name, queue in status["queues"].items())
+    table(["Queue", "Workers", "Waiting"], rows)
+    for line in (*(f"Stuck: {reason}" for reason in status["stuck"]), *status["warnings"]):
+        print(line)
 
 
 def _show_replay(report: dict[str, Any]) -> None:

@@ -17,6 +17,14 @@ class NotFound(ScorelogError):
     """There is no such game, version, player or job."""
 
 
+class NotAllowed(ScorelogError):
+    """The caller may not do this."""
+
+
+class Unidentified(NotAllowed):
+    """The caller showed no token or key, and needs one."""
+
+
 class TooLarge(ScorelogError):
     """The request is over one of the documented limits."""
 

@@ -4,6 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import IO, Any, NotRequired, Self, TypedDict
 from urllib.parse import quote
 
@@ -25,6 +26,7 @@ class Game(TypedDict):
     opened_at: str
     state: Json
     stuck: NotRequired[str]
+    scorer_key: NotRequired[str]
 
 
 class Event(TypedDict):
@@ -115,18 +117,16 @@ class Client:
 
     def follow(self, game_id: str) -> Iterator[Game]:
         """The game now and after each change, across broken connections, until it is left."""
+        path = f"{_path(game_id)}/live"
         headers: dict[str, str] = {}
         while True:
             try:
-                response = self._send("GET", f"{_path(game_id)}/live", headers=headers, stream=True)
-                try:
+                with closing(self._send("GET", path, headers=headers, stream=True)) as response:
                     for line in _lines(response):
                         if line.startswith(b"data: "):
                             game: Game = json.loads(line[6:])
                             headers["Last-Event-ID"] = str(game["version"])
                             yield game
-                finally:
-                    response.close()
             except (httpx.TransportError, Unavailable):
                 if not headers:
                     raise
@@ -152,9 +152,34 @@ class Client:
     def equity(self, hands: Sequence[str], **options: object) -> Json:
         return dict(self._send("POST", "/poker/equity", json={"hands": hands, **options}).json())
 
+    def advice(self, game_id: str) -> Json:
+        return dict(self._get(f"{_path(game_id)}/advice"))
+
+    def review(self, game_id: str) -> Json:
+        return dict(self._get(f"{_path(game_id)}/review"))
+
+    def scorer_key(self, game_id: str) -> str | None:
+        key: str | None = self._get(f"{_path(game_id)}/key")["scorer_key"]
+        return key
+
+    def status(self) -> Json:
+        return dict(self._get("/status"))
+
+    def export(self, into: IO[bytes], game_id: str | None = None) -> None:
+        """Write a full backup, or one game's receipt."""
+        path = f"{_path(game_id)}/receipt" if game_id else "/export"
+        with closing(self._send("GET", path, stream=True)) as response:
+            try:
+                into.writelines(response.iter_bytes())
+            except httpx.TransportError as error:
+                raise Unavailable(f"The export was cut off: {error}") from None
+
+    def restore(self, file: IO[bytes]) -> Json:
+        parts: Json = {"content": _chunks(file), "resend": False, "timeout": None}
+        return dict(self._send("POST", "/restore", **parts).json())
+
     def upload(self, file: IO[bytes]) -> str:
-        chunks = iter(lambda: file.read(1 << 16), b"")
-        return str(self._send("POST", "/uploads", content=chunks, resend=False).json()["id"])
+        return str(self._send("POST", "/uploads", content=_chunks(file), resend=False).json()["id"])
 
     def run(
         self, job: Mapping[str, object], progress: Callable[[int, int], None] | None = None
@@ -218,6 +243,10 @@ class Client:
 
 def _path(game_id: str) -> str:
     return f"/games/{quote(game_id, safe='', errors='replace') or '%20'}"
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(1 << 16), b"")
 
 
 def _given(query: Mapping[str, Any]) -> Json:

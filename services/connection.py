@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import resources
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from redis import BlockingConnectionPool, Redis
 from redis.backoff import NoBackoff
@@ -18,6 +18,7 @@ SENTINEL_FORM = "redis+sentinel://[:password@]host:port,host:port/service[/db]"
 
 def connect(url: str) -> Redis:
     """A client with a pool of its own. It never resends: the caller decides what is safe."""
+    url, _ = split_replicas(url)
     try:
         if url.startswith("redis+sentinel://"):
             return _through_sentinels(url)
@@ -27,6 +28,16 @@ def connect(url: str) -> Redis:
             "That is not a Redis URL. Write redis://[:password@]host:port[/db], "
             f"unix:///path or {SENTINEL_FORM}."
         ) from None
+
+
+def split_replicas(url: str) -> tuple[str, int]:
+    """`?replicas=N` is scorelog's own option: how many must have a write before it counts."""
+    address, _, query = url.partition("?")
+    options = dict(parse_qsl(query))
+    replicas = options.pop("replicas", "0")
+    if not replicas.isdecimal():
+        raise Malformed(f'In the Redis URL, replicas is a whole number, not "{replicas}".')
+    return f"{address}?{urlencode(options)}".rstrip("?"), int(replicas)
 
 
 def _through_sentinels(url: str) -> Redis:

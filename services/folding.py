@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from scorelog.domain.errors import NotFound, Unreadable
-from scorelog.domain.game import Game
-from scorelog.domain.game import Fact
+from scorelog.domain.game import Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Opened, describe
 from scorelog.domain.registry import STREAM_KINDS

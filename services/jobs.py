@@ -14,6 +14,7 @@ from scorelog.domain.players import Name
 from scorelog.domain.poker.rules import Rules
 from scorelog.domain.tennis.commands import FormatCode
 from scorelog.domain.tennis.sides import Side
+from scorelog.domain.yahtzee.card import Joker
 from scorelog.services import limits
 from scorelog.services.queues import JOBS
 from scorelog.services.requests import ID_PATTERN
@@ -51,7 +52,18 @@ class Import(Value):
     rules: Rules | None = Field(default=None, description="For a file of deals.")
 
 
-JobRequest = Simulate | Rebuild | Import
+class Solve(Value):
+    """Work out the Yahtzee strategy, unless it is kept already."""
+
+    type: Literal["solve"] = "solve"
+    joker: Joker = "forced"
+
+
+class Verify(Value):
+    type: Literal["verify"] = "verify"
+
+
+JobRequest = Simulate | Rebuild | Import | Solve | Verify
 JOB_TYPES = {model.model_fields["type"].default: model for model in get_args(JobRequest)}
 
 

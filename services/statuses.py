@@ -3,6 +3,8 @@
 from scorelog.domain import errors
 
 STATUSES: dict[type[errors.ScorelogError], int] = {
+    errors.Unidentified: 401,
+    errors.NotAllowed: 403,
     errors.NotFound: 404,
     errors.Refused: 409,
     errors.TooLarge: 413,

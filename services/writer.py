@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
-from scorelog.domain.game import Context, Game, Undo
-from scorelog.domain.game import Fact
+from scorelog.domain.game import Context, Fact, Game, Undo
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
 from scorelog.domain.players import Player, is_player_id
@@ -70,6 +69,9 @@ class Writer:
                 elif attempts[at] == MOST_CONFLICTS:
                     results[at] = Unavailable("Too many writers are racing on this game.")
         return [results[at] for at in range(len(requests))]
+
+    def latest(self, stream: str) -> Checkpoint:
+        return self._load([stream])[stream].checkpoint()
 
     def reply(self, written: Written) -> bytes:
         """The game as the request left it, also when it is asked again much later."""
@@ -131,7 +133,10 @@ class Writer:
         [receipt] = self._store.receipts(
             [(request.stream, request.command_id, bool(request.opening))]
         )
-        return _repeat(request, receipt) if receipt else refusal
+        if receipt is None:
+            return refusal
+        self._store.await_replicas()
+        return _repeat(request, receipt)
 
     def _draft(self, request: Request, head: Checkpoint | None) -> _Draft:
         now = datetime.now(UTC)

@@ -10,8 +10,10 @@ from rq import Worker
 
 from scorelog.domain.messages import parse
 from scorelog.services import requests
+from scorelog.services.backup.verify_store import verify_store
+from scorelog.services.computers import play_computers_turns, wake_computers
 from scorelog.services.importers.importing import import_upload
-from scorelog.services.jobs import Import, Rebuild, Simulate, report_progress
+from scorelog.services.jobs import Import, Rebuild, Simulate, Solve, report_progress
 from scorelog.services.projections.generations import REVISION, Generation
 from scorelog.services.projections.projector import BATCH, project
 from scorelog.services.projections.replay import LeaseLost, Replay
@@ -48,7 +50,13 @@ def fold() -> None:
             time.sleep(0.002)
         if time.monotonic() > deadline:
             backend.queues.wake()
-            return
+            break
+    wake_computers(backend)
+
+
+def move_computers() -> None:
+    backend, writer, _ = current()
+    play_computers_turns(backend, writer)
 
 
 def run_replay(options: object) -> dict[str, Any]:
@@ -82,3 +90,21 @@ def run_import(options: object) -> dict[str, Any]:
     backend, writer, job = current()
     request, progress = parse(Import, options), partial(report_progress, job)
     return import_upload(backend, writer, request, progress).model_dump(exclude_none=True)
+
+
+def run_solve(options: object) -> dict[str, Any]:
+    from scorelog.domain.yahtzee.solver import solve
+
+    backend, _, job = current()
+    joker = parse(Solve, options).joker
+    if (strategy := backend.strategies.find(joker)) is None:
+        strategy = solve(joker, partial(report_progress, job))
+        backend.strategies.keep(joker, strategy)
+    return {"joker": joker, "expected": float(strategy[0, 0, 0])}
+
+
+def run_verify(options: object) -> dict[str, Any]:
+    backend, _, job = current()
+    return verify_store(
+        backend.store, backend.projections, partial(report_progress, job)
+    ).model_dump()

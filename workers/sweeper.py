@@ -8,6 +8,7 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import Backend
+from scorelog.services.computers import wake_computers
 from scorelog.services.jobs import Rebuild, start_job
 from scorelog.services.projections.generations import REVISION
 
@@ -21,6 +22,7 @@ def sweep(backend: Backend) -> None:
     queues, generations = backend.queues, backend.projections.generations
     if backend.store.count_unfolded() and queues.folds.is_empty():
         queues.wake()
+    wake_computers(backend)
     outdated = generations.served().revision < REVISION and not generations.building()
     if outdated and queues.long.is_empty() and backend.redis.set(REPLAY_ASKED, 1, nx=True, ex=10):
         log.warning("The projections are missing or from an older release. Replaying.")

@@ -17,7 +17,11 @@ from scorelog.domain.errors import ScorelogError
 from scorelog.services import queues
 from scorelog.services.backend import Backend
 from scorelog.workers.context import WORKBENCH, Workbench
+from scorelog.workers.guard import OwnJob
 from scorelog.workers.sweeper import start_sweeper
+
+# How soon a silent Redis is noticed, and roughly how soon a dead worker stops being counted.
+WORKER_TTL_SECONDS = 20
 
 
 class ScorelogWorker(SimpleWorker):
@@ -51,7 +55,13 @@ def work(
 ) -> None:
     WORKBENCH.set(Workbench(backend, backend.writer()))
     # A worker on several queues can lose a job outright, so each has one.
-    worker = kind([queue], connection=backend.connect(), serializer="json")
+    worker = kind(
+        [queue],
+        connection=backend.connect(),
+        serializer="json",
+        job_class=OwnJob,
+        worker_ttl=WORKER_TTL_SECONDS,
+    )
     worker.work(burst=burst, logging_level="WARNING")
 
 

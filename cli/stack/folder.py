@@ -2,8 +2,10 @@
 
 import fcntl
 import os
+import secrets
 from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Self
 
 from platformdirs import user_data_path
@@ -40,11 +42,30 @@ class DataFolder:
             self._address.unlink(missing_ok=True)
         return self._held
 
-    def announce(self, url: str) -> None:
+    def announce(self, url: str, token: str | None) -> None:
         if self._held:
-            self._address.write_text(url)
+            _write_privately(self._address, f"{url} {token or ''}").replace(self._address)
 
-    def announced(self) -> str | None:
+    def announced(self) -> tuple[str, str | None] | None:
+        """The URL and token of the service that holds the folder."""
         with suppress(FileNotFoundError):
-            return self._address.read_text() or None
+            url, _, token = self._address.read_text().partition(" ")
+            return url, token or None
         return None
+
+    def kept_token(self) -> str:
+        """Made on first use. Of several services that start at once, all get the same."""
+        file = self.path / "token"
+        candidate = _write_privately(file, secrets.token_urlsafe(24))
+        with suppress(FileExistsError):
+            file.hardlink_to(candidate)
+        candidate.unlink()
+        return file.read_text().strip()
+
+
+def _write_privately(beside: Path, text: str) -> Path:
+    with NamedTemporaryFile("w", dir=beside.parent, prefix=f".{beside.name}", delete=False) as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    return Path(file.name)

@@ -17,6 +17,7 @@ from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
 from scorelog.services import queues
 from scorelog.services.backend import Backend, on_server
+from scorelog.services.status import risks_of
 
 CATCH_UP_SECONDS = 10
 
@@ -24,7 +25,6 @@ CATCH_UP_SECONDS = 10
 class Stack(NamedTuple):
     url: str
     redis_url: str | None
-    backend: Backend
 
 
 @contextmanager
@@ -35,13 +35,14 @@ def running(
     port: int = 0,
     workers: int = 1,
     *,
+    token: str | None = None,
     brief: bool = False,
 ) -> Iterator[Stack]:
     """A `brief` stack runs its workers in threads, which start far sooner than processes."""
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
-            backend = on_server(redis_url)
+            backend = on_given_server(redis_url)
         else:
             backend, redis_url = open_storage(folder, exits)
         if redis_url and not brief:
@@ -54,8 +55,15 @@ def running(
             exits.callback(logging.disable)
         if workers:
             _await_projections(backend)
-        exits.enter_context(_api(backend, listener))
-        yield Stack(_url_of(listener), redis_url, backend)
+        exits.enter_context(_api(backend, listener, token))
+        yield Stack(_url_of(listener), redis_url)
+
+
+def on_given_server(redis_url: str) -> Backend:
+    backend = on_server(redis_url)
+    for risk in risks_of(backend.redis):
+        logging.warning("Warning: %s", risk)
+    return backend
 
 
 @contextmanager
@@ -99,14 +107,14 @@ def _await_projections(backend: Backend) -> None:
 
 
 @contextmanager
-def _api(backend: Backend, listener: socket.socket) -> Iterator[None]:
+def _api(backend: Backend, listener: socket.socket, token: str | None) -> Iterator[None]:
     # Imported here, so that the workers start meanwhile.
     import uvicorn
 
     from scorelog.services.api.app import create_app
     from scorelog.services.api.service import Service
 
-    service = Service(backend)
+    service = Service(backend, token)
     config = uvicorn.Config(
         create_app(service),
         log_config=None,

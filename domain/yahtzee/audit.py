@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from scorelog.domain.game import Audit
-from scorelog.domain.game import Fact
+from scorelog.domain.game import Audit, Fact
 from scorelog.domain.history import still_standing
 from scorelog.domain.yahtzee.card import yahtzee_bonus
 from scorelog.domain.yahtzee.fair import commitment_to, fair_roll

@@ -98,7 +98,10 @@ def review(strategy: Strategy, facts: Sequence[Fact]) -> Review:
 
 
 def _decision(
-    strategy: Strategy, table: Table, version: int, event: RealDiceRolled | FairDiceRolled | BoxScored
+    strategy: Strategy,
+    table: Table,
+    version: int,
+    event: RealDiceRolled | FairDiceRolled | BoxScored,
 ) -> Decision:
     options = advise(strategy, table).options
     chosen: Option

@@ -19,7 +19,9 @@ def open_game(opening: messages.OpenYahtzee, context: Context) -> messages.Yahtz
         raise Malformed("A registered player can take only one seat.")
     for seat in opening.computers:
         if not 1 <= seat <= len(players):
-            raise Malformed(f"There is no seat {seat} for a computer: seats are 1 to {len(players)}.")
+            raise Malformed(
+                f"There is no seat {seat} for a computer: seats are 1 to {len(players)}."
+            )
     # A computer cannot throw real dice, so it rolls fair ones in any game.
     needs_seed = opening.dice == "fair" or opening.computers
     seed = context.random.randbytes(32).hex() if needs_seed else None

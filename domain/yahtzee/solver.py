@@ -33,7 +33,9 @@ _POINTS = np.array([list(choices((), dice, "none").values()) for dice in ROLLS])
 _NOT_ALLOWED = -1
 
 
-def solve(joker: Joker, progress: Callable[[int, int], None] = lambda done, total: None) -> Strategy:
+def solve(
+    joker: Joker, progress: Callable[[int, int], None] = lambda done, total: None
+) -> Strategy:
     strategy = np.zeros(SHAPE)
     full_card = SHAPE[0] - 1
     for filled in reversed(range(full_card)):

@@ -40,7 +40,9 @@ def view(table: Table) -> YahtzeeView:
     opened = table.opened
     names = [player.name for player in opened.players]
     round = min(table.turns_taken // len(names) + 1, len(BOXES))
-    totals = ", ".join(f"{name} {card.total}" for name, card in zip(names, table.cards, strict=True))
+    totals = ", ".join(
+        f"{name} {card.total}" for name, card in zip(names, table.cards, strict=True)
+    )
     stage = "given up" if table.given_up else "final" if table.finished else f"round {round}"
     return YahtzeeView(
         summary=f"{totals} ({stage})",

@@ -8,13 +8,22 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse
+from pydantic_core import from_json, to_json
 from redis import RedisError
 
 from scorelog.domain.errors import Malformed, NotFound, Unavailable
 from scorelog.domain.registry import GAMES
 from scorelog.services import limits, requests
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
-from scorelog.services.api.schemas import IDEMPOTENCY_KEY, Game, Limit, Page, Version, takes
+from scorelog.services.api.schemas import (
+    IDEMPOTENCY_KEY,
+    Game,
+    Limit,
+    OpenedGame,
+    Page,
+    Version,
+    takes,
+)
 from scorelog.services.api.service import Service, service_of
 from scorelog.services.folding import fold_to, no_such_game
 from scorelog.services.projections.documents import document, game_list
@@ -27,6 +36,7 @@ _OPENINGS: dict[str, object] = {
     "tennis": {"kind": "tennis", "id": "final", "players": ["Ann", "Bea"], "format": "best-of-3"},
     "doubles": {"kind": "tennis", "players": [["Ann", "Amy"], ["Bea", "Bo"]], "format": "doubles"},
     "poker": {"kind": "poker", "rules": "holdem"},
+    "yahtzee": {"kind": "yahtzee", "players": ["Ann", "Coach"], "computers": [2]},
     "dice": {"kind": "dice", "commands": [{"type": "roll"}]},
 }
 _COMMANDS: dict[str, object] = {
@@ -39,6 +49,8 @@ _COMMANDS: dict[str, object] = {
         "seats": [{"cards": "4s 4h", "bet": 50}, {"cards": "Jc 9c", "bet": 50}],
     },
     "a roll": {"type": "roll", "dice": [5, 5, 4, 4, 5]},
+    "a fair roll": {"type": "roll", "keep": [], "salt": "anything"},
+    "a box": {"type": "score", "box": "full_house"},
     "undo": {"type": "undo"},
 }
 
@@ -70,6 +82,7 @@ async def read_game(
 )
 async def submit(request: Request, id: str, expected_version: Version = None) -> Response:
     """One command, or a list that is applied all or nothing."""
+    service_of(request).access.require(request, id)
     key, body = request.headers.get("idempotency-key"), await json_body(request)
     wanted = requests.to_submit(stream_of_game(id), body, key, expected_version)
     return json_reply(await service_of(request).write(wanted))
@@ -78,12 +91,24 @@ async def submit(request: Request, id: str, expected_version: Version = None) ->
 @router.post(
     "/games",
     status_code=201,
-    response_model=Game,
+    response_model=OpenedGame,
     openapi_extra=takes("Opening", _OPENINGS, IDEMPOTENCY_KEY),
 )
 async def open_game(request: Request) -> Response:
+    service = service_of(request)
+    service.access.require(request)
     wanted = requests.to_open(await json_body(request), request.headers.get("idempotency-key"))
-    return json_reply(await service_of(request).write(wanted), 201)
+    game = from_json(await service.write(wanted))
+    key = service.access.scorer_key(game["id"])
+    return json_reply(to_json(game | {"scorer_key": key} if key else game), 201)
+
+
+@router.get("/games/{id}/key")
+async def read_scorer_key(request: Request, id: str) -> dict[str, str | None]:
+    """For whoever may score this game already. `scorer_key` is null if no token is set."""
+    access = service_of(request).access
+    access.require(request, id)
+    return {"scorer_key": access.scorer_key(stream_of_game(id))}
 
 
 @router.get("/games", response_model=Page[Game])

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from scorelog.domain.messages import parse_tagged
 from scorelog.services import limits
 from scorelog.services.api.bodies import chunks, json_body
-from scorelog.services.api.schemas import takes
+from scorelog.services.api.schemas import TAKES_A_FILE, takes
 from scorelog.services.api.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.folding import no_such_game
@@ -33,7 +33,6 @@ _JOBS: dict[str, object] = {
     "replay": {"type": "replay"},
     "import": {"type": "import", "upload": "5f1c0e6b2a9d4c7e8b3a1f20"},
 }
-_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Uploaded(BaseModel):
@@ -43,6 +42,7 @@ class Uploaded(BaseModel):
 
 @router.post("/jobs", status_code=202, openapi_extra=takes("JobRequest", _JOBS))
 async def create_job(request: Request) -> JobReport:
+    service_of(request).access.require(request)
     job = parse_tagged(JOB_TYPES, await json_body(request), "type", "job")
     return await asyncio.to_thread(_start, service_of(request).backend, job)
 
@@ -61,9 +61,10 @@ def read_job(request: Request, id: str) -> JobReport:
     return job_report(service_of(request).backend.queues.long, id)
 
 
-@router.post("/uploads", status_code=201, openapi_extra={"requestBody": {"content": _FILE}})
+@router.post("/uploads", status_code=201, openapi_extra=TAKES_A_FILE)
 async def upload_file(request: Request) -> Uploaded:
     """Holds a file for a job to read, for at most a day."""
+    service_of(request).access.require(request)
     backend = service_of(request).backend
     await asyncio.to_thread(require_room, backend.queues.long)
     upload, pending, size = Upload(backend.redis), bytearray(), 0

@@ -1,10 +1,23 @@
 """For whoever runs the service."""
 
-from fastapi import APIRouter, Request
+from collections.abc import Iterator
 
-from scorelog.services.api.service import service_of
+from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+from pydantic import BaseModel, Field
+
+from scorelog.domain.errors import NotAllowed, Unidentified
+from scorelog.services.api.service import Service, service_of
+from scorelog.services.status import Status, status_of
 
 router = APIRouter(tags=["operations"])
+
+
+class Permission(BaseModel):
+    token_needed: bool
+    allowed: bool = Field(description="Whether this request's Authorization may write.")
 
 
 @router.get("/healthz")
@@ -12,3 +25,49 @@ def check_health(request: Request) -> dict[str, str]:
     """200 once commands are accepted."""
     service_of(request).backend.redis.ping()
     return {"status": "ok"}
+
+
+@router.get("/api/v1/status")
+def read_status(request: Request) -> Status:
+    return status_of(service_of(request).backend)
+
+
+@router.get("/api/v1/access")
+async def check_access(request: Request, game: str | None = None) -> Permission:
+    """Whether the caller may open games, or with `game`, send commands to that one."""
+    access = service_of(request).access
+    try:
+        access.require(request, game)
+    except (Unidentified, NotAllowed):
+        return Permission(token_needed=True, allowed=False)
+    return Permission(token_needed=not access.is_open, allowed=True)
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def read_metrics(request: Request) -> Response:
+    """In Prometheus's text format. All but the live viewers are store-wide."""
+    metrics = generate_latest(_Metrics(service_of(request)))
+    return Response(metrics, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class _Metrics(Collector):
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    def collect(self) -> Iterator[Metric]:
+        status = status_of(self._service.backend)
+        yield CounterMetricFamily("scorelog_appends", "Appends stored.", status.appends)
+        for name, meaning, value in (
+            ("games", "Games listed.", status.games),
+            ("unfolded_games", "Games whose projection lags.", status.unfolded_games),
+            ("projection_lag_seconds", "Age of the oldest unfolded event.", status.lag_seconds),
+            ("stuck_games", "Games with an event that cannot be folded.", status.stuck_games),
+            ("live_viewers", "Live connections to this process.", self._service.viewers),
+        ):
+            yield GaugeMetricFamily(f"scorelog_{name}", meaning, value)
+        depth = GaugeMetricFamily("scorelog_queue_depth", "Jobs waiting.", labels=["queue"])
+        workers = GaugeMetricFamily("scorelog_workers", "Workers alive.", labels=["queue"])
+        for name, queue in status.queues.items():
+            depth.add_metric([name], queue.waiting)
+            workers.add_metric([name], queue.workers)
+        yield from (depth, workers)

@@ -46,6 +46,7 @@ class RegisteredPlayer(BaseModel):
     ),
 )
 async def register_player(request: Request) -> RegisteredPlayer:
+    service_of(request).access.require(request)
     wanted = requests.to_register(await json_body(request), request.headers.get("idempotency-key"))
     registered = from_json(await service_of(request).write(wanted))
     record = dict.fromkeys(GAMES, Tally(wins=0, losses=0, ties=0))

@@ -35,6 +35,10 @@ class Game(BaseModel):
     stuck: str | None = Field(default=None, description="Present if an event cannot be folded.")
 
 
+class OpenedGame(Game):
+    scorer_key: str | None = Field(default=None, description="Present if a token is set.")
+
+
 class Page(BaseModel, Generic[T]):
     items: list[T]
     next: str | None = Field(description="Pass it as `cursor` for the page after this one.")
@@ -58,6 +62,10 @@ IDEMPOTENCY_KEY = {
 }
 
 
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+TAKES_A_FILE = {"requestBody": {"content": _FILE}}
+
+
 def takes(schema: str, examples: dict[str, object], *parameters: object) -> dict[str, Any]:
     """Documents a JSON body that the route reads by itself."""
     content = {
@@ -75,7 +83,11 @@ def add_body_schemas(app: FastAPI) -> None:
         document = generate()
         schemas = document["components"]["schemas"]
         if "Commands" not in schemas:
-            document["components"]["schemas"] = _body_schemas() | schemas
+            document["components"] = {
+                "schemas": _body_schemas() | schemas,
+                "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            }
+            document["security"] = [{}, {"token": []}]
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]

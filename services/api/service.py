@@ -8,6 +8,7 @@ from contextlib import suppress
 from fastapi import Request as HttpRequest
 
 from scorelog.domain.errors import NotFound, Refused, Unavailable, Unreadable
+from scorelog.services.api.access import Access
 from scorelog.services.api.batcher import Batcher
 from scorelog.services.api.changes import Changes
 from scorelog.services.backend import Backend
@@ -19,8 +20,9 @@ PATIENCE_SECONDS = 10
 
 
 class Service:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, token: str | None = None) -> None:
         self.backend = backend
+        self.access = Access(token)
         self.changes = Changes(backend.redis)
         self.viewers = 0
         self._writer = backend.writer()

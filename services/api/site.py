@@ -22,6 +22,9 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/")
 @router.get("/dice")
+@router.get("/players")
+@router.get("/new/{rest:path}")
+@router.get("/games/{rest:path}")
 def read_page() -> Response:
     headers = {"Content-Security-Policy": POLICY, "Cache-Control": "no-cache"}
     if not (BUNDLE / "index.html").exists():

@@ -13,6 +13,7 @@ Result = Literal["won", "lost", "drawn"]
 RESULTS: tuple[Result, ...] = get_args(Result)
 PLAYERS = "players"
 STUCK = "stuck"
+COMPUTER_TO_MOVE = "computer-to-move"
 
 
 def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
@@ -58,4 +59,5 @@ def lists_of(stream: str, kind: str, standing: Standing) -> list[str]:
         for player in getattr(standing, result)
         if player.id
     }
-    return sorted({game_list(*chosen) for chosen in filters} | records)
+    waiting = {COMPUTER_TO_MOVE} if standing.computer_to_move else set()
+    return sorted({game_list(*chosen) for chosen in filters} | records | waiting)

@@ -86,6 +86,11 @@ class Projections:
             lambda pipeline, at: [pipeline.zcard(at.key("list", name)) for name in names]
         )
 
+    def is_listed(self, entry: str, names: Sequence[str]) -> bool:
+        return None not in self._read_served(
+            lambda pipeline, at: [pipeline.zscore(at.key("list", name), entry) for name in names]
+        )
+
     def checkpoints(self, streams: Sequence[str]) -> dict[str, Checkpoint | None]:
         found = self._read_served(
             lambda pipeline, at: [pipeline.hgetall(at.key("checkpoint", s)) for s in streams]

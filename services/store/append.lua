@@ -23,9 +23,12 @@ if cursor == '' then
   return {'stored', 0}
 end
 
--- The feed goes first: its id is the one thing left that Redis could refuse.
+-- A restored append keeps its cursor unless the feed is already past it.
 local final = version + #ARGV - events + 1
-redis.call('XADD', feed, cursor, 's', name, 'f', version + 1, 'l', final, 'c', command_id)
+local pointer = {'s', name, 'f', version + 1, 'l', final, 'c', command_id}
+if cursor == '*' or type(redis.pcall('XADD', feed, cursor, unpack(pointer))) ~= 'string' then
+  redis.call('XADD', feed, '*', unpack(pointer))
+end
 for at = events, #ARGV do
   version = version + 1
   local id = string.format('%d-0', version)

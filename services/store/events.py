@@ -6,11 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from redis import Redis
 
+from scorelog.domain.errors import Unavailable
 from scorelog.services.connection import Call, load_script, run_each
 from scorelog.services.store import keys
 from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
 
 PAGE = 2_000
+REPLICA_WAIT_MS = 2_000
 
 
 class Append(NamedTuple):
@@ -45,9 +47,10 @@ Outcome = Literal["stored", "conflict"] | Receipt
 
 
 class EventStore:
-    def __init__(self, redis: Redis, wake: Callable[[], None]) -> None:
+    def __init__(self, redis: Redis, wake: Callable[[], None], replicas: int = 0) -> None:
         self._redis: Any = redis
         self._wake = wake
+        self._replicas = replicas
         self._script = load_script(redis, __package__, "append.lua")
         # redis-py would build a dict for each entry, which is a tenth of the cost of a replay.
         redis.set_response_callback("XRANGE", lambda entries, **options: entries)
@@ -60,13 +63,25 @@ class EventStore:
 
     def append(self, appends: Sequence[Append]) -> list[Outcome]:
         """Each is atomic and stands alone. Together they take one round trip and one sync."""
-        replies = self._run([_call(append) for append in appends])
+        replies = run_each(self._redis, self._script, [_call(append) for append in appends])
         if [b"stored", 1] in replies:
             self._wake()
+        self.await_replicas()
         return [_outcome(append, reply) for append, reply in zip(appends, replies, strict=True)]
 
-    def _run(self, calls: Sequence[Call]) -> list[Any]:
-        return run_each(self._redis, self._script, calls)
+    def await_replicas(self) -> None:
+        """Return once enough replicas have all that is stored now, if any are asked for."""
+        if not self._replicas:
+            return
+        # WAIT covers its own connection's writes, and a repeated command has made none.
+        with self._redis.pipeline(transaction=False) as pipeline:
+            pipeline.incr(keys.BARRIER).execute_command("WAIT", self._replicas, REPLICA_WAIT_MS)
+            _, confirmed = pipeline.execute()
+        if confirmed < self._replicas:
+            raise Unavailable(
+                f"{confirmed} of {self._replicas} replicas have the write, so it is not "
+                "acknowledged. Send it again with the same idempotency key."
+            )
 
     def receipts(self, asked: Sequence[tuple[str, str, bool]]) -> list[Receipt | None]:
         """For each stream, command id and whether it is an opening's."""
@@ -120,6 +135,9 @@ class EventStore:
     def feed_head(self) -> str:
         last = self._redis.xrevrange(keys.FEED, count=1)
         return str(last[0][0].decode()) if last else "0-0"
+
+    def count_appends(self) -> int:
+        return int(self._redis.xlen(keys.FEED))
 
     def streams(self) -> list[str]:
         found = self._redis.scan_iter(keys.STREAM_PREFIX + "*", count=5_000)

@@ -58,9 +58,9 @@ class JournaledStore(EventStore):
         return outcome
 
     def _cursor_for(self, append: Append) -> str:
-        if append.cursor != "*":
+        milliseconds, sequence = head = _numbers(self.feed_head())
+        if append.cursor != "*" and _numbers(append.cursor) > head:
             return append.cursor
-        milliseconds, sequence = map(int, self.feed_head().split("-"))
         now = time.time_ns() // 1_000_000
         return f"{now}-0" if now > milliseconds else f"{milliseconds}-{sequence + 1}"
 
@@ -74,6 +74,10 @@ class JournaledStore(EventStore):
             os.ftruncate(self._file, self._size)
             raise Unavailable(f"The journal cannot be written: {error.strerror}.") from error
         self._size += len(text)
+
+
+def _numbers(cursor: str) -> list[int]:
+    return [int(part) for part in cursor.split("-")]
 
 
 def sync_folder(folder: Path) -> None:

@@ -4,6 +4,7 @@ FORMAT = "scorelog:format"
 FEED = "scorelog:feed"
 OPENINGS = "scorelog:openings"
 UNFOLDED = "scorelog:unfolded"
+BARRIER = "scorelog:barrier"
 STREAM_PREFIX = "scorelog:stream:"
 
 # No game id holds a colon, so a player's stream can never be taken for a game's.

@@ -11,6 +11,7 @@ from scorelog.services.store.events import Append
 from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
 
 Content = Literal["journal", "export", "receipt"]
+FOOTER_START = b'{"count":'
 _Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -25,17 +26,18 @@ class _Event(_Line):
 
 
 class _Append(_Line):
-    cursor: Annotated[str, Field(pattern=r"^[0-9]{1,19}-[0-9]{1,19}$")]
     stream: Annotated[str, Field(pattern=r"^(player:)?[A-Za-z0-9_-]{1,64}$")]
-    command_id: str
-    fingerprint: Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
     version: Annotated[int, Field(ge=1)]
     previous: _Hash
     events: Annotated[list[_Event], Field(min_length=1)]
+    # A receipt leaves these out.
+    cursor: Annotated[str, Field(pattern=r"^[0-9]{1,15}-[0-9]{1,15}$")] = ""
+    command_id: str = ""
+    fingerprint: Annotated[str, Field(pattern=r"^[0-9a-f]+$")] = ""
 
 
 def header(content: Content) -> bytes:
-    return line({"scorelog": content, "format": FORMAT_VERSION})
+    return _line({"scorelog": content, "format": FORMAT_VERSION})
 
 
 def read_header(text: bytes, where: str) -> str:
@@ -49,23 +51,26 @@ def read_header(text: bytes, where: str) -> str:
     return content
 
 
+def footer(events: int, digest: str) -> bytes:
+    return _line({"count": events, "sha256": digest})
+
+
 def append_line(append: Append) -> bytes:
     events = [
-        {"body": body.decode(), "hash": hash.hex()}
+        {"body": body.decode(errors="replace"), "hash": hash.hex()}
         | ({"sealed": sealed.decode()} if sealed else {})
         for _, body, hash, sealed in append.records
     ]
-    return line(
-        {
-            "cursor": append.cursor,
-            "stream": append.stream,
-            "command_id": append.command_id,
-            "fingerprint": append.fingerprint,
-            "version": append.records[0].version,
-            "previous": append.previous.hex(),
-            "events": events,
-        }
-    )
+    fields = {
+        "cursor": append.cursor,
+        "stream": append.stream,
+        "command_id": append.command_id,
+        "fingerprint": append.fingerprint,
+        "version": append.records[0].version,
+        "previous": append.previous.hex(),
+        "events": events,
+    }
+    return _line({name: value for name, value in fields.items() if value})
 
 
 def read_append(text: bytes, where: str) -> Append:
@@ -85,5 +90,5 @@ def read_append(text: bytes, where: str) -> Append:
     )
 
 
-def line(fields: dict[str, object]) -> bytes:
+def _line(fields: dict[str, object]) -> bytes:
     return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"

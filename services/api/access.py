@@ -1,0 +1,77 @@
+"""Who may write. Reading is open."""
+
+import base64
+import hmac
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from fastapi import Request
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from scorelog.domain.errors import NotAllowed, Unidentified
+from scorelog.services.api.problems import problem
+
+
+class Access:
+    def __init__(self, token: str | None) -> None:
+        self._token = token
+
+    @property
+    def is_open(self) -> bool:
+        return self._token is None
+
+    def scorer_key(self, game_id: str) -> str | None:
+        """Derived, so that it is never stored and every API process agrees on it."""
+        if self._token is None:
+            return None
+        digest = hmac.digest(self._token.encode(), f"scorer:{game_id}".encode(), "sha256")
+        return base64.urlsafe_b64encode(digest[:18]).decode()
+
+    def require(self, request: Request, game_id: str | None = None) -> None:
+        """The token, or for commands to one game that game's scorer key."""
+        if self._token is None:
+            return
+        needed = "this game's scorer key or the token" if game_id else "the service's token"
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not given.strip():
+            raise Unidentified(f"This needs {needed}, as Authorization: Bearer (SCORELOG_TOKEN).")
+        accepted = filter(None, (self._token, game_id and self.scorer_key(game_id)))
+        offered = given.strip().encode("latin-1")
+        if not any(hmac.compare_digest(offered, secret.encode()) for secret in accepted):
+            raise NotAllowed(f"That is not {needed}.")
+
+
+class OnlyThisMachine:
+    """With no token, keeps out other sites that a browser on this machine has open.
+
+    `Origin` shows a request that they make directly, and `Host` one by DNS rebinding.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = _foreign(Headers(scope=scope)) if scope["type"] == "http" else None
+        if refusal is None:
+            return await self._app(scope, receive, send)
+        detail = f"With no token, scorelog answers only this machine, and not the {refusal}."
+        return await problem(403, detail)(scope, receive, send)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host in ("localhost", "127.0.0.1") or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _foreign(headers: Headers) -> str | None:
+    host, origin = headers.get("host", ""), headers.get("origin")
+    try:
+        local = is_loopback(urlsplit(f"//{host}").hostname or "")
+    except ValueError:
+        local = False
+    if not local:
+        return f"Host {host}"
+    return None if origin in (None, f"http://{host}", f"https://{host}") else f"Origin {origin}"

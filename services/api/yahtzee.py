@@ -1,0 +1,49 @@
+"""The Yahtzee coach, and the check of a game's dice."""
+
+from fastapi import APIRouter, Request
+
+from scorelog.domain.errors import NotFound, Refused
+from scorelog.domain.game import Audit
+from scorelog.domain.yahtzee.audit import audit
+from scorelog.domain.yahtzee.coach import Advice, Review, advise, review
+from scorelog.domain.yahtzee.table import Table
+from scorelog.services.api.games import stream_of_game
+from scorelog.services.api.service import service_of
+from scorelog.services.backend import Backend
+from scorelog.services.folding import catch_up, facts_of
+
+router = APIRouter(tags=["yahtzee"])
+
+
+@router.get("/games/{id}/advice")
+def give_advice(request: Request, id: str) -> Advice:
+    """Every keep and box by expected points. 503 while the strategy is being computed."""
+    backend = service_of(request).backend
+    table = _table(backend, id)
+    if table.finished:
+        raise Refused("The game is over. Its review shows what each decision cost.")
+    return advise(backend.strategies.get(table.opened.joker), table)
+
+
+@router.get("/games/{id}/review")
+def review_game(request: Request, id: str) -> Review:
+    """What each decision so far cost. 503 while the strategy is being computed."""
+    backend = service_of(request).backend
+    strategy = backend.strategies.get(_table(backend, id).opened.joker)
+    return review(strategy, facts_of(backend.store, id, "yahtzee"))
+
+
+@router.get("/games/{id}/fairness")
+def check_fairness(request: Request, id: str) -> Audit:
+    """Recomputes the rolls once the seed is revealed. To trust no server, verify a receipt."""
+    return audit(facts_of(service_of(request).backend.store, stream_of_game(id), "yahtzee"), None)
+
+
+def _table(backend: Backend, game_id: str) -> Table:
+    """The projection's state, and any events after it: advice on old dice would be wrong."""
+    starts = backend.projections.checkpoints([stream_of_game(game_id)])
+    [fold] = catch_up(backend.store, starts)
+    state = fold.checkpoint().state
+    if not isinstance(state, Table):
+        raise NotFound(f'"{game_id}" is not a yahtzee game.')
+    return state

@@ -1,0 +1,76 @@
+"""Writing the store, or one game, as JSON Lines."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import islice
+
+from scorelog.services.folding import no_such_game
+from scorelog.services.store import lines
+from scorelog.services.store.events import PAGE, Append, EventStore, Pointer
+from scorelog.services.store.records import GENESIS
+
+
+def export(store: EventStore) -> Iterator[bytes]:
+    """Everything up to the feed's head as it is now, which later writes cannot change."""
+    return _file("export", _appends(store, store.feed_head()))
+
+
+def receipt(store: EventStore, stream: str) -> Iterator[bytes]:
+    """One game's events, for anyone: without its sealed part or its command ids."""
+    head = store.version(stream)
+    if not head:
+        raise no_such_game(stream)
+
+    def pages() -> Iterator[Append]:
+        records, previous = store.read(stream, last=head), GENESIS
+        while page := [record._replace(sealed=None) for record in islice(records, PAGE)]:
+            yield Append(stream, "", "", previous, page, cursor="")
+            previous = page[-1].hash
+
+    return _file("receipt", pages())
+
+
+def _file(content: lines.Content, appends: Iterable[Append]) -> Iterator[bytes]:
+    digest, events = sha256(), 0
+    chunk = bytearray(lines.header(content))
+    for append in appends:
+        chunk += lines.append_line(append)
+        events += len(append.records)
+        if len(chunk) > 1 << 18:
+            digest.update(chunk)
+            yield bytes(chunk)
+            chunk.clear()
+    digest.update(chunk)
+    yield bytes(chunk) + lines.footer(events, digest.hexdigest())
+
+
+def _appends(store: EventStore, head: str) -> Iterator[Append]:
+    start = "-"
+    while pointers := _one_read(store.feed(start, head, count=500)):
+        # The event before an append gives the hash that it follows.
+        pages = store.read_ranges([(p.stream, p.first - 1, p.last) for p in pointers])
+        receipts = store.receipts([(p.stream, p.command_id, p.first == 1) for p in pointers])
+        for pointer, page, receipt in zip(pointers, pages, receipts, strict=True):
+            records = [record for record in page if record.version >= pointer.first]
+            previous = page[0].hash if len(page) > len(records) else GENESIS
+            fingerprint = receipt.fingerprint if receipt else "0"
+            if records:
+                yield Append(
+                    pointer.stream,
+                    pointer.command_id,
+                    fingerprint,
+                    previous,
+                    records,
+                    pointer.cursor,
+                )
+        start = f"({pointers[-1].cursor}"
+
+
+def _one_read(pointers: list[Pointer]) -> list[Pointer]:
+    """As many as keep the memory flat."""
+    events = 0
+    for count, pointer in enumerate(pointers, 1):
+        events += pointer.last - pointer.first + 1
+        if events >= 5 * PAGE:
+            return pointers[:count]
+    return pointers

@@ -1,0 +1,57 @@
+"""Reading an export, a receipt or a journal from start to end."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import IO, cast
+
+from scorelog.domain.errors import Unreadable
+from scorelog.services import limits
+from scorelog.services.store import lines
+from scorelog.services.store.events import Append
+
+LONGEST_LINE = 256 * limits.MIB
+
+
+class BackupFile:
+    def __init__(self, file: IO[bytes]) -> None:
+        packed = file.read(2) == b"\x1f\x8b"
+        file.seek(0)
+        self._file = cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb")) if packed else file
+        self.content = lines.read_header(next(self._lines(), b""), "The file")
+
+    def appends(self) -> Iterator[tuple[int, Append]]:
+        """With their line numbers. A cut or altered file raises, at the latest at its end."""
+        digest, events, ended = sha256(), 0, self.content == "journal"
+        for number, text in enumerate(self._lines(), 1):
+            if self.content == "journal":
+                if not text.endswith(b"\n"):
+                    return
+            elif ended:
+                raise Unreadable(f"Line {number} comes after the file's last line.")
+            elif not text.endswith(b"\n"):
+                break
+            elif text.startswith(lines.FOOTER_START):
+                if text != lines.footer(events, digest.hexdigest()):
+                    raise Unreadable(f"The count or digest on line {number} does not fit the file.")
+                ended = True
+                continue
+            digest.update(text)
+            if number > 1:
+                append = lines.read_append(text, f"Line {number}")
+                events += len(append.records)
+                yield number, append
+        if not ended:
+            raise Unreadable(
+                f"The file is cut off after {events:,} events: its last line is missing."
+            )
+
+    def _lines(self) -> Iterator[bytes]:
+        """A file that travelled through Windows has the same digest."""
+        try:
+            self._file.seek(0)
+            while text := self._file.readline(LONGEST_LINE):
+                yield text[:-2] + b"\n" if text.endswith(b"\r\n") else text
+        except (OSError, EOFError, zlib.error) as error:
+            raise Unreadable(f"The file cannot be read to its end: {error}.") from None

@@ -1,0 +1,34 @@
+"""Programs and files that a machine may lack."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+OUTSIDE_DATA = Path(os.environ.get("SCORELOG_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+
+def program(*names, how):
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"{names[0]} is not on PATH. {how}")
+    return found
+
+
+def redis_server():
+    return program("redis-server", "valkey-server", how="apt install redis-server, or brew install redis.")
+
+
+def chromium():
+    return program("chromium", "chromium-browser", "google-chrome", how="apt install chromium.")
+
+
+def outside_data(name):
+    """These files may not be redistributed, so a clone does not have them."""
+    path = OUTSIDE_DATA / name
+    if not path.exists():
+        pytest.skip(f"{name} is not in the folder that SCORELOG_TEST_DATA names.")
+    return path

@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from pydantic import Field, TypeAdapter
 
+from scorelog.domain.errors import Malformed, in_list
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View, parse_tagged
 from scorelog.domain.players import Player
 
@@ -105,10 +106,18 @@ class Game(Generic[State]):
     def state_adapter(self) -> TypeAdapter[State]:
         return TypeAdapter(self.state)
 
-    def parse_command(self, data: object) -> Command:
-        if isinstance(data, Command):
-            return data
-        return parse_tagged(self.command_types, data, "type", f"{self.kind} command")
+    def parse_commands(self, given: Sequence[object]) -> list[Command]:
+        """From JSON values. What is a command already passes through."""
+        types, what = self.command_types, f"{self.kind} command"
+        parsed: list[Command] = []
+        try:
+            for data in given:
+                parsed.append(
+                    data if isinstance(data, Command) else parse_tagged(types, data, "type", what)
+                )
+        except Malformed as error:
+            raise in_list(error, len(parsed) + 1, len(given)) from None
+        return parsed
 
 
 def _members(union: type | UnionType | None) -> tuple[Any, ...]:

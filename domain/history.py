@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Generic, Self
 
-from scorelog.domain.errors import Refused, Unreadable
+from scorelog.domain.errors import Refused, ScorelogError, Unreadable, in_list
 from scorelog.domain.game import Context, Fact, Game, State, Undo, Undone
 from scorelog.domain.messages import Command, Event, Opened
 
@@ -17,21 +17,27 @@ class History(Generic[State]):
         self.state = state
         self.version = version
         self._before_commands: list[tuple[int, State]] = []
-        self._made_final_event = False
 
     @classmethod
     def begin(cls, game: Game[State], opened: Opened) -> Self:
-        return cls(game, game.initial(opened), version=1)
+        """The sealed part stays out of the state, so that no view can show it."""
+        return cls(game, game.initial(opened.model_copy(update={"sealed": None})), version=1)
 
-    def execute(self, command: Command, context: Context) -> list[Fact]:
-        first = self.version + 1
-        if self._made_final_event:
-            context = replace(context, after_final_event=True)
-        events = self._decide(command, context)
-        facts = [Fact(version, first, event) for version, event in enumerate(events, first)]
-        for fact in facts:
-            self.apply(fact)
-            self._made_final_event |= fact.event.final
+    def execute(self, commands: Sequence[Command], context: Context) -> list[Fact]:
+        """One request's commands. After a refusal, this history is of no further use."""
+        facts = []
+        for number, command in enumerate(commands, 1):
+            try:
+                events = self._decide(command, context)
+            except ScorelogError as refusal:
+                raise in_list(refusal, number, len(commands)) from None
+            first = self.version + 1
+            for event in events:
+                fact = Fact(self.version + 1, first, event)
+                self.apply(fact)
+                facts.append(fact)
+                if event.final:
+                    context = replace(context, after_final_event=True)
         return facts
 
     def apply(self, fact: Fact) -> None:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, choose_from
 
 
 class Value(BaseModel):
@@ -61,12 +61,11 @@ def parse(model: type[ValueT], data: object) -> ValueT:
 
 def parse_tagged(models: Mapping[str, type[ValueT]], data: object, tag: str, what: str) -> ValueT:
     """Parse a JSON object as the one of `models` that its `tag` field names."""
-    choices = f"Choose from: {', '.join(models)}."
     if not isinstance(data, dict) or tag not in data:
-        raise Malformed(f'A {what} is a JSON object with a "{tag}". {choices}')
+        raise Malformed(f'A {what} is a JSON object with a "{tag}". {choose_from("", models)}')
     name = data[tag]
     if not isinstance(name, str) or name not in models:
-        raise Malformed(f'"{name}" is not a {what}. {choices}')
+        raise Malformed(f'"{name!s:.80}" is not a {what}. {choose_from(name, models)}')
     return parse(models[name], data)
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Sequence
 
 from scorelog.domain.game import Fact
@@ -75,8 +76,8 @@ def _on_every_row(match_id: str, opened: events.MatchOpened) -> dict[str, object
 
 
 def _as_text(cell: str) -> str:
-    """So that a spreadsheet does not run a name like `=1+1`."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "'")) else cell
+    """So that a spreadsheet does not run a name like `=1+1`, or take `6-4` for a date."""
+    return f"'{cell}" if re.match(r"[-=+@']|[0-9][-0-9/.:eE ]*$", cell) else cell
 
 
 def _opening(opened: events.MatchOpened) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, choose_from
 from scorelog.domain.players import Player, Skill
 from scorelog.domain.tennis.commands import OpenMatch, ScorePoint
 from scorelog.domain.tennis.formats import parse_format
@@ -23,7 +23,9 @@ def contestants(store: EventStore, job: Simulate) -> list[tuple[Player, Skill]]:
         player = find_player(store, text)
         skill = player.skill or next((skill for skill in SKILLS if skill == text.lower()), None)
         if skill is None:
-            raise Malformed(f'"{text}" is not a player\'s id or a skill: {", ".join(SKILLS)}.')
+            raise Malformed(
+                f'"{text}" is not a player\'s id or a skill. {choose_from(text, SKILLS)}'
+            )
         if not player.id:
             twins = job.players[0].lower() == job.players[1].lower()
             player = Player(name=f"{skill} {number}" if twins else skill)

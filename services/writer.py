@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
-from scorelog.domain.game import Context, Fact, Game, Undo
+from scorelog.domain.game import Context, Fact, Undo
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
 from scorelog.domain.players import Player, is_player_id
@@ -143,23 +143,19 @@ class Writer:
         stream = request.stream
         if head:
             _require_version(request, head)
-            commands = _parsed(head.game, request.commands)
+            commands = head.game.parse_commands(request.commands)
             sealed = cache(partial(self._sealed, stream))
             context = Context(self._random, self._player, sealed)
             history, facts = self._history(head, commands), []
         else:
             assert request.opening
             game = STREAM_KINDS[request.opening.kind]
-            commands = _parsed(game, request.commands)
+            commands = game.parse_commands(request.commands)
             context = Context(self._random, self._player, lambda: opened.sealed or "")
             opened = game.open(request.opening, context)
             history, facts = History.begin(game, opened), [Fact(1, 1, opened)]
 
-        for number, command in enumerate(commands, 1):
-            try:
-                facts += history.execute(command, context)
-            except ScorelogError as error:
-                raise _placed(error, number, len(commands)) from None
+        facts += history.execute(commands, context)
         if history.version > limits.EVENTS_A_GAME:
             raise TooLarge(f"A game holds at most {limits.EVENTS_A_GAME:,} events. Open another.")
 
@@ -204,20 +200,6 @@ def _require_version(request: Request, head: Checkpoint) -> None:
             f"The game has moved on: expected version {request.expected_version}, "
             f"but it is at version {head.version}."
         )
-
-
-def _parsed(game: Game[Any], commands: Sequence[object]) -> list[Command]:
-    parsed: list[Command] = []
-    try:
-        for command in commands:
-            parsed.append(game.parse_command(command))
-    except Malformed as error:
-        raise _placed(error, len(parsed) + 1, len(commands)) from None
-    return parsed
-
-
-def _placed(error: ScorelogError, number: int, count: int) -> ScorelogError:
-    return type(error)(f"Command {number} of {count}: {error}") if count > 1 else error
 
 
 def _repeat(request: Request, receipt: Receipt) -> Written | Exception:

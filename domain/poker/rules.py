@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, choose_from
 from scorelog.domain.messages import Value, parse
 from scorelog.domain.players import Name
 from scorelog.domain.poker.cards import NAMES, RANKS, Card, rank_of
@@ -114,7 +114,7 @@ def shipped_rules() -> list[str]:
 @cache
 def rule_set(name: str) -> RuleSet:
     if name not in shipped_rules():
-        raise Malformed(f'There are no rules "{name}". Choose from: {", ".join(shipped_rules())}.')
+        raise Malformed(f'There are no rules "{name}". {choose_from(name, shipped_rules())}')
     return rules_from_toml((_SHIPPED / f"{name}.toml").read_text(encoding="utf-8"))
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, choose_from
 from scorelog.domain.tennis.sides import Pair
 
 DEFAULT_FORMAT = "SET3-S:6/TB7"
@@ -81,7 +81,7 @@ def parse_format(text: str) -> Format:
     if not found:
         raise Malformed(
             f'"{text}" is not a tennis format. Give a code such as {DEFAULT_FORMAT}, '
-            f"or one of: {', '.join(NAMED_FORMATS)}."
+            f"or a name. {choose_from(text, NAMED_FORMATS)}"
         )
     best_of = int(found[1])
     if best_of % 2 == 0:

@@ -11,7 +11,7 @@ from fastapi.sse import EventSourceResponse
 from pydantic_core import from_json, to_json
 from redis import RedisError
 
-from scorelog.domain.errors import Malformed, NotFound, Unavailable
+from scorelog.domain.errors import Malformed, NotFound, Unavailable, choose_from
 from scorelog.domain.registry import GAMES
 from scorelog.services import limits, requests
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
@@ -122,7 +122,7 @@ def list_games(
 ) -> Response:
     """Newest first."""
     if kind and kind not in GAMES:
-        raise Malformed(f'"{kind}" is not a game. Choose from: {", ".join(GAMES)}.')
+        raise Malformed(f'"{kind}" is not a game. {choose_from(kind, GAMES)}')
     projections = service_of(request).backend.projections
     views, more = projections.page(game_list(kind, finished, player), cursor, limit)
     return page_reply((view.document for view in views), more)

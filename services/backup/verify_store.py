@@ -6,7 +6,7 @@ from scorelog.services.backup.checking import StreamCheck, Verdict
 from scorelog.services.folding import Fold
 from scorelog.services.projections.projector import projection_of
 from scorelog.services.projections.replay import Progress
-from scorelog.services.projections.store import Projections
+from scorelog.services.projections.store import Projection, Projections, Shown
 from scorelog.services.store.events import EventStore, Pointer
 
 
@@ -16,11 +16,7 @@ def verify_store(store: EventStore, projections: Projections, progress: Progress
     promised = {pointer.stream: pointer.last for pointer in _whole_feed(store)}
     streams = sorted({*promised, *store.streams()})
     for done, stream in enumerate(streams, 1):
-        check = _check(store, projections, stream, verdict)
-        if check.version < promised.get(stream, 0):
-            verdict.object(
-                f'Event {check.version + 1} of "{stream}" is missing; the feed lists it.'
-            )
+        _verify_stream(store, projections, stream, promised.get(stream, 0), verdict)
         progress(done, len(streams))
     return verdict
 
@@ -32,43 +28,35 @@ def _whole_feed(store: EventStore) -> Iterator[Pointer]:
         start = f"({pointers[-1].cursor}"
 
 
-def _check(
-    store: EventStore, projections: Projections, stream: str, verdict: Verdict
-) -> StreamCheck:
+def _verify_stream(
+    store: EventStore, projections: Projections, stream: str, promised: int, verdict: Verdict
+) -> None:
     """A view is compared at its own version, so a game that is being played does not matter."""
-    unfolded, head = store.still_unfolded([stream]), store.version(stream)
+    # In this order: a game that is not marked was folded at least as far as its head was.
+    head = store.version(stream)
+    marked = store.still_unfolded([stream])
     [shown] = projections.shown([stream])
+
     check, fold = StreamCheck(stream), Fold(stream)
     for record in store.read(stream):
         check.take(record, verdict)
         if shown and record.version <= shown.version and not fold.stuck:
             fold.take_all([record])
     check.finish(verdict)
-    if check.problem or not check.version:
-        return check
-    if shown and shown.stuck:
+    if check.problem:
+        return
+    if check.version < promised:
+        verdict.object(f'Event {check.version + 1} of "{stream}" is missing; the feed lists it.')
+    elif shown and shown.stuck:
         verdict.object(shown.stuck)
-    elif shown:
-        true = projection_of(store, fold)
-        listed = projections.is_listed(true.entry, true.lists) or projections.shown([stream]) != [
-            shown
-        ]
-        if true.shown != shown or not listed:
-            verdict.object(
-                f'The projection of "{stream}" differs from its events. Replay mends it.'
-            )
-    if (
-        (shown.version if shown else 0) < head
-        and not unfolded
-        and not _caught_up(store, projections, stream, head)
-    ):
+    elif not marked and (shown.version if shown else 0) < head:
         verdict.object(f'The projection of "{stream}" is missing or behind. Replay mends it.')
-    return check
+    elif shown and not _agrees(projections, shown, projection_of(store, fold)):
+        verdict.object(f'The projection of "{stream}" differs from its events. Replay mends it.')
 
 
-def _caught_up(store: EventStore, projections: Projections, stream: str, head: int) -> bool:
-    """Asked again in this order, since the game may have been played on between the first reads."""
-    if store.still_unfolded([stream]):
-        return True
-    [shown] = projections.shown([stream])
-    return shown is not None and shown.version >= head
+def _agrees(projections: Projections, shown: Shown, true: Projection) -> bool:
+    """The lists can only be judged while the view has not moved on."""
+    return shown == true.shown and (
+        projections.is_listed(true.entry, true.lists) or projections.shown([true.stream]) != [shown]
+    )

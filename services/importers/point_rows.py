@@ -114,7 +114,7 @@ def _replay(opening: OpenMatch, steps: Sequence[Step]) -> bool:
         try:
             if step.server not in (None, before.score.server) and not before.finished:
                 raise Malformed(f"Side {before.score.server} is to serve, not side {step.server}.")
-            history.execute(step.command, _NO_OUTSIDE_WORLD)
+            history.execute([step.command], _NO_OUTSIDE_WORLD)
             _check_score(step, before, history.state)
         except ScorelogError as error:
             raise Misfit(reached, f"Under {opening.format}: {error}", step.line) from None

@@ -78,7 +78,7 @@ def _require_order(rows: list[Row]) -> None:
 
 def _steps(sides: Sides, row: Row) -> list[Step]:
     before, after = (
-        [Step(row.line, tennis.GAME.parse_command(data)) for data in _json(row, column, [])]
+        [Step(row.line, command) for command in tennis.GAME.parse_commands(_json(row, column, []))]
         for column in ("before", "after")
     )
     if not row("winner") and row("opening"):

@@ -96,7 +96,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _cell(text: str) -> str:
     """Without stray spaces, or the apostrophe that keeps a spreadsheet from running a formula."""
     text = " ".join(text.split())
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@", "''")) else text
+    return text[1:] if text[:1] == "'" and text[1:2] in "-=+@'0123456789" else text
 
 
 def _column(text: str) -> str:

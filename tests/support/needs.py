@@ -19,7 +19,9 @@ def program(*names, how):
 
 
 def redis_server():
-    return program("redis-server", "valkey-server", how="apt install redis-server, or brew install redis.")
+    return program(
+        "redis-server", "valkey-server", how="apt install redis-server, or brew install redis."
+    )
 
 
 def chromium():

@@ -75,7 +75,9 @@ class Process:
         """The live child whose command line ends so, or that is a program so named."""
         for child in self.children():
             with suppress(psutil.Error):
-                if not is_gone(child) and (child.cmdline()[-1:] == [last_word] or last_word in child.name()):
+                if not is_gone(child) and (
+                    child.cmdline()[-1:] == [last_word] or last_word in child.name()
+                ):
                     return child
         return None
 
@@ -102,7 +104,15 @@ class RedisServer(Process):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url)
-        command = [needs.redis_server(), "--bind", "127.0.0.1", "--port", self.port, "--dir", folder]
+        command = [
+            needs.redis_server(),
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            self.port,
+            "--dir",
+            folder,
+        ]
         durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
         super().__init__([*command, *durable, *settings], stdout=subprocess.DEVNULL)
 

@@ -1,0 +1,174 @@
+import gzip
+import io
+import json
+from hashlib import sha256
+
+import pytest
+from hypothesis import given as for_all
+from hypothesis import strategies as st
+
+from scorelog.domain.errors import Malformed, Refused
+from scorelog.services.backup.export import export, receipt
+from scorelog.services.backup.restore import restore
+from scorelog.services.backup.verify_file import verify_file
+from scorelog.services.backup.verify_store import verify_store
+from scorelog.services.projections.documents import game_list
+from scorelog.services.store import lines
+from scorelog.services.store.records import chain
+from tests.support.stories import UNDO, match, point, points
+
+ROLL = {"type": "roll"}
+
+
+@pytest.fixture
+def played(store):
+    store.open(match(players=[store.register("Zoë"), "Bea"]), key="opening", id="m")
+    store.open({"kind": "yahtzee", "players": ["Ann"]}, id="y", commands=[ROLL])
+    store.submit("m", points("112"), key="three")
+    store.submit("y", ROLL)
+    store.submit("m", UNDO)
+    store.work()
+    return store
+
+
+def exported(store):
+    return b"".join(export(store.events))
+
+
+def verified(data):
+    return verify_file(io.BytesIO(data))
+
+
+def problems_in(store):
+    return verify_store(store.events, store.projections, lambda done, total: None).problems
+
+
+@pytest.mark.parametrize("saved", [bytes, gzip.compress, lambda data: data.replace(b"\n", b"\r\n")])
+def test_a_restored_store_is_the_same_store(played, new_store, saved):
+    data, other = exported(played), new_store()
+    reports = [restore(other.events, io.BytesIO(saved(data))).model_dump() for _ in range(2)]
+    assert reports == [{"restored": 9, "already_there": 0}, {"restored": 0, "already_there": 9}]
+    other.work()
+    assert (other.everything_shown(), exported(other)) == (played.everything_shown(), data)
+    assert other.submit("m", points("112"), key="three")["version"] == 4
+    assert other.submit("y", ROLL) == played.submit("y", ROLL)
+
+
+def test_an_export_is_a_cut_at_the_moment_it_was_asked_for(played):
+    before, running = exported(played), export(played.events)
+    played.submit("m", point(1))
+    assert b"".join(running) == before
+
+
+def test_a_restore_adds_to_a_store_that_is_behind_and_leaves_one_that_is_ahead(played, new_store):
+    other, early = new_store(), exported(played)
+    restore(other.events, io.BytesIO(early))
+    played.submit("m", point(1))
+    other.open({"kind": "dice"}, id="own")
+    assert restore(other.events, io.BytesIO(exported(played))).restored == 1
+    assert restore(other.events, io.BytesIO(early)).restored == 0
+    assert verified(exported(other)).events == 11
+
+
+def test_a_restore_refuses_a_different_history_before_it_writes(played, new_store):
+    other = new_store()
+    other.open({"kind": "dice"}, id="y")
+    before = exported(other)
+    with pytest.raises(Refused, match='different history of "y"'):
+        restore(other.events, io.BytesIO(exported(played)))
+    assert exported(other) == before
+
+
+def test_a_cut_file_and_a_receipt_restore_nothing(played, new_store):
+    other = new_store()
+    for data, because in (
+        (exported(played)[:-90], "cut off"),
+        (b"".join(receipt(played.events, "m")), "receipt"),
+    ):
+        with pytest.raises(Malformed, match=because):
+            restore(other.events, io.BytesIO(data))
+    assert other.events.streams() == []
+
+
+def test_any_flipped_byte_and_any_cut_is_found(played):
+    data = exported(played)
+    assert verified(data).ok
+    for at in range(0, len(data), 3):
+        assert not verified(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]).ok, at
+        assert not verified(data[:at]).ok, at
+
+
+@for_all(st.data())
+def test_a_mangled_export_gets_a_clear_verdict(played, data):
+    whole = exported(played)
+    start = data.draw(st.integers(0, 9_999)) % len(whole)
+    junk = data.draw(
+        st.binary(max_size=5) | st.sampled_from([b"[" * 999, b"null", b"1e999", b"\\ud800"])
+    )
+    mangled = whole[:start] + junk + whole[start + data.draw(st.integers(0, 99)) :]
+    assert verified(mangled).ok == (mangled.replace(b"\r\n", b"\n") == whole)
+
+
+def test_the_first_bad_event_is_named_even_if_it_is_the_last(played):
+    verdict = verified(exported(played).replace(rb"\"to\":3", rb"\"to\":2"))
+    assert verdict.problems[0].startswith('Line 7: Event 5 of "m" has been altered')
+
+
+def test_a_receipt_proves_the_score_and_holds_no_secret(played):
+    assert verified(b"".join(receipt(played.events, "m"))).proves.startswith("Zoë v Bea: 0-0, 30-0")
+    unfinished, seed = b"".join(receipt(played.events, "y")), next(played.events.read("y")).sealed
+    assert (seed in unfinished, seed in exported(played)) == (False, True)
+    assert (verified(unfinished).rolls_unchecked, verified(exported(played)).rolls_checked) == (
+        2,
+        2,
+    )
+
+
+@pytest.mark.parametrize("hashes_forged", [False, True])
+def test_a_changed_die_is_named(played, hashes_forged):
+    played.submit("y", {"type": "give_up"})
+    head, line, _ = b"".join(receipt(played.events, "y")).splitlines(keepends=True)
+    append = lines.read_append(line, "")
+    dice = append.records[2].fields()["data"]["dice"]
+    true, false = (
+        json.dumps(d, separators=(",", ":")).encode() for d in (dice, [dice[0] % 6 + 1, *dice[1:]])
+    )
+    append.records[2] = append.records[2]._replace(body=append.records[2].body.replace(true, false))
+    for at in range(2, 5) if hashes_forged else ():
+        version, body, *_ = append.records[at]
+        append.records[at] = append.records[at]._replace(
+            hash=chain(append.records[at - 1].hash, "y", version, body)
+        )
+    forged = head + lines.append_line(append)
+    verdict = verified(forged + lines.footer(5, sha256(forged).hexdigest()))
+    assert len(verdict.problems) == (1 if hashes_forged else 2)
+    assert "Event 3: roll 2 shows" in verdict.problems[-1]
+
+
+def test_a_sound_store_verifies_even_while_it_lags(played):
+    played.submit("m", point(1))
+    assert problems_in(played) == []
+
+
+@pytest.mark.parametrize(
+    ("damage", "problem"),
+    [
+        (
+            lambda s, g: s.rewrite("m", lambda e: e[5].update(e=e[5]["e"].replace(b":3}", b":2}"))),
+            'Event 5 of "m" has been altered',
+        ),
+        (lambda s, g: s.rewrite("m", lambda e: e.pop(3)), 'Event 3 of "m" is missing'),
+        (lambda s, g: s.rewrite("m", lambda e: e.pop(5)), 'Event 5 of "m" is missing'),
+        (lambda s, g: s.redis.delete("scorelog:stream:m"), 'Event 1 of "m" is missing'),
+        (lambda s, g: s.redis.setrange(g.key("view", "m"), 200, "X"), 'projection of "m" differs'),
+        (
+            lambda s, g: s.redis.delete(g.key("list", game_list("tennis"))),
+            'projection of "m" differs',
+        ),
+        (lambda s, g: s.redis.delete(g.key("view", "m")), 'projection of "m" is missing'),
+    ],
+    ids=["altered", "gap", "lost tail", "lost stream", "wrong view", "wrong list", "lost view"],
+)
+def test_damage_in_the_store_is_named(played, damage, problem):
+    damage(played, played.projections.generations.served())
+    assert problem in problems_in(played)[0]

@@ -1,0 +1,89 @@
+"""Random play of every kind of game, refusals and undos included."""
+
+from contextlib import suppress
+
+from hypothesis import strategies as st
+
+from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.poker.cards import NAMES
+from scorelog.domain.yahtzee.card import BOXES
+from tests.support.stories import UNDO, Story, doubles, match, point
+
+FORMATS = [
+    *("GAME", "SET3-S:6/TB7", "SET5-S:6/TB7-F:6", "SET3-S:6NOAD/TB7-F:TB10"),
+    *("SET5-S:6/TB7-F:6/TB7@12", "SET3-S:4NOAD/TB5NOAD@3", "SET3-S:2/TB3-F:2", "SET3-S:TB3"),
+    "SET3-S:1NOAD/TB2NOAD",
+]
+CALLS = [
+    {"type": "fault"},
+    *(
+        {"type": "server", "side": side, "player": player}
+        for side in (1, 2)
+        for player in (None, 2)
+    ),
+    {"type": "receivers", "side": 1, "deuce_court": 2},
+    *(
+        {"type": "penalty", "side": side, "penalty": p}
+        for side in (1, 2)
+        for p in ("warning", "point", "game")
+    ),
+    *({"type": "suspend"}, {"type": "resume"}, {"type": "resume"}),
+]
+ENDINGS = [
+    {"type": "abandon"},
+    *({"type": t, "side": 1} for t in ("retire", "default", "walkover")),
+]
+
+
+def opening_for(kind, random):
+    match kind:
+        case "tennis":
+            return random.choice([match, doubles])(
+                random.choice(FORMATS), serve_chances=[0.66, 0.58]
+            )
+        case "poker":
+            return {"kind": "poker", "rules": "holdem"}
+        case "dice":
+            return {"kind": "dice"}
+    dice, joker = random.choice(["fair", "manual"]), random.choice(["forced", "free", "none"])
+    return {
+        "kind": "yahtzee",
+        "players": ["Ann", "Bea"][: random.randint(1, 2)],
+        "dice": dice,
+        "joker": joker,
+    }
+
+
+def command_for(kind, random):
+    chance = random.random()
+    if chance < 0.1:
+        return UNDO
+    dice = [random.choice([1, 1, 1, 1, 2, 3, 4, 5, 6]) for _ in range(5)]
+    match kind:
+        case "tennis" if chance < 0.25:
+            return random.choice(ENDINGS if chance < 0.104 else CALLS)
+        case "tennis":
+            hows = [None, None, None, "ace", "double_fault", "winner", "unforced_error"]
+            return point(random.randint(1, 2), random.choice(hows))
+        case "poker" if chance < 0.6:
+            return {"type": "compare", "hands": [random.sample(NAMES, 5) for _ in range(2)]}
+        case "poker":
+            cards = random.sample(NAMES, 11)
+            seats = [{"cards": cards[at : at + 2], "bet": random.randrange(99)} for at in (5, 7, 9)]
+            return {"type": "showdown", "board": cards[:5], "seats": seats}
+        case "yahtzee" if chance < 0.5:
+            return {"type": "score", "box": random.choice(BOXES)}
+    return random.choice([{"type": "roll"}, {"type": "roll", "dice": dice}])
+
+
+def play_at_random(kind, random, length):
+    """Yields the story and the command after each one that was accepted."""
+    story = Story(opening_for(kind, random))
+    yield story, None
+    for _ in range(length):
+        command = command_for(kind, random)
+        with suppress(Malformed, Refused):
+            yield story.when(command), command
+
+
+randoms = st.randoms(use_true_random=True)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import socket
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from scorelog.cli.stack.folder import DataFolder
 from scorelog.cli.stack.storage import open_storage
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
-from scorelog.services import queues
+from scorelog.services import limits, queues
 from scorelog.services.backend import Backend, on_server
 from scorelog.services.status import risks_of
 
@@ -89,6 +90,14 @@ def _listen(host: str, port: int) -> socket.socket:
         raise Unavailable(f"Cannot listen on {host}:{port}: {cause}. See --port, --host.") from None
 
 
+def _allow_many_connections() -> None:
+    """A shell's usual limit of open files is far below the limit of live viewers."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * limits.LIVE_CONNECTIONS
+    if 0 < soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 < hard < wanted else wanted, hard))
+
+
 def _url_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -114,6 +123,7 @@ def _api(backend: Backend, listener: socket.socket, token: str | None) -> Iterat
     from scorelog.services.api.app import create_app
     from scorelog.services.api.service import Service
 
+    _allow_many_connections()
     service = Service(backend, token)
     config = uvicorn.Config(
         create_app(service),

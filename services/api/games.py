@@ -128,7 +128,11 @@ def list_games(
     return page_reply((view.document for view in views), more)
 
 
-@router.get("/games/{id}/live", response_class=EventSourceResponse)
+@router.get(
+    "/games/{id}/live",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
 async def follow_game(
     request: Request, id: str, last_event_id: Annotated[int | None, Header()] = None
 ) -> Response:

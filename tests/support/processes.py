@@ -88,7 +88,9 @@ class Process:
         for child in children:
             with suppress(psutil.NoSuchProcess):
                 child.kill()
-        self.process.communicate()
+        self.process.wait()
+        if self.process.stdout:
+            self.process.stdout.close()
         eventually(lambda: all(map(is_gone, children)))
 
     def __enter__(self):

@@ -1,0 +1,204 @@
+"""Play every game while breaking every part, then check that nothing was lost, doubled or wrong.
+
+python -m tests.chaos.harness [--faults N] [--commands N] [--seed N]
+"""
+
+import argparse
+import io
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.registry import GAMES
+from scorelog.services import backend, queues
+from scorelog.services.backup.export import export
+from scorelog.services.backup.restore import restore
+from scorelog.services.client import Client
+from tests.chaos.proxy import Proxy
+from tests.support.processes import SCORELOG, Process, RedisServer, Service, environment, eventually
+from tests.support.store import Store
+from tests.support.strategies import command_for, opening_for
+
+WRITERS = 6
+LONGEST_SECONDS = 1_800
+TIME_OUT = 0.5
+
+
+class Chaos(ExitStack):
+    def __init__(self, folder, seed):
+        super().__init__()
+        self.folder, self.seed = folder, seed
+        self.acknowledged = {}
+        self.latest = {}
+        self.seen = []
+        self.faults = Counter()
+        self.over = threading.Event()
+
+    def start(self):
+        self.redis = self.enter_context(RedisServer(self.folder / "redis"))
+        self.proxy = self.enter_context(Proxy(self.redis.port))
+        through_proxy = f"redis://127.0.0.1:{self.proxy.port}?socket_timeout={TIME_OUT}"
+        self.api = self.enter_context(
+            Service(self.folder / "api", "--redis", through_proxy, "--workers", "0")
+        )
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": environment()}
+        self.workers = self.enter_context(
+            Process([SCORELOG, "worker", "--redis", self.redis.url], **quiet)
+        )
+        self.client = self.enter_context(Client(self.api.url, patience=60))
+        self.players = [self.client.register(name)["id"] for name in ("Ann", "Bea", "Cy")]
+        self.store = Store(backend.on_server(self.redis.url))
+
+    def kill_worker(self):
+        eventually(lambda: self.workers.child(queues.FOLDS)).kill()
+
+    def kill_api(self):
+        self.api.kill()
+        self.api.start()
+
+    def kill_redis(self):
+        self.redis.kill()
+        self.redis.start()
+
+    def stall_redis(self):
+        self.redis.process.send_signal(signal.SIGSTOP)
+        time.sleep(2 * TIME_OUT)
+        self.redis.process.send_signal(signal.SIGCONT)
+
+    def drop_replies(self):
+        self.proxy.replies_to_drop = 3
+        eventually(lambda: not self.proxy.replies_to_drop)
+
+    def empty_queue(self):
+        """With the worker away, so that a wake-up is really there to lose."""
+        self.kill_worker()
+        eventually(lambda: self.store.events.count_unfolded())
+        time.sleep(0.05)
+        self.store.backend.queues.folds.empty()
+
+    def replay(self):
+        eventually(lambda: self.api.http.post("/jobs", json={"type": "replay"}).is_success)
+
+    FAULTS = (kill_worker, kill_api, kill_redis, stall_redis, drop_replies, empty_queue, replay)
+
+    def write(self, number):
+        random, kinds = Random(f"{self.seed}-{number}"), list(GAMES)
+        keys = (f"{number}-{n}" for n in count())
+        while not self.over.is_set():
+            kind, key = kinds[number % len(kinds)], next(keys)
+            opening = opening_for(kind, random)
+            if opening.get("players") == ["Ann", "Bea"]:
+                opening["players"] = random.sample(self.players, 2)
+            game = self._note(key, self.client.open(**opening, key=key))
+            for _ in range(200):
+                if game["finished"] or self.over.is_set():
+                    break
+                with suppress(Malformed, Refused):
+                    key = next(keys)
+                    game = self._note(
+                        key, self.client.submit(game["id"], command_for(kind, random), key=key)
+                    )
+
+    def _note(self, key, game):
+        self.acknowledged[key] = game["id"], game["version"], hash(repr(game))
+        self.latest[key.partition("-")[0]] = game["id"]
+        return game
+
+    def read(self):
+        while not self.over.wait(0.05):
+            for game in map(self.client.game, list(self.latest.values())):
+                self.seen.append((game["id"], game["version"], hash(repr(game))))
+
+    def run(self, faults, commands, kinds=FAULTS):
+        random, deadline = Random(self.seed), time.monotonic() + LONGEST_SECONDS
+        with ThreadPoolExecutor(WRITERS + 1) as threads:
+            tasks = [
+                *(threads.submit(self.write, n) for n in range(WRITERS)),
+                threads.submit(self.read),
+            ]
+            try:
+                while self.faults.total() < faults or len(self.acknowledged) < commands:
+                    assert time.monotonic() < deadline, "the run is too slow"
+                    for fault in random.sample(kinds, len(kinds)):
+                        due = len(self.acknowledged) + commands // faults
+                        eventually(
+                            lambda due=due: (
+                                len(self.acknowledged) >= due or any(t.done() for t in tasks)
+                            ),
+                            90,
+                        )
+                        for task in filter(lambda task: task.done(), tasks):
+                            task.result()
+                        fault(self)
+                        self.faults[fault.__name__] += 1
+            finally:
+                self.over.set()
+            for task in tasks:
+                task.result()
+
+    def problems(self, patience=60):
+        store = self.store
+        appends = [p for p in store.events.feed(count=10**7) if not p.stream.startswith("player:")]
+        times = Counter(pointer.command_id for pointer in appends)
+        stored = {pointer.command_id: (pointer.stream, pointer.last) for pointer in appends}
+        found = Counter(
+            lost=sum(
+                stored.get(key) != reply[:2] and times[key] < 2
+                for key, reply in self.acknowledged.items()
+            ),
+            doubled=sum(n > 1 for n in times.values()),
+            unacknowledged=len(stored.keys() - self.acknowledged.keys()),
+        )
+        replies, versions = set(self.acknowledged.values()), {}
+        for view in self.seen:
+            found["wrong views served"] += view not in replies
+            found["steps back"] += view[1] < versions.get(view[0], 0)
+            versions[view[0]] = view[1]
+        with suppress(AssertionError):
+            eventually(lambda: not store.events.count_unfolded(), patience)
+        found["never folded"] = store.events.count_unfolded()
+        if not +found:
+            found["projections unlike a fresh fold"] = self._fresh_fold() != self._served()
+        return dict(+found)
+
+    def _served(self):
+        """Read again if a replay switched generations meanwhile."""
+        while True:
+            before = self.store.projections.generations.served()
+            shown = self.store.everything_shown()
+            if self.store.projections.generations.served() == before:
+                return shown
+
+    def _fresh_fold(self):
+        fresh = Store(backend.on_server(f"{self.redis.url}/1"))
+        restore(fresh.events, io.BytesIO(b"".join(export(self.store.events))))
+        fresh.work()
+        return fresh.everything_shown()
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    for name, default in (("faults", 200), ("commands", 50_000), ("seed", 1)):
+        parser.add_argument(f"--{name}", type=int, default=default)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, Chaos(Path(folder), options.seed) as chaos:
+        chaos.start()
+        chaos.run(options.faults, options.commands)
+        problems = chaos.problems()
+    print(f"{chaos.faults.total()} faults: {dict(chaos.faults)}")
+    print(f"{len(chaos.acknowledged):,} commands acknowledged, {len(chaos.seen):,} views read")
+    print(f"Problems: {problems or 'none'}")
+    raise SystemExit(bool(problems))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+import socket
+import stat
+
+import httpx
+import pytest
+from rq import Queue
+
+from tests.support.processes import RedisServer, Service, scorelog
+from tests.support.stories import match, point
+
+TOKEN = "the-token"
+NEED_THE_TOKEN = {
+    "POST /api/v1/games": {"json": {"kind": "dice"}},
+    "POST /api/v1/players": {"json": {"name": "Ann"}},
+    "POST /api/v1/jobs": {"json": {"type": "replay"}},
+    "POST /api/v1/uploads": {"content": b"1 2 3 4 5"},
+    "POST /api/v1/restore": {"content": b'{"scorelog":"journal","format":1}\n'},
+    "GET /api/v1/export": {},
+}
+NEED_THE_KEY = {
+    "POST /api/v1/games/{id}/commands": {"json": point(1)},
+    "GET /api/v1/games/{id}/key": {},
+}
+STORE_NOTHING = {"POST /api/v1/poker/equity"}
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guarded")
+    with RedisServer(folder / "redis", "--requirepass", "hunter2", "--appendfsync", "no") as server:
+        url = server.url.replace("//", "//:hunter2@")
+        with Service(folder / "data", "--redis", url, token=TOKEN) as running:
+            yield running
+
+
+def test_the_tables_cover_every_writing_route(guarded):
+    paths = httpx.get(f"{guarded.url}/openapi.json").json()["paths"]
+    writing = {
+        f"{method.upper()} {path}" for path in paths for method in paths[path] if method != "get"
+    }
+    assert writing <= {*NEED_THE_TOKEN, *NEED_THE_KEY, *STORE_NOTHING}
+
+
+@pytest.mark.parametrize("route", [*NEED_THE_TOKEN, *NEED_THE_KEY])
+def test_a_route_takes_only_the_right_key(guarded, route):
+    game, other = (guarded.client.open(**match()) for _ in range(2))
+    method, path = route.format(id=game["id"]).split()
+
+    def status_with(key):
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        body = (NEED_THE_TOKEN | NEED_THE_KEY)[route]
+        return httpx.request(method, guarded.url + path, headers=headers, **body).status_code
+
+    appends = guarded.client.status()["appends"]
+    assert [status_with(key) for key in (None, "wrong", other["scorer_key"])] == [401, 403, 403]
+    assert guarded.client.status()["appends"] == appends
+    assert status_with(game["scorer_key"]) == (200 if route in NEED_THE_KEY else 403)
+    assert status_with(TOKEN) in (200, 201, 202)
+
+
+def test_reading_is_open_and_no_read_or_log_shows_a_secret(guarded):
+    game = guarded.client.open(**match())
+    reads = [
+        guarded.http.get(p)
+        for p in (f"/games/{game['id']}", "/games", "/feed", f"/games/{game['id']}/receipt")
+    ]
+    assert [read.status_code for read in reads] == [200] * 4
+    shown = repr([[read.text for read in reads], guarded.banner, guarded.log.read_text()])
+    assert not [secret for secret in (game["scorer_key"], TOKEN, "hunter2") if secret in shown]
+
+
+def test_a_redis_that_does_not_sync_gets_a_warning(guarded):
+    assert "does not sync every write" in guarded.log.read_text()
+
+
+def test_the_command_line_finds_the_token_of_the_service_on_its_folder(guarded):
+    assert scorelog("dice", "roll", "--data", guarded.data).returncode == 0
+    refused = scorelog("dice", "roll", "--url", guarded.url)
+    assert (refused.returncode, "SCORELOG_TOKEN" in refused.stderr) == (1, True)
+
+
+def test_a_password_is_not_shown_when_redis_cannot_be_reached():
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        done = scorelog(
+            "worker", "--redis", f"redis://:hunter2@127.0.0.1:{unanswered.getsockname()[1]}"
+        )
+    assert (done.returncode, done.stderr.count("\n"), "hunter2" in done.stderr) == (1, 1, False)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "elsewhere.example"}, 403),
+        ({"Host": "localhost.elsewhere.example"}, 403),
+        ({"Origin": "http://elsewhere.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "localhost:1", "Origin": "http://localhost:2"}, 403),
+        ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 201),
+    ],
+)
+def test_with_no_token_foreign_hosts_and_origins_are_refused(service, headers, status):
+    assert service.http.post("/games", json={"kind": "dice"}, headers=headers).status_code == status
+
+
+def test_listening_beyond_loopback_makes_a_token_and_keeps_it(tmp_path):
+    with Service(
+        tmp_path / "data", "--host", "0.0.0.0", "--workers", "0", with_redis=False
+    ) as service:
+        link = service.banner["link"]
+        service.kill()
+        service.start()
+        assert service.banner["link"] == link
+        headers = {"Authorization": f"Bearer {link.partition('/#token=')[2]}"}
+        assert [
+            service.http.post("/games", json=match(), headers=h).status_code for h in ({}, headers)
+        ] == [401, 201]
+    assert stat.S_IMODE((tmp_path / "data" / "token").stat().st_mode) == 0o600
+
+
+def test_jobs_of_outside_callers_are_not_served(service):
+    queue = Queue("scorelog", connection=service.redis(), serializer="json")
+    queue.enqueue(
+        "scorelog.workers.jobs.open_game",
+        {"kind": "dice"},
+        job_id="job-mine",
+        meta={"type": "replay"},
+    )
+    assert service.http.get("/jobs/job-mine").status_code == 404

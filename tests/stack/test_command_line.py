@@ -1,0 +1,155 @@
+import json
+import secrets
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from scorelog.cli.main import app
+from scorelog.domain.poker.rules import CATEGORIES
+from tests.support.needs import outside_data
+from tests.support.processes import Service, scorelog
+
+
+def every_command(group, path=()):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from every_command(command, (*path, name))
+        else:
+            yield " ".join((*path, name)), command
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    list(every_command(typer.main.get_command(app))),
+    ids=lambda v: v if isinstance(v, str) else "",
+)
+def test_every_command_has_an_example_and_takes_json(name, command):
+    assert command.epilog.startswith(f"Example: scorelog {name}")
+    assert "--json" in [option for parameter in command.params for option in parameter.opts]
+
+
+@pytest.mark.parametrize("args", [["--help"], ["--version"], ["tennis", "simulate", "--help"]])
+def test_help_and_version_import_nothing_slow(args):
+    done = scorelog(*args, PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "typer" in imported) == (0, True)
+    assert not imported & {"fastapi", "uvicorn", "rq", "numpy", "redis"}
+
+
+def test_the_shell_completes_commands():
+    done = scorelog(_SCORELOG_COMPLETE="complete_bash", COMP_WORDS="scorelog ten", COMP_CWORD="1")
+    assert done.stdout.split() == ["tennis"]
+
+
+def test_the_rules_work_with_no_redis():
+    program = "import sys, scorelog.domain.registry; sys.exit('redis' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "cause"),
+    [
+        (["dice", "roll", 1, 2, 3, 4, 5, 6], 1, "five dice, not 6"),
+        (["dice", "roll", 1, 2, 3, 4, 7], 1, "1 to 6, not 7"),
+        (["poker", "compare", "1S 2H 5C JD TD", "AS AH 2H AD AC"], 1, '"1S" is not a card'),
+        (["poker", "compare", "2H 5C JD TD", "AS AH 2H AD AC"], 1, "has 4"),
+        (["poker", "compare", "a", "b", "--rules", "holdme"], 1, 'Did you mean "holdem"?'),
+        (["poker", "compare", "a", "b", "--rules", "no.toml"], 1, "no.toml cannot be read"),
+        (["tennis", "simulate", "weak", "strong", "--format", "fast5"], 1, 'Did you mean "fast4"?'),
+        (["open", "tenis"], 1, 'Did you mean "tennis"?'),
+        (["show", "nope"], 1, 'no game "nope"'),
+        (["import", "no.csv"], 1, "no.csv cannot be read"),
+        (["gmaes"], 2, "Did you mean 'games'"),
+        (["dice", "roll", "x"], 2, "valid integer"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_bad_input_gets_its_cause_and_stores_nothing(service, args, status, cause):
+    appends = service.client.status()["appends"]
+    done = service.run(*args, "--json", COLUMNS="200")
+    assert (done.returncode, done.stdout) == (status, "")
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+    assert service.client.status()["appends"] == appends
+
+
+def test_a_match_is_scored_from_the_keyboard_and_watched(service):
+    game = secrets.token_hex()
+    done = service.run(
+        "tennis",
+        "play",
+        "Ann",
+        "Bea",
+        "--format",
+        "game",
+        "--game",
+        game,
+        input="a\nf\nf\nu\n1\nx\n1 w\n1\n1\n",
+    )
+    assert "is not one of the keys" in done.stderr
+    assert "The match is over" in done.stderr
+    state = service.client.game(game, min_version=8)["state"]
+    assert (state["winner"], state["stats"]["match"][0]["second_serve_points_won"]) == (1, 1)
+    assert service.run("watch", game).stdout == "Ann v Bea: 1-0, won by Ann  Game Ann\n"
+
+
+def test_yahtzee_is_played_in_the_terminal(service):
+    done = service.run(
+        "yahtzee", "play", "Ann", "--dice", "manual", "--json", input="r 5 5 4 4 5\ns f\ns full\n"
+    )
+    assert "Which box? Choose from: fours, fives, four_of_a_kind, full_house." in done.stderr
+    assert json.loads(done.stdout.splitlines()[-1])["state"]["cards"][0]["total"] == 25
+
+
+def test_a_file_can_come_from_standard_input(service):
+    [record] = [service.json("import", "-", input="5 5 4 4 5\n5 6 3 4 1\n")]
+    assert (record["game"]["state"]["rolls"], record["game"]["state"]["outcomes"]["chance"]) == (
+        2,
+        19,
+    )
+
+
+def test_a_rules_file_is_read_as_it_was_saved_and_an_old_game_keeps_its_rules(service, tmp_path):
+    file = tmp_path / "house.toml"
+    order = json.dumps(CATEGORIES[::-1])
+    file.write_text(
+        f'name = "café"\r\n[high]\r\naces = "high"\r\norder = {order}\r\n', encoding="utf-16"
+    )
+    game = service.json("poker", "compare", "KS 2H 5C JD TD", "AS AH 2H AD AC", "--rules", file)
+    file.unlink()
+    assert service.json("replay", game["id"])["events"] == 2
+    assert service.json("show", game["id"]) == game
+    assert (game["state"]["rules"]["name"], game["state"]["last"]["result"]) == ("café", "WIN")
+
+
+def test_real_matches_and_deals_come_back_from_projections_also_after_a_restore(tmp_path):
+    matches, deals = outside_data("tennis/pbp_sample.csv"), outside_data("poker/euler054_poker.txt")
+    expected = [
+        line.split(",")
+        for line in matches.with_suffix(".expected.csv").read_text().splitlines()[1:]
+    ]
+    backup = tmp_path / "backup.jsonl.gz"
+    with Service(tmp_path / "first") as service:
+        records = [
+            json.loads(line)
+            for line in service.run("import", matches, "--json").stdout.splitlines()
+        ]
+        found = [
+            record["game"]
+            and [record["game"]["state"]["score"], str(record["game"]["state"]["winner"])]
+            for record in records
+        ]
+        assert found == [row[2:4] if row[4] == "ok" else None for row in expected]
+        assert ([record["line"] for record in records], found.count(None)) == (
+            list(range(2, 1_502)),
+            18,
+        )
+        assert service.json("import", deals)["game"]["state"]["wins"] == [376, 624]
+        views = list(service.client.games())
+        service.json("export", backup)
+    with Service(tmp_path / "second") as service:
+        assert service.json("restore", backup)["restored"] == sum(game["version"] for game in views)
+        assert service.json("replay")["stuck"] == 0
+        assert list(service.client.games()) == views

@@ -1,0 +1,79 @@
+"""The compose file's own commands, run as local processes. Docker itself is not needed."""
+
+import os
+import shutil
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import yaml
+
+from scorelog.services.client import Client
+from tests.support import needs
+from tests.support.processes import SCORELOG, Process, environment, eventually, free_port
+from tests.support.stories import match, point
+
+SERVICES = yaml.safe_load((needs.ROOT / "docker-compose.yml").read_text())["services"]
+
+
+def test_compose_accepts_the_file():
+    if not (compose := shutil.which("docker-compose")):
+        pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+    subprocess.run([compose, "config", "--quiet"], cwd=needs.ROOT, check=True)
+
+
+def test_services_restart_and_are_checked_and_only_the_api_is_published():
+    assert all(service["restart"] and service["healthcheck"] for service in SERVICES.values())
+    assert [name for name, service in SERVICES.items() if "ports" in service] == ["api"]
+    assert SERVICES["redis"]["volumes"] == ["events:/data"]
+    assert "\nUSER scorelog\n" in (needs.ROOT / "Dockerfile").read_text()
+
+
+def test_the_commands_make_a_working_stack(tmp_path):
+    server = Path(needs.redis_server())
+    redis_port, api_port = str(free_port()), str(free_port())
+    redis_url = SERVICES["api"]["environment"]["SCORELOG_REDIS_URL"].replace(
+        "redis:6379", f"127.0.0.1:{redis_port}"
+    )
+    path = f"{Path(SCORELOG).parent}{os.pathsep}{os.environ['PATH']}"
+    env = environment(
+        SCORELOG_REDIS_URL=redis_url, SCORELOG_TOKEN="", SCORELOG_DATA=str(tmp_path), PATH=path
+    )
+    local = {
+        "redis-server": [server, "--port", redis_port, "--bind", "127.0.0.1"],
+        "redis-cli": [server.name.replace("server", "cli"), "-p", redis_port],
+    }
+
+    def here(words):
+        return [
+            *local.get(words[0], words[:1]),
+            *(word.replace("8000", api_port) for word in words[1:]),
+        ]
+
+    def is_healthy(name):
+        check = here(SERVICES[name]["healthcheck"]["test"][1:])
+        return subprocess.run(check, env=env, capture_output=True, check=False).returncode == 0
+
+    with ExitStack() as running:
+        for name, copies in (("redis", 1), ("api", 1), ("worker", 2)):
+            assert not is_healthy(name)
+            for _ in range(copies):
+                command = here(SERVICES[name]["command"])
+                running.enter_context(
+                    Process(command, env=env, cwd=tmp_path, stdout=subprocess.DEVNULL)
+                )
+            eventually(lambda name=name: is_healthy(name))
+        with Client(f"127.0.0.1:{api_port}", (tmp_path / "token").read_text()) as client:
+            client.open(**match(id="final"))
+            manual = (needs.ROOT / "docs/jobs.md").read_text()
+            [enqueue] = [block for block in manual.split("```") if "docker compose exec" in block]
+            inside = (
+                enqueue.removeprefix("sh")
+                .replace("docker compose exec api", "")
+                .replace("redis://redis:6379", redis_url)
+            )
+            subprocess.run(inside, shell=True, env=env, check=True, capture_output=True)
+            assert client.game("final", min_version=2)["state"]["points"] == ["15", "0"]
+            assert client.submit("final", point(1))["version"] == 3
+            assert client.status()["warnings"] == []

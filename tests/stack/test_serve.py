@@ -1,0 +1,216 @@
+"""The life of `scorelog serve`: starting, dying, and coming back."""
+
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from scorelog.domain.errors import Unavailable
+from scorelog.services import backend, limits
+from scorelog.services.jobs import Rebuild, job_report, start_job
+from tests.support import needs
+from tests.support.processes import RedisServer, Service, eventually, is_gone, scorelog
+from tests.support.stories import match, point, points
+
+ROLL = {"type": "roll"}
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_every_acknowledged_event_survives_sigkill(tmp_path, with_redis):
+    with Service(tmp_path / "data", with_redis=with_redis) as service:
+        assert (service.banner["data"], bool(service.banner["redis"])) == (
+            str(service.data),
+            with_redis,
+        )
+        client = service.client
+        played = [
+            client.submit(client.open(**match())["id"], points("112")),
+            client.open(
+                "poker",
+                commands=[{"type": "compare", "hands": ["KS 2H 5C JD TD", "AS AH 2H AD AC"]}],
+            ),
+            client.submit(client.open("dice")["id"], ROLL),
+            client.open("yahtzee", players=["Ann"], commands=[ROLL]),
+        ]
+        service.kill()
+        service.start()
+        assert list(client.games()) == played[::-1]
+        assert client.submit(played[-1]["id"], ROLL)["state"]["rolls_left"] == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_is_left_behind(tmp_path, stop):
+    with Service(tmp_path / ("long" * 30) / "data") as service:
+        game = service.client.open("dice")["id"]
+        children = service.children()
+        with service.http.stream("GET", f"/games/{game}/live"):
+            service.process.send_signal(stop)
+            assert service.process.wait(20) == (-stop if stop == signal.SIGKILL else 0)
+        assert len(children) >= 4
+        eventually(lambda: all(map(is_gone, children)), 5)
+        assert service.log.read_text() == ""
+
+
+def test_a_child_that_dies_is_restarted_and_a_follower_carries_on(tmp_path):
+    with Service(tmp_path / "data") as service:
+        game = service.client.open(**match())["id"]
+        updates = service.client.follow(game)
+        assert next(updates)["version"] == 1
+        for version, child in enumerate(["scorelog-folds", "-server"], 2):
+            service.child(child).kill()
+            service.client.submit(game, point(1))
+            assert next(updates)["version"] == version
+        service.kill()
+        service.start()
+        service.client.submit(game, point(1))
+        assert next(updates)["version"] == 4
+
+
+def test_a_taken_port_or_folder_gets_one_line(service, tmp_path):
+    port = service.url.rpartition(":")[2]
+    for args, cause in (
+        (["--port", port, "--data", tmp_path], f"127.0.0.1:{port}: Address already in use"),
+        (["--port", 0, "--data", service.data], f"is in use by {service.url}"),
+    ):
+        done = scorelog("serve", *args)
+        assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (1, 1, True)
+
+
+def test_a_folder_keeps_its_games_when_redis_turns_up_and_says_so_when_it_goes(tmp_path):
+    needs.redis_server()
+    for with_redis, rolls in ((False, 1), (True, 2)):
+        done = scorelog("dice", "roll", "--game", "d", "--data", tmp_path, with_redis=with_redis)
+        assert (done.stdout.startswith(f"Roll {rolls}:"), done.stderr) == (True, "")
+    done = scorelog("games", "--data", tmp_path, with_redis=False)
+    assert (done.returncode, "stored by a Redis server" in done.stderr) == (1, True)
+
+
+def test_commands_that_each_need_a_stack_take_turns(tmp_path):
+    with ThreadPoolExecutor() as threads:
+        done = threads.map(
+            lambda _: scorelog("dice", "roll", "--game", "d", "--data", tmp_path), range(3)
+        )
+        assert sorted(one.stdout[:6] for one in done) == ["Roll 1", "Roll 2", "Roll 3"]
+
+
+def test_a_redis_that_is_away_or_full_gets_503_and_no_restart_is_needed(tmp_path):
+    with (
+        RedisServer(tmp_path / "redis") as server,
+        Service(tmp_path / "data", "--redis", server.url) as service,
+    ):
+        game = service.client.open("dice")["id"]
+        for break_it, mend_it in (
+            (server.kill, server.start),
+            (
+                lambda: server.client.config_set("maxmemory", 1),
+                lambda: server.client.config_set("maxmemory", 0),
+            ),
+        ):
+            break_it()
+            refused = service.http.post(f"/games/{game}/commands", json=ROLL)
+            assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+            mend_it()
+            reply = service.client.submit(game, ROLL)
+            assert service.client.game(game, min_version=reply["version"]) == reply
+        assert reply["version"] == 3
+
+
+def test_a_plain_rq_client_scores_a_point(service):
+    program = """
+import sys, time
+sys.modules["scorelog"] = None
+from redis import Redis
+from rq import Queue
+queue = Queue("scorelog", connection=Redis.from_url(sys.argv[1]), serializer="json")
+job = queue.enqueue("scorelog.workers.jobs.submit", sys.argv[2], {"type": "point", "winner": 2})
+print(job.latest_result(timeout=4).return_value["state"]["call"])
+"""
+    game = service.client.open(**match())["id"]
+    output = subprocess.check_output(
+        [sys.executable, "-c", program, service.banner["redis"], game], text=True
+    )
+    assert output == "Love-Fifteen\n"
+    assert service.client.game(game, min_version=2)["state"]["points"] == ["0", "15"]
+
+
+def test_readers_during_replays_under_load_see_no_error_and_no_step_back(tmp_path):
+    with Service(tmp_path / "data", "--workers", "2") as service:
+        ids = [service.client.open("dice", commands=[ROLL] * 50)["id"] for _ in range(100)]
+        service.settle()
+        over = threading.Event()
+
+        def write(game):
+            for _ in range(5_000):
+                if not over.is_set():
+                    service.http.post(f"/games/{game}/commands", json=ROLL).raise_for_status()
+
+        def read(game):
+            versions = []
+            while not over.is_set() and len(versions) < 20_000:
+                versions.append(
+                    service.http.get(f"/games/{game}").raise_for_status().json()["version"]
+                )
+                assert len(service.http.get("/games?limit=200").json()["items"]) == len(ids)
+            return versions
+
+        with ThreadPoolExecutor(4) as threads:
+            running = [threads.submit(task, game) for task in (read, write) for game in ids[:2]]
+            try:
+                assert [service.client.run({"type": "replay"})["changed"] for _ in range(4)] == [
+                    0
+                ] * 4
+            finally:
+                over.set()
+            for versions in [task.result() for task in running][:2]:
+                assert versions == sorted(versions)
+                assert versions[0] < versions[-1]
+        assert service.client.run({"type": "verify"})["ok"]
+
+
+def test_a_viewer_that_reads_nothing_holds_up_nobody(service):
+    game = service.client.open(**match("GAME"))["id"]
+    host, port = service.url.removeprefix("http://").split(":")
+    with socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1_024)
+        stalled.connect((host, int(port)))
+        stalled.sendall(
+            f"GET /api/v1/games/{game}/live HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+        )
+        updates = service.client.follow(game)
+        for version in range(1, 120):
+            assert next(updates)["version"] == version
+            service.client.submit(game, point(version % 2 + 1))
+        updates.close()
+    eventually(lambda: "scorelog_live_viewers 0.0" in httpx.get(f"{service.url}/metrics").text)
+
+
+def test_live_connections_are_limited(tmp_path):
+    limited = (
+        "from scorelog.services import limits; limits.LIVE_CONNECTIONS = 1;"
+        "from scorelog.cli.main import main; main()"
+    )
+    with Service(
+        tmp_path / "data", with_redis=False, command=[sys.executable, "-c", limited]
+    ) as service:
+        live = f"/games/{service.client.open('dice')['id']}/live"
+        with service.http.stream("GET", live) as first:
+            lines = first.iter_lines()
+            next(lines)
+            assert service.http.get(live).status_code == 503
+
+
+def test_queued_jobs_are_limited_and_a_dead_workers_job_is_reported(tmp_path):
+    queue = backend.in_process(tmp_path / "journal").queues.long
+    ids = [start_job(queue, Rebuild()).id for _ in range(limits.QUEUED_JOBS)]
+    with pytest.raises(Unavailable, match="100 jobs are waiting"):
+        start_job(queue, Rebuild())
+    job = queue.fetch_job(ids[0])
+    job.set_status("started")
+    job.meta["heard"] = 1
+    job.save_meta()
+    assert job_report(queue, ids[0]).error == "Its worker died. Start it again."

@@ -7,7 +7,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constrai
 SOURCE_FOLDERS := $(shell find domain services workers cli -type d -not -name __pycache__ -not -path '*/page*')
 PAGE_SOURCES := $(shell find web -path web/node_modules -prune -o -type f -print)
 
-.PHONY: run test lint install system-tools bench chaos pins
+.PHONY: run test lint install system-tools bench chaos pins lower-bounds
 
 run: install
 	$(BIN)/scorelog serve $(ARGS)
@@ -21,6 +21,13 @@ lint: .venv/dev-tools install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd web && npm run --silent check
+
+bench: .venv/dev-tools install system-tools
+	$(PIP_INSTALL) --editable '.[bench]' --config-settings editable_mode=strict
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks $(ARGS)
+
+chaos: .venv/dev-tools install system-tools
+	$(BIN)/python -m tests.chaos.harness $(ARGS)
 
 install: .venv/installed
 
@@ -43,6 +50,12 @@ web/node_modules/.package-lock.json: web/package-lock.json
 
 $(PAGE): web/node_modules/.package-lock.json $(PAGE_SOURCES)
 	cd web && npm run --silent build
+
+lower-bounds: $(PAGE) system-tools
+	$(PYTHON) -m venv --clear build/lower-bounds
+	sed -n 's/^    "\([a-z-]*\)[][a-z]*>=\(.*\)",$$/\1==\2/p' pyproject.toml > build/lower-bounds/oldest.txt
+	build/lower-bounds/bin/pip install --quiet --constraint build/lower-bounds/oldest.txt '.[dev]'
+	build/lower-bounds/bin/pytest --ignore tests/browser --ignore tests/manual/test_installing.py $(ARGS)
 
 pins:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt

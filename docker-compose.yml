@@ -1,0 +1,45 @@
+x-scorelog: &scorelog
+  build: .
+  init: true
+  restart: unless-stopped
+  environment:
+    SCORELOG_REDIS_URL: redis://redis:6379
+    # If this is empty, the API makes a token, keeps it in its volume and prints a link with it.
+    SCORELOG_TOKEN: ${SCORELOG_TOKEN:-}
+  depends_on:
+    redis:
+      condition: service_healthy
+
+services:
+  # No port is published: whoever reaches Redis can write anything, and read the dice's seeds.
+  redis:
+    image: redis:7.2-alpine
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
+    volumes: ["events:/data"]
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, redis-cli, -e, ping]
+      interval: 2s
+      start_period: 5m
+
+  api:
+    <<: *scorelog
+    command: [scorelog, serve, --host, 0.0.0.0, --port, "8000", --workers, "0"]
+    ports: ["8000:8000"]
+    volumes: ["token:/data"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 10s
+      start_period: 30s
+
+  worker:
+    <<: *scorelog
+    command: [scorelog, worker]
+    healthcheck:
+      test: [CMD, scorelog, worker, --check]
+      interval: 30s
+      start_period: 30s
+
+volumes:
+  events:
+  token:

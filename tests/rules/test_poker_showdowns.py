@@ -42,7 +42,8 @@ def deal(rules, random, seats):
             "8d Ks Kh 8c Qd",
             ["4s4h", "Jc9c"],
             [1, 2],
-            "Both have two pair, kings and eights; the queen on the board is the kicker for both, so the pot is split.",
+            "Both have two pair, kings and eights; the queen on the board is the kicker for both, "
+            "so the pot is split.",
         ),
         (
             "7s 8d 9d Td Jc",
@@ -84,7 +85,8 @@ def deal(rules, random, seats):
             "Ah Ad Ac Ks Kd",
             ["Kh2d", "QsQh"],
             [1, 2],
-            "Both have a full house, aces full of kings; the board plays for both, so the pot is split.",
+            "Both have a full house, aces full of kings; the board plays for both, "
+            "so the pot is split.",
         ),
         (
             ROYAL,

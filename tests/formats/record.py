@@ -1,0 +1,84 @@
+"""Writes the fixtures of the current format. Once released, they are never written again."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from scorelog.domain.poker import rule_set
+from scorelog.services.store.records import FORMAT_VERSION
+from tests.support.processes import Service, eventually
+from tests.support.stories import UNDO, doubles, games, match, point, points, real_dice, score, turn
+
+ROLL = {"type": "roll", "salt": "é"}
+
+
+def play_every_kind_of_event(client):
+    zoe = client.register("Zoë", gender="female", skill="strong")["id"]
+    client.open(**match("GAME", id="game", players=[zoe, "Bea"]), key="opening")
+    client.submit("game", [*points("1112"), UNDO, point(1, "ace")], key="points")
+    joined = {
+        "start": {"score": "7-6(2) 1-0", "points": ["15", "0"]},
+        "title": "Final",
+        "date": "2026-05-23",
+    }
+    calls = [
+        {"type": "server", "side": 2, "player": 2},
+        {"type": "receivers", "side": 1, "deuce_court": 2},
+        *({"type": "fault"}, {"type": "suspend"}, {"type": "resume"}),
+        {"type": "penalty", "side": 1, "penalty": "point"},
+    ]
+    ending = [{"type": "abandon"}, UNDO, {"type": "retire", "side": 2}]
+    client.open(
+        **doubles("doubles", id="doubles", **joined), commands=[*calls, *games("1"), *ending]
+    )
+    seats = [
+        {"name": zoe, "cards": "As2sKhKd", "bet": 9},
+        {"cards": "Ah2hJc7c", "bet": 20},
+        {"bet": 4, "folded": True},
+    ]
+    hands = [
+        {"type": "compare", "hands": ["AS 2H 3C 4D 5D", "KS KH 2C 7D 9D"]},
+        {"type": "showdown", "board": "3c 4d 8h Ks Qd", "seats": seats, "dead": 1},
+    ]
+    client.open("poker", id="table", rules=rule_set("omaha-hi-lo").model_dump(), commands=hands)
+    client.open("dice", id="shaker", commands=[{"type": "roll"}])
+    client.open(
+        **real_dice(), id="pad", commands=[*turn("66666", "yahtzee"), *turn("22222", "twos")]
+    )
+    client.open("yahtzee", id="unfinished", players=["Ann"], commands=[ROLL])
+    client.open(
+        "yahtzee",
+        id="revealed",
+        players=["Ann", "Coach"],
+        computers=[2],
+        commands=[ROLL, score("chance")],
+    )
+    eventually(lambda: client.game("revealed")["state"]["round"] == 2, 120)
+    client.submit("revealed", {"type": "give_up"})
+
+
+def main():
+    target = Path(__file__).with_name(str(FORMAT_VERSION))
+    target.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        with Service(Path(scratch, "journal"), with_redis=False) as service:
+            play_every_kind_of_event(service.client)
+            service.settle()
+            (target / "games.json").write_text(json.dumps(list(service.client.games())) + "\n")
+            service.json("export", target / "export.jsonl")
+            (target / "journal-folder").mkdir()
+            shutil.copy(service.data / "journal.jsonl", target / "journal-folder")
+        with Service(Path(scratch, "redis")) as service:
+            service.json("restore", target / "export.jsonl")
+            service.settle()
+            service.redis().bgrewriteaof()
+            eventually(lambda: list(service.data.glob("redis/appendonlydir/*.2.base.*")))
+            eventually(lambda: not service.redis().info()["aof_rewrite_in_progress"])
+            service.kill()
+            files = "redis/appendonlydir"
+            shutil.copytree(service.data / files, target / "redis-folder" / files)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""`make bench`: scorelog beside its peers and the bare floor, in one run."""

@@ -1,0 +1,132 @@
+"""Whole files: import, replay, memory, and what happens at ten times the size."""
+
+import io
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.figures import Figure, seconds
+from benchmarks.load import rate, request
+from benchmarks.matches import as_json, matches, pbp_file
+from benchmarks.peer import Match, Peer, peer_at
+from benchmarks.stacks import port_of, stack
+from scorelog.services.importers.findings import Found
+from tests.support.files import findings
+from tests.support.processes import SCORELOG, Process, RedisServer, Service, eventually
+
+REPLAY = {"type": "replay"}
+
+
+def import_and_replay(folder: Path) -> Iterator[Figure]:
+    events = _events()
+    with stack(folder) as (redis, service):
+        empty = _memory(redis)
+        imported = events / seconds(partial(_import, service, 1))
+        per_event = (_memory(redis) - empty) / events
+        replayed = events / seconds(partial(service.client.run, REPLAY))
+        with Process([SCORELOG, "worker", "--redis", redis.url], stdout=subprocess.DEVNULL):
+            eventually(lambda: service.client.status()["queues"]["scorelog-long"]["workers"] == 2)
+            by_two = events / seconds(partial(service.client.run, REPLAY))
+    peer_imported = events / seconds(partial(_peer_import, peer_at(folder / "peer.db")))
+    cold = peer_at(folder / "peer.db", cached=False)
+    peer_replayed = events / seconds(lambda: [cold.match(found.id).view() for found in matches()])
+
+    yield Figure("Import, scorelog, events/s", imported, at_least=15_000)
+    yield Figure("Import, peer, events/s", peer_imported)
+    yield Figure("Import, times the peer", imported / peer_imported, at_least=3)
+    yield Figure("Replay, one worker, events/s", replayed, at_least=40_000)
+    yield Figure("Replay, peer, events/s", peer_replayed)
+    yield Figure("Replay, times the peer", replayed / peer_replayed, at_least=5)
+    yield Figure("Replay, two workers, times one", by_two / replayed, at_least=1.5)
+    yield Figure("Redis memory, imported, bytes an event", per_event, at_most=250)
+
+
+def live_memory(folder: Path) -> Iterator[Figure]:
+    played = [as_json(found) for found in matches()[:200]]
+    with stack(folder) as (redis, service):
+        empty = _memory(redis)
+        scripts = [
+            [request("/api/v1/games", opening)]
+            + [request(f"/api/v1/games/{opening['id']}/commands", point) for point in points]
+            for opening, points in played
+        ]
+        rate(port_of(service), scripts)
+        service.settle()
+        redis.client.client_kill_filter(_type="normal")
+        used = _memory(redis) - empty
+    yield Figure("Redis memory, scored live, bytes an event", used / sum(map(len, scripts)))
+
+
+def growth(folder: Path) -> Iterator[Figure]:
+    """Both stores are up at once, so that their latencies can be taken in turns."""
+    with stack(folder / "small") as (_, small), stack(folder / "large") as (_, large):
+        sizes = {small: 1, large: 10}
+        for name, work in (
+            ("import", _import),
+            ("replay", lambda service, _: service.client.run(REPLAY)),
+        ):
+            one, ten = (
+                seconds(partial(work, service, copies)) / copies
+                for service, copies in sizes.items()
+            )
+            yield Figure(
+                f"Ten times the store: {name}, times the time an event", ten / one, at_most=1.2
+            )
+        for service in sizes:
+            service.client.open("tennis", id="m", players=["Ann", "Bea"], format="GAME")
+        point = "/api/v1/games/m/commands"
+        for name, messages in (
+            ("command", [request(point, {"type": "point", "winner": n}) for n in (1, 2)]),
+            ("query", [request("/api/v1/games/m")] * 2),
+            ("list", [request("/api/v1/games?kind=tennis&finished=true")] * 2),
+        ):
+            turns = [
+                [rate(port_of(service), [messages * 25]) for service in sizes] for _ in range(15)
+            ]
+            yield Figure(
+                f"Ten times the store: {name}, times the latency",
+                median(a / b for a, b in turns),
+                at_most=1.2,
+            )
+        own = [large.process, *large.children()]
+        yield Figure(
+            "Ten times the store: largest process, MB", max(_peak(p.pid) for p in own), at_most=300
+        )
+
+
+def _events() -> int:
+    return sum(len(found.commands) + 1 for found in matches())
+
+
+def _import(service: Service, copies: int) -> None:
+    upload = service.client.upload(io.BytesIO(pbp_file(copies)))
+    records = service.client.run({"type": "import", "upload": upload})["records"]
+    assert sum(record.get("version", 0) for record in records) == copies * _events()
+    assert service.client.status()["unfolded_games"] == 0
+
+
+def _peer_import(peer: Peer) -> None:
+    """The same parsing and checks, and as many events a commit."""
+    batch = []
+    for found in findings(pbp_file()):
+        if isinstance(found, Found):
+            batch.append(Match.open(found.id, found.opening))
+            for point in found.commands:
+                batch[-1].score(point)
+        if len(batch) == 25:
+            peer.save(*batch)
+            batch = []
+    peer.save(*batch)
+
+
+def _memory(redis: RedisServer) -> int:
+    """Less the buffers of connections and of the append-only file, which come and go."""
+    info = redis.client.info("memory")
+    return info["used_memory"] - info["mem_clients_normal"] - info["mem_aof_buffer"]
+
+
+def _peak(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6

@@ -1,0 +1,115 @@
+"""A command at a time: in process, over HTTP, and reading the result."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import httpx
+
+from benchmarks.figures import Figure, seconds
+from benchmarks.load import rate, request
+from benchmarks.matches import as_json, matches
+from benchmarks.peer import Match, peer_at
+from benchmarks.stacks import port_of, stack
+from scorelog.services import backend, requests
+from tests.support.processes import Process, RedisServer, eventually, free_port
+from tests.support.stories import Story, games, given, match
+
+WRITERS = 32
+
+
+def append(folder: Path) -> Iterator[Figure]:
+    """The three take turns match by match, so that a change in the disk's pace hits all alike."""
+    with RedisServer(folder / "redis") as redis:
+        served, peer = backend.on_server(redis.url), peer_at(folder / "peer.db")
+        writer, taken, count = served.writer(), {"scorelog": 0.0, "bare XADD": 0.0, "peer": 0.0}, 0
+        for found in matches()[:25]:
+            opening, points = as_json(found)
+            writer.write(requests.to_open(opening))
+            peer.save(Match.open(found.id, found.opening))
+            [sample] = served.store.read(found.id)
+            fields = {"e": sample.body[:100], "h": sample.hash}
+            contestants = {
+                "scorelog": lambda id, point: writer.write(requests.to_submit(id, point)),
+                "bare XADD": lambda id, point, fields=fields: served.redis.xadd(id, fields),
+                "peer": peer.submit,
+            }
+            for name, submit in contestants.items():
+                taken[name] += sum(seconds(partial(submit, found.id, point)) for point in points)
+            count += len(points)
+    yield from (Figure(f"One writer, {name}, commands/s", count / taken[name]) for name in taken)
+    yield Figure(
+        "One writer, times bare XADD", taken["bare XADD"] / taken["scorelog"], at_least=0.7
+    )
+
+
+def http(folder: Path) -> Iterator[Figure]:
+    played = [as_json(found) for found in matches()[: 2 * WRITERS]]
+    port = free_port()
+    with (
+        stack(folder) as (redis, service),
+        Process([sys.executable, "-m", "benchmarks.rivals", port, redis.url, folder / "peer.db"]),
+    ):
+        eventually(lambda: httpx.get(f"http://127.0.0.1:{port}/docs"))
+        places = {
+            "scorelog": (port_of(service), "/api/v1"),
+            "peer": (port, "/peer"),
+            "bare": (port, "/bare"),
+        }
+        writes = {}
+        for name, (at, prefix) in places.items():
+            if name != "bare":
+                rate(at, [[request(f"{prefix}/games", opening) for opening, _ in played]])
+            scripts = [
+                [
+                    request(f"{prefix}/games/{opening['id']}/commands", point)
+                    for opening, points in played[writer::WRITERS]
+                    for point in points[:80]
+                ]
+                for writer in range(WRITERS)
+            ]
+            writes[name] = rate(at, scripts)
+            service.settle()
+            yield Figure(f"{WRITERS} HTTP writers, {name}, commands/s", writes[name])
+        yield Figure(
+            f"{WRITERS} HTTP writers, times the peer",
+            writes["scorelog"] / writes["peer"],
+            at_least=2,
+        )
+
+        ids = [opening["id"] for opening, _ in played]
+        for id in ids:
+            redis.client.set(f"bare:{id}", service.http.get(f"/games/{id}").content)
+        for readers, each in ((WRITERS, 300), (1, 3_000)):
+            reads = {}
+            for name in ("scorelog", "bare"):
+                at, prefix = places[name]
+                reads[name] = rate(
+                    at, [[request(f"{prefix}/games/{id}")] * each for id in ids[:readers]]
+                )
+                yield Figure(f"Reading, {readers} at once, {name}, reads/s", reads[name])
+            yield Figure(
+                f"Reading, {readers} at once, times bare",
+                reads["scorelog"] / reads["bare"],
+                at_least=0.8,
+            )
+
+
+def long_match(folder: Path) -> Iterator[Figure]:
+    """Deciding and making the reply, with no disk to hide a difference."""
+    opening = match("SET1-S:6", serve_chances=[0.8, 0.8])
+    stories = [given(opening, games("12" * games_all)) for games_all in (0, 68)]
+    turns = [[seconds(partial(_play_a_game, story)) / 4 for story in stories] for _ in range(1_000)]
+    yield Figure("A point in the first game, µs", median(first for first, _ in turns) * 1e6)
+    yield Figure(
+        "A point at 68-68, times that", median(late / first for first, late in turns), at_most=1.05
+    )
+
+
+def _play_a_game(story: Story) -> None:
+    game, state = story.game, story.state
+    for command in game.parse_commands(games("1")):
+        state = game.evolve(state, *game.decide(state, command, story.context))
+        game.view(state).model_dump_json()

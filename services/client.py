@@ -15,6 +15,8 @@ from scorelog.services.statuses import STATUSES
 
 Json = dict[str, Any]
 
+WORKER_PATIENCE_SECONDS = 15
+
 _ERRORS = {status: error for error, status in STATUSES.items()}
 
 
@@ -186,16 +188,23 @@ class Client:
     ) -> Any:
         """Start a job, wait for it, and return its result."""
         report = self._send("POST", "/jobs", json=job, resend=False).json()
-        for pause in _pauses(0.01, 0.2):
+        deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
+        for pause in _pauses(0.01, 0.1):
             if progress:
                 progress(report["progress"]["done"], report["progress"]["total"])
             if report["status"] == "finished":
                 break
             if report["status"] == "failed":
                 raise Refused(report["error"])
+            if report["status"] == "queued" and time.monotonic() > deadline:
+                self._require_worker(report["id"])
             time.sleep(pause)
             report = self._get(f"/jobs/{report['id']}")
         return report["result"]
+
+    def _require_worker(self, job_id: str) -> None:
+        if not self.status()["queues"]["scorelog-long"]["workers"]:
+            raise Unavailable(f"No worker is running. The job {job_id} waits until one is.")
 
     def _pages(self, path: str, **query: object) -> Iterator[Any]:
         while True:

@@ -20,8 +20,8 @@ from scorelog.services.queues import JOBS
 from scorelog.services.requests import ID_PATTERN
 
 KEPT_SECONDS = 24 * 3600
-# RQ takes many minutes to notice a killed worker. A job reports its progress far more often.
-SILENT_SECONDS = 60
+# RQ takes many minutes to notice a killed worker. A live one shows a heartbeat far more often.
+SILENT_SECONDS = 30
 
 
 class Simulate(Value):
@@ -92,7 +92,6 @@ def start_job(queue: Queue, request: JobRequest) -> JobReport:
         f"{JOBS}.run_{request.type}",
         request.model_dump(mode="json"),
         job_id=f"job-{secrets.token_hex(12)}",
-        job_timeout=KEPT_SECONDS,
         result_ttl=KEPT_SECONDS,
         failure_ttl=KEPT_SECONDS,
         meta={"type": request.type},
@@ -101,8 +100,8 @@ def start_job(queue: Queue, request: JobRequest) -> JobReport:
 
 
 def report_progress(job: Job, done: int, total: int) -> None:
-    if time.time() - job.meta.get("heard", 0) > 0.1 or 0 < done == total:
-        job.meta.update(progress={"done": done, "total": total}, heard=time.time())
+    if time.time() - job.meta.get("reported", 0) > 0.1 or 0 < done == total:
+        job.meta.update(progress={"done": done, "total": total}, reported=time.time())
         job.save_meta()  # type: ignore[no-untyped-call]
 
 
@@ -118,8 +117,8 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
         case JobStatus.FINISHED:
             return JobReport(**report, status="finished", result=job.return_value())
         case JobStatus.STARTED:
-            heard = job.meta.get("heard") or (job.started_at and job.started_at.timestamp())
-            if not heard or time.time() - heard < SILENT_SECONDS:
+            heard = job.last_heartbeat
+            if not heard or time.time() - heard.timestamp() < SILENT_SECONDS:
                 return JobReport(**report, status="started")
             return JobReport(**report, status="failed", error="Its worker died. Start it again.")
     failure = job.latest_result()

@@ -10,6 +10,8 @@ FOLDS = "scorelog-folds"
 LONG = "scorelog-long"
 ALL = (FOLDS, COMMANDS, LONG)
 
+LONGEST_JOB_SECONDS = 24 * 3600
+
 # Services sit below the workers, and so know jobs by name only.
 JOBS = "scorelog.workers.jobs"
 
@@ -19,7 +21,8 @@ log = logging.getLogger(__name__)
 class Queues:
     def __init__(self, redis: Redis) -> None:
         self.folds, self.commands, self.long = (
-            Queue(name, connection=redis, serializer="json") for name in ALL
+            Queue(name, redis, default_timeout=LONGEST_JOB_SECONDS, serializer="json")
+            for name in ALL
         )
 
     def wake(self) -> None:

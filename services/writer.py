@@ -76,7 +76,7 @@ class Writer:
     def reply(self, written: Written) -> bytes:
         """The game as the request left it, also when it is asked again much later."""
         stream, version, checkpoint = written
-        known = checkpoint or self._known.get(stream)
+        known = checkpoint or self._load([stream])[stream].reached
         if known is None or known.version != version:
             known = fold_to(self._store, stream, version).checkpoint()
         return document(known)

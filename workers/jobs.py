@@ -68,7 +68,7 @@ def run_replay(options: object) -> dict[str, Any]:
     def call_helpers(generation: Generation) -> None:
         queue = backend.queues.long
         for _ in range(Worker.count(queue=queue) - 1):
-            queue.enqueue(help_replay, generation, result_ttl=0, job_timeout=job.timeout)
+            queue.enqueue(help_replay, generation, result_ttl=0)
 
     return rebuild.everything(call_helpers).model_dump()
 

@@ -5,7 +5,7 @@ import socket
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from redis import RedisError
@@ -16,12 +16,14 @@ from rq.timeouts import TimerDeathPenalty
 from scorelog.domain.errors import ScorelogError
 from scorelog.services import queues
 from scorelog.services.backend import Backend
+from scorelog.services.heartbeat import beating
 from scorelog.workers.context import WORKBENCH, Workbench
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.sweeper import start_sweeper
 
 # How soon a silent Redis is noticed, and roughly how soon a dead worker stops being counted.
 WORKER_TTL_SECONDS = 20
+BUSY_TTL_SECONDS = WORKER_TTL_SECONDS + 60
 
 
 class ScorelogWorker(SimpleWorker):
@@ -29,6 +31,15 @@ class ScorelogWorker(SimpleWorker):
 
     def subscribe(self) -> None:
         """RQ's channel for remote control is not used, and would hold up every stop by a second."""
+
+    def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
+        return BUSY_TTL_SECONDS
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        """RQ keeps a job's heartbeat from a parent process, and this worker has none."""
+        beats = beating(lambda: self.execution and self.maintain_heartbeats(job, self.execution))
+        with beats if queue.name == queues.LONG else nullcontext():
+            super().execute_job(job, queue)
 
     def handle_exception(self, job: Job, *exc_info: Any) -> None:
         if not isinstance(exc_info[1], ScorelogError):

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import Value
 from scorelog.services.folding import no_such_game
+from scorelog.services.heartbeat import beating
 from scorelog.services.projections.generations import Generation
 from scorelog.services.projections.projector import BATCH, project
 from scorelog.services.projections.store import Projections
@@ -35,13 +37,14 @@ class Replay:
             self._progress(0, 0)
             time.sleep(0.2)
         try:
-            cursor = self._store.feed_head()
-            streams = self._store.streams()
-            self._generations.share_out(generation, streams)
-            call_helpers(generation)
-            self.build(generation, len(streams))
-            report = self._complete(generation, streams)
-            self._switch(generation, cursor)
+            with beating(partial(self._generations.renew, generation)):
+                cursor = self._store.feed_head()
+                streams = self._store.streams()
+                self._generations.share_out(generation, streams)
+                call_helpers(generation)
+                self.build(generation, len(streams))
+                report = self._complete(generation, streams)
+                self._switch(generation, cursor)
         finally:
             self._generations.release(generation)
         self._projections.announce_all()
@@ -85,15 +88,14 @@ class Replay:
                     # A game that was played on meanwhile differs for no fault of the old view.
                     comparable = old and (old.version == new.version or old.stuck or new.stuck)
                     changed += old is None or bool(comparable and old != new)
-            self._keep_lease(generation)
-            self._progress(len(streams), len(streams))
         return Replayed(streams=len(streams), events=events, changed=changed, stuck=stuck)
 
     def _switch(self, generation: Generation, cursor: str) -> None:
         """With folds paused the served views stand still, so no reader sees a version go back."""
         while True:
-            cursor = self._follow_feed(generation, cursor)
-            cursor = self._follow_feed(generation, cursor)
+            # Each round leaves less for the next, and so for the pause.
+            for _ in range(2):
+                cursor = self._follow_feed(generation, cursor)
             self._generations.pause(generation)
             cursor = self._follow_feed(generation, cursor)
             if self._generations.switch(generation):
@@ -111,9 +113,8 @@ class Replay:
 
     def _fold(self, generation: Generation, streams: Sequence[str]) -> None:
         for batch in _batches(streams, BATCH):
-            while batch:
+            while batch := project(self._store, self._projections, generation, batch):
                 self._keep_lease(generation)
-                batch = project(self._store, self._projections, generation, batch)
 
     def _keep_lease(self, generation: Generation) -> None:
         if not self._generations.renew(generation):

@@ -6,15 +6,25 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
 
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend, limits
+from scorelog.services import client as client_module
 from scorelog.services.jobs import Rebuild, job_report, start_job
 from tests.support import needs
-from tests.support.processes import RedisServer, Service, eventually, is_gone, scorelog
+from tests.support.processes import (
+    SCORELOG,
+    Process,
+    RedisServer,
+    Service,
+    eventually,
+    is_gone,
+    scorelog,
+)
 from tests.support.stories import match, point, points
 
 ROLL = {"type": "roll"}
@@ -211,6 +221,20 @@ def test_queued_jobs_are_limited_and_a_dead_workers_job_is_reported(tmp_path):
         start_job(queue, Rebuild())
     job = queue.fetch_job(ids[0])
     job.set_status("started")
-    job.meta["heard"] = 1
-    job.save_meta()
+    job.last_heartbeat = datetime.now(UTC) - timedelta(minutes=1)
+    job.save()
     assert job_report(queue, ids[0]).error == "Its worker died. Start it again."
+
+
+def test_with_no_worker_commands_are_stored_and_readers_are_told_why_they_wait(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(client_module, "WORKER_PATIENCE_SECONDS", 0)
+    with Service(tmp_path / "data", "--workers", "0") as service:
+        game = service.client.open("dice", commands=[ROLL])["id"]
+        with pytest.raises(Unavailable, match="No worker is running"):
+            service.client.run({"type": "replay"})
+        assert service.client.status()["lag_seconds"] > 0
+        assert "no worker has folded" in service.http.get(f"/games/{game}").json()["detail"]
+        with Process([SCORELOG, "worker", "--redis", service.banner["redis"]]):
+            assert service.client.game(game)["version"] == 2

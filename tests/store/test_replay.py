@@ -1,3 +1,4 @@
+import time
 from contextlib import suppress
 from random import Random
 
@@ -5,7 +6,7 @@ import pytest
 
 from scorelog.domain.errors import Malformed, NotFound, Refused
 from scorelog.domain.registry import GAMES
-from scorelog.services import queues
+from scorelog.services import heartbeat, queues
 from scorelog.services.projections import generations
 from scorelog.services.projections.documents import game_list
 from scorelog.services.projections.replay import LeaseLost, Replay
@@ -130,3 +131,9 @@ def test_projections_of_a_newer_release_are_left_to_it(store):
     store.open(match(), id="m")
     store.work()
     assert (store.shown("m"), store.events.unfolded(9)) == (None, ["m"])
+
+
+def test_a_fold_that_takes_longer_than_the_lease_keeps_it(played, monkeypatch):
+    monkeypatch.setattr(generations, "LEASE_MS", 600)
+    monkeypatch.setattr(heartbeat, "BEAT_SECONDS", 0.02)
+    assert replay(played, lambda done, total: time.sleep(0.9)).changed == 0

@@ -42,6 +42,7 @@ class MatchView(View):
     points: tuple[str, str]
     tiebreak: bool
     call: str
+    last_winner: Side | None = Field(description="Who won the latest point or game.")
     server: Side
     serving_player: Partner
     receiving_player: Partner | None = Field(description="Null while a doubles pair may choose.")
@@ -74,6 +75,7 @@ def view(match: Match) -> MatchView:
         points=scoreboard.shown_points(score),
         tiebreak=score.in_tiebreak,
         call=call(match),
+        last_winner=match.last_winner,
         server=score.server,
         serving_player=match.serving_partner if match.is_doubles else 1,
         receiving_player=_receiving_partner(match) if match.is_doubles else 1,

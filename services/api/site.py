@@ -1,5 +1,8 @@
 """The web page and the API's reference, served from the bundle that `web/` builds."""
 
+import gzip
+from functools import lru_cache
+from mimetypes import guess_type
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
@@ -9,7 +12,10 @@ from fastapi.responses import FileResponse, HTMLResponse
 from scorelog.domain.errors import NotFound
 
 BUNDLE = Path(__file__).parent / "page"
-POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'"
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'"
+)
 NO_PAGE = """<!doctype html><html lang="en"><title>scorelog</title>
 <h1>scorelog is running, without its page</h1>
 <p>It was installed from source on a machine with no Node.js. Install Node.js 20.19 or newer
@@ -33,11 +39,20 @@ def read_page() -> Response:
 
 
 @router.get("/assets/{name}")
-def read_asset(name: str) -> Response:
+def read_asset(request: Request, name: str) -> Response:
     file = next((file for file in BUNDLE.glob("assets/*") if file.name == name), None)
     if file is None:
         raise NotFound("The page has no such file.")
-    return FileResponse(file, headers={"Cache-Control": "max-age=86400"})
+    headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return FileResponse(file, headers=headers)
+    headers["Content-Encoding"] = "gzip"
+    return Response(_compressed(file), media_type=guess_type(name)[0], headers=headers)
+
+
+@lru_cache(maxsize=16)
+def _compressed(file: Path) -> bytes:
+    return gzip.compress(file.read_bytes())
 
 
 @router.get("/docs")

@@ -1,6 +1,32 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { Shaker } from "./Shaker";
-import "./style.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+import { cache } from "./api/cache";
+import { adoptCredentials } from "./api/credentials";
+import { App } from "./app/App";
+import { startTranslating } from "./app/language";
+import { startTheming } from "./app/theme";
+import { sendAllTaps } from "./tennis/outbox";
 
-const root = document.getElementById("root");
-if (root) createRoot(root).render(<Shaker />);
+adoptCredentials();
+startTranslating();
+startTheming();
+sendAllTaps();
+
+// A link opened in the tab that already shows its page changes only the fragment.
+addEventListener("hashchange", () => {
+  adoptCredentials();
+  cache.invalidateQueries({ queryKey: ["access"] });
+});
+addEventListener("online", sendAllTaps);
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={cache}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

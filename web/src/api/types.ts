@@ -1,0 +1,19 @@
+import type { components } from "./schema";
+
+export type Schemas = components["schemas"];
+
+/** The OpenAPI document does not tie a game's `state` to its `kind`; this does. */
+type GameOf<Kind, State> = Omit<Schemas["Game"], "kind" | "state"> & { kind: Kind; state: State };
+
+export type Match = GameOf<"tennis", Schemas["MatchView"]>;
+export type Table = GameOf<"poker", Schemas["TableView"]>;
+export type Shaker = GameOf<"dice", Schemas["ShakerView"]>;
+export type Yahtzee = GameOf<"yahtzee", Schemas["YahtzeeView"]>;
+export type Game = Match | Table | Shaker | Yahtzee | GameOf<"unknown", Schemas["View"]>;
+
+export type Command = Exclude<Schemas["Commands"], unknown[]>;
+export type Box = Schemas["Fill"]["box"];
+
+/** The API numbers sides and seats from 1. */
+export const nameAt = (names: readonly string[], place: number | null | undefined) =>
+  names[(place ?? 0) - 1] ?? "";

@@ -1,0 +1,58 @@
+import type { ComponentType } from "react";
+import { useTranslation } from "react-i18next";
+import { Link, Route, Switch } from "wouter";
+import { ShakerPage } from "../dice/Shaker";
+import { GamePage } from "../game/GamePage";
+import { Home } from "../home/Home";
+import { Players } from "../players/Players";
+import { NewComparison, NewTable } from "../poker/NewTable";
+import { NewMatch } from "../tennis/NewMatch";
+import { NewSimulation } from "../tennis/NewSimulation";
+import { Overlay } from "../tennis/Overlay";
+import { Page } from "../ui/Page";
+import { NewYahtzee } from "../yahtzee/NewYahtzee";
+import { Frame } from "./Frame";
+import { WithAccess } from "./WithAccess";
+
+const OPENINGS = {
+  tennis: NewMatch,
+  simulation: NewSimulation,
+  poker: NewTable,
+  comparison: NewComparison,
+  yahtzee: NewYahtzee,
+} satisfies Record<string, ComponentType>;
+
+export function App() {
+  const { t } = useTranslation();
+  return (
+    <Switch>
+      <Route path="/games/:id/overlay">{({ id }) => <Overlay id={id} />}</Route>
+      <Route>
+        <Frame>
+          <Switch>
+            <Route path="/" component={Home} />
+            <Route path="/dice" component={ShakerPage} />
+            <Route path="/players" component={Players} />
+            {Object.entries(OPENINGS).map(([name, Form]) => (
+              <Route key={name} path={`/new/${name}`}>
+                <Page title={t(`start.${name as keyof typeof OPENINGS}`)} narrow>
+                  <WithAccess>
+                    <Form />
+                  </WithAccess>
+                </Page>
+              </Route>
+            ))}
+            <Route path="/games/:id/:tab?">
+              {({ id, tab }) => <GamePage key={id} id={id} tab={tab} />}
+            </Route>
+            <Route>
+              <Page title={t("notFound")} narrow>
+                <Link href="/">{t("allGames")}</Link>
+              </Page>
+            </Route>
+          </Switch>
+        </Frame>
+      </Route>
+    </Switch>
+  );
+}

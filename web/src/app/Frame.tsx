@@ -1,0 +1,57 @@
+import { type ReactNode, useEffect, useRef } from "react";
+import { useTranslation } from "react-i18next";
+import { Link, useLocation } from "wouter";
+import { Select } from "../ui/fields";
+import { NavLink } from "../ui/NavLink";
+import { useKept } from "./kept";
+import { chooseLanguage, LANGUAGES } from "./language";
+import { THEMES, theme } from "./theme";
+
+export function Frame({ children }: { children: ReactNode }) {
+  const { t, i18n } = useTranslation();
+  const [location] = useLocation();
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(location);
+
+  // A page load would do this by itself, and screen readers depend on it.
+  useEffect(() => {
+    if (shown.current === location) return;
+    shown.current = location;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [location]);
+
+  return (
+    <>
+      <header className="masthead">
+        <Link href="/" className="brand">
+          <img src="/assets/favicon.svg" alt="" width={26} height={26} />
+          scorelog
+        </Link>
+        <nav aria-label={t("nav.site")}>
+          <NavLink href="/">{t("nav.games")}</NavLink>
+          <NavLink href="/players">{t("nav.players")}</NavLink>
+          <NavLink href="/dice">{t("nav.dice")}</NavLink>
+        </nav>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {children}
+      </main>
+      <footer className="colophon">
+        <Select
+          label={t("language")}
+          value={i18n.language}
+          options={Object.entries(LANGUAGES)}
+          onChange={chooseLanguage}
+        />
+        <Select
+          label={t("theme.label")}
+          value={useKept(theme)}
+          options={THEMES.map((name) => [name, t(`theme.${name}`)])}
+          onChange={(name) => theme.set(name)}
+        />
+        <a href="/docs">API</a>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+import i18next from "i18next";
+
+export const formatNumber = (value: number, options?: Intl.NumberFormatOptions) =>
+  value.toLocaleString(i18next.language, options);
+
+export const formatDecimal = (value: number) =>
+  formatNumber(value, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+
+export const formatSigned = (value: number) => formatNumber(value, { signDisplay: "exceptZero" });
+
+export const formatPercent = (share: number, digits = 0) =>
+  formatNumber(share, { style: "percent", minimumFractionDigits: digits });
+
+export const formatList = (items: string[]) => new Intl.ListFormat(i18next.language).format(items);
+
+export function formatMoment(iso: string | null, options: Intl.DateTimeFormatOptions) {
+  return iso ? new Date(iso).toLocaleString(i18next.language, options) : "";
+}

@@ -1,0 +1,11 @@
+import { Kept } from "./kept";
+
+export const THEMES = ["auto", "light", "dark"] as const;
+
+export const theme = new Kept<(typeof THEMES)[number]>("theme", "auto");
+
+export function startTheming() {
+  const apply = () => document.documentElement.setAttribute("data-theme", theme.get());
+  theme.subscribe(apply);
+  apply();
+}

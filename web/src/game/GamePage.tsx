@@ -1,0 +1,87 @@
+import { useTranslation } from "react-i18next";
+import { Redirect } from "wouter";
+import { isRefusal } from "../api/client";
+import { useLive } from "../api/live";
+import { useAccess, useGame } from "../api/reads";
+import type { Game } from "../api/types";
+import { WithAccess } from "../app/WithAccess";
+import { ShakerGame } from "../dice/Shaker";
+import { PokerTable } from "../poker/PokerTable";
+import { Pad } from "../tennis/Pad";
+import { Spectator } from "../tennis/Spectator";
+import { NavLink } from "../ui/NavLink";
+import { Page } from "../ui/Page";
+import { Waiting } from "../ui/Waiting";
+import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
+import { History } from "./History";
+import { Share } from "./Share";
+import { titleOf } from "./titles";
+import "./game.css";
+
+export function GamePage({ id, tab }: { id: string; tab?: string }) {
+  const { t } = useTranslation();
+  const query = useGame(id);
+  if (query.data) return <LiveGame game={query.data} tab={tab} />;
+  if (!query.error) return <Waiting query={query} />;
+  return (
+    <Page title={isRefusal(query.error) ? t("notFound") : t("game.offline")} narrow>
+      <Waiting query={query} />
+    </Page>
+  );
+}
+
+function LiveGame({ game, tab }: { game: Game; tab?: string }) {
+  const { t } = useTranslation();
+  const { broken } = useLive(game.id);
+  const mayScore = useAccess(game.id).data?.allowed ?? false;
+  const home = `/games/${game.id}`;
+  const isMatch = game.kind === "tennis";
+
+  function content() {
+    if (tab === "history") return <History game={game} />;
+    if (tab === "share") return <Share game={game} mayScore={mayScore} />;
+    if (tab === "score" && game.kind === "tennis") {
+      return (
+        <WithAccess game={game.id}>
+          <Pad match={game} />
+        </WithAccess>
+      );
+    }
+    return tab ? <Redirect to={home} replace /> : <Play game={game} mayScore={mayScore} />;
+  }
+
+  return (
+    <Page title={titleOf(game, t)} className={tab === "score" ? "umpiring narrow" : "game"}>
+      <nav className="tabs" aria-label={t("nav.game")}>
+        {isMatch && mayScore && <NavLink href={`${home}/score`}>{t("game.umpire")}</NavLink>}
+        <NavLink href={home}>{isMatch ? t("game.watch") : t("game.table")}</NavLink>
+        <NavLink href={`${home}/history`}>{t("game.history")}</NavLink>
+        <NavLink href={`${home}/share`}>{t("game.share")}</NavLink>
+      </nav>
+      <div className="connection" role="status">
+        {broken && <span>{t("game.reconnecting")}</span>}
+      </div>
+      {game.stuck && (
+        <p className="refusal" role="alert">
+          {t("game.stuck")} <span lang="en">{game.stuck}</span>
+        </p>
+      )}
+      {content()}
+    </Page>
+  );
+}
+
+function Play({ game, mayScore }: { game: Game; mayScore: boolean }) {
+  switch (game.kind) {
+    case "tennis":
+      return <Spectator match={game} />;
+    case "poker":
+      return <PokerTable table={game} mayScore={mayScore} />;
+    case "yahtzee":
+      return <YahtzeeGame game={game} mayScore={mayScore} />;
+    case "dice":
+      return <ShakerGame game={game} mayScore={mayScore} />;
+    case "unknown":
+      return null;
+  }
+}

@@ -1,0 +1,121 @@
+import { useQuery } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { renderSVG } from "uqr";
+import { api, bodyOf } from "../api/client";
+import { authorization } from "../api/credentials";
+import type { Game } from "../api/types";
+import { TextField } from "../ui/fields";
+import { Panel } from "../ui/Page";
+import { Waiting } from "../ui/Waiting";
+
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
+  const { t, i18n } = useTranslation();
+  const address = `${location.origin}/games/${game.id}`;
+  const files = `/api/v1/games/${game.id}`;
+  const isMatch = game.kind === "tennis";
+  return (
+    <>
+      {LOOPBACK.test(location.hostname) && (
+        <p className="notice">
+          {t("share.onlyHere")} <code>scorelog serve --host 0.0.0.0</code>
+        </p>
+      )}
+      <div className="columns">
+        <Panel title={t("share.watch")}>
+          <p className="muted">{t("share.watchNote")}</p>
+          <QrCode label={t("share.watchLink")} url={address} />
+          <CopyField label={t("share.watchLink")} url={address} />
+        </Panel>
+        {mayScore && <ScoringLink id={game.id} address={isMatch ? `${address}/score` : address} />}
+        {isMatch && (
+          <Panel title={t("share.overlay")}>
+            <p className="muted">{t("share.overlayNote")}</p>
+            <CopyField
+              label={t("share.overlayLink")}
+              url={`${address}/overlay?lang=${i18n.language}`}
+            />
+          </Panel>
+        )}
+        <Panel title={t("share.files")}>
+          <p className="muted">
+            {t("share.receiptNote")} <code>scorelog verify FILE</code>
+          </p>
+          <div className="row">
+            <a className="button" href={`${files}/receipt`} download>
+              {t("share.receipt")}
+            </a>
+            {isMatch && (
+              <a className="button" href={`${files}/points.csv`} download>
+                {t("share.points")}
+              </a>
+            )}
+          </div>
+        </Panel>
+      </div>
+    </>
+  );
+}
+
+/** Folded away, so that whoever is scanning the watching code cannot scan this one too. */
+function ScoringLink({ id, address }: { id: string; address: string }) {
+  const { t } = useTranslation();
+  const key = useQuery({
+    queryKey: ["access", id, "key"],
+    queryFn: () =>
+      bodyOf(
+        api.GET("/api/v1/games/{id}/key", { params: { path: { id } }, headers: authorization(id) }),
+      ),
+  });
+  const url = key.data?.scorer_key ? `${address}#key=${key.data.scorer_key}` : address;
+  return (
+    <Panel title={t("share.score")}>
+      <p className="muted">{t("share.scoreNote")}</p>
+      {key.data ? (
+        <details>
+          <summary>{t("share.reveal")}</summary>
+          <div className="stack">
+            <QrCode label={t("share.scoreLink")} url={url} />
+            <CopyField label={t("share.scoreLink")} url={url} />
+          </div>
+        </details>
+      ) : (
+        <Waiting query={key} />
+      )}
+    </Panel>
+  );
+}
+
+function QrCode({ label, url }: { label: string; url: string }) {
+  const { t } = useTranslation();
+  const image = `data:image/svg+xml,${encodeURIComponent(renderSVG(url, { border: 4, ecc: "M" }))}`;
+  return <img className="qr" src={image} alt={t("share.qr", { label })} />;
+}
+
+function CopyField({ label, url }: { label: string; url: string }) {
+  const { t } = useTranslation();
+  const input = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState(false);
+
+  // `navigator.clipboard` is missing on plain HTTP.
+  function copy() {
+    input.current?.select();
+    setCopied(document.execCommand("copy"));
+  }
+
+  return (
+    <TextField
+      label={label}
+      ref={input}
+      value={url}
+      readOnly
+      addon={
+        <button type="button" onClick={copy} onBlur={() => setCopied(false)} aria-live="polite">
+          {copied ? t("share.copied") : t("share.copy")}
+        </button>
+      }
+    />
+  );
+}

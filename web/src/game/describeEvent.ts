@@ -1,0 +1,88 @@
+import type { TFunction } from "i18next";
+import { type Box, type Command, type Game, nameAt, type Schemas } from "../api/types";
+import { formatList } from "../app/formats";
+import { withSymbols } from "../poker/cards";
+import { describeCommand } from "../tennis/wording";
+
+/** The API leaves an event's `data` untyped. These are the fields that are put into words. */
+type Data = {
+  to: number;
+  winner: number;
+  side: number;
+  seat: number;
+  player?: number;
+  deuce_court: number;
+  how?: string;
+  penalty: Schemas["Penalize"]["penalty"];
+  hands: string[];
+  seats: { player: Schemas["Player"] }[];
+  dice: number[];
+  keep?: number[];
+  box: Box;
+  points: number;
+  bonus: number;
+};
+
+export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFunction): string {
+  const { type } = event;
+  const data = event.data as Data;
+  if (type === "Unreadable") return t("history.unreadable");
+  if (event.version === 1) return t("history.opened");
+  if (type === "Undone") return t("history.undone", { to: data.to });
+  if (game.kind === "tennis") return inMatch(type, data, game.state, t);
+  if (game.kind === "yahtzee")
+    return inYahtzee(type, data, nameAt(game.state.players, data.seat), t);
+  switch (type) {
+    case "DiceRolled":
+      return t("dice.event.shaken", { dice: data.dice.join(" ") });
+    case "HandsCompared": {
+      const [one, two] = data.hands.map(withSymbols);
+      return t("poker.event.compared", { one, two });
+    }
+    case "CardsShown":
+      return t("poker.event.shown", { names: formatList(data.seats.map((s) => s.player.name)) });
+    default:
+      return type;
+  }
+}
+
+function inMatch(type: string, data: Data, state: Schemas["MatchView"], t: TFunction): string {
+  const { side, winner, player, penalty, deuce_court } = data;
+  const forfeits = { retired: "retire", walkover: "walkover", defaulted: "default" } as const;
+  const causes: Record<string, Command | undefined> = {
+    PointWon: { type: "point", winner, how: data.how as Schemas["ScorePoint"]["how"] },
+    FirstServeMissed: { type: "fault" },
+    ServerSet: { type: "server", side, player },
+    ReceiversSet: { type: "receivers", side, deuce_court },
+    PenaltyGiven: { type: "penalty", side, penalty },
+    MatchForfeited: { type: forfeits[data.how as keyof typeof forfeits], side },
+    MatchAbandoned: { type: "abandon" },
+    PlaySuspended: { type: "suspend" },
+    PlayResumed: { type: "resume" },
+  };
+  const cause = causes[type];
+  return cause ? describeCommand(cause, state, t) : type;
+}
+
+function inYahtzee(type: string, data: Data, name: string, t: TFunction): string {
+  switch (type) {
+    case "RealDiceRolled":
+    case "FairDiceRolled": {
+      const [dice, kept] = [data.dice.join(" "), data.keep?.join(" ")];
+      return kept
+        ? t("dice.event.rerolled", { name, kept, dice })
+        : t("dice.event.rolled", { name, dice });
+    }
+    case "BoxScored":
+    case "ComputerScored": {
+      const points = data.bonus ? `${data.points} + ${data.bonus}` : data.points;
+      return t("dice.event.scored", { name, points, box: t(`dice.box.${data.box}`) });
+    }
+    case "GameGivenUp":
+      return t("dice.givenUp");
+    case "SeedRevealed":
+      return t("dice.event.revealed");
+    default:
+      return type;
+  }
+}

@@ -1,0 +1,16 @@
+import type { TFunction } from "i18next";
+import type { Game } from "../api/types";
+import { rulesName } from "../poker/wording";
+
+export function titleOf({ kind, state }: Game, t: TFunction): string {
+  if (kind === "tennis")
+    return t("tennis.versus", { one: state.players[0], two: state.players[1] });
+  if (kind === "poker") return `${t("kind.poker")} · ${rulesName(state.rules, t)}`;
+  return t(`kind.${kind}`);
+}
+
+export function playersOf({ kind, state }: Game): string[] {
+  if (kind === "tennis") return state.sides.flat().map((player) => player.name);
+  if (kind === "poker") return Object.keys(state.totals);
+  return kind === "yahtzee" ? state.players : [];
+}

@@ -1,0 +1,77 @@
+import type { TFunction } from "i18next";
+import { useTranslation } from "react-i18next";
+import { Link } from "wouter";
+import type { Game } from "../api/types";
+import { formatMoment, formatNumber, formatSigned } from "../app/formats";
+import { titleOf } from "../game/titles";
+import { KindIcon } from "./KindIcon";
+
+const MOST_LINES = 4;
+
+type Line = { name: string; score: string; now?: string; won?: boolean };
+
+function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
+  switch (kind) {
+    case "tennis": {
+      const sets = state.sets.map(({ games, tiebreak }) =>
+        tiebreak && games[0] + games[1] === 1 ? tiebreak : games,
+      );
+      if (state.winner === null || state.status !== "completed") sets.push(state.games);
+      return state.players.map((name, at) => ({
+        name,
+        score: sets.map((games) => games[at]).join("\u2002"),
+        now: finished ? undefined : state.points[at],
+        won: state.winner === at + 1,
+      }));
+    }
+    case "yahtzee":
+      return state.players.map((name, at) => ({
+        name,
+        score: String(state.cards[at]?.total),
+        won: state.winners.includes(at + 1),
+      }));
+    case "poker":
+      return state.showdowns
+        ? Object.entries(state.totals)
+            .sort(([, a], [, b]) => b - a)
+            .map(([name, chips]) => ({ name, score: formatSigned(chips) }))
+        : state.wins.map((wins, at) => ({
+            name: t("poker.hand", { number: at + 1 }),
+            score: formatNumber(wins),
+          }));
+    case "dice":
+      return [{ name: t("dice.rolls", { count: state.rolls }), score: state.dice.join("\u2002") }];
+    case "unknown":
+      return [];
+  }
+}
+
+export function GameCard({ game }: { game: Game }) {
+  const { t } = useTranslation();
+  const lines = linesOf(game, t);
+  const [caption, date] =
+    game.kind === "tennis"
+      ? [game.state.title ?? t("kind.tennis"), game.state.date && `${game.state.date}T12:00`]
+      : [titleOf(game, t), null];
+  return (
+    <li>
+      <Link href={`/games/${game.id}`} className="game-card">
+        <span className="caption">
+          <KindIcon kind={game.kind} />
+          <span className="name">{caption}</span>
+          {formatMoment(date ?? game.opened_at, { dateStyle: "medium" })}
+        </span>
+        {lines.slice(0, MOST_LINES).map(({ name, score, now, won }, place) => (
+          <span key={place} className={won ? "line won" : "line"}>
+            <span className="name">{name}</span>
+            {won && <span className="badge">{t("winner")}</span>}
+            <span>{score}</span>
+            {now && <span className="now">{now}</span>}
+          </span>
+        ))}
+        {lines.length > MOST_LINES && <span className="muted">+{lines.length - MOST_LINES}</span>}
+        {game.stuck && <span className="refusal">{t("game.stuck")}</span>}
+      </Link>
+    </li>
+  );
+}

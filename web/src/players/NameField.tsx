@@ -1,0 +1,29 @@
+import { useId } from "react";
+import { usePlayers } from "../api/reads";
+import { TextField, type TextFieldProps } from "../ui/fields";
+
+/** A name, with the registered players as suggestions. */
+export function NameField(props: TextFieldProps) {
+  const list = useId();
+  const players = usePlayers().data ?? [];
+  return (
+    <>
+      <TextField list={list} autoCapitalize="words" {...props} />
+      <datalist id={list}>
+        {players.map(({ id, name }) => (
+          <option key={id} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+/** Turns the name of exactly one registered player into their id, so the game counts for them. */
+export function useIdentify() {
+  const players = usePlayers().data ?? [];
+  return (typed: string) => {
+    const name = typed.trim();
+    const [match, namesake] = players.filter((p) => p.name.toLowerCase() === name.toLowerCase());
+    return match && !namesake ? match.id : name;
+  };
+}

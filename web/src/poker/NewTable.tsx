@@ -1,0 +1,58 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { api, bodyOf } from "../api/client";
+import { useOpening } from "../api/writes";
+import { Form } from "../ui/Form";
+import { Select } from "../ui/fields";
+import { CompareForm } from "./CompareForm";
+import { rulesName } from "./wording";
+
+function useRulesChoice(initial: string) {
+  const { t } = useTranslation();
+  const [rules, setRules] = useState(initial);
+  const { data: shipped = [{ name: initial }] } = useQuery({
+    queryKey: ["poker rules"],
+    queryFn: () => bodyOf(api.GET("/api/v1/poker/rules")),
+  });
+  const field = (
+    <Select
+      label={t("poker.rulesLabel")}
+      value={rules}
+      options={shipped.map((each) => [each.name ?? "", rulesName(each, t)])}
+      onChange={setRules}
+    />
+  );
+  return { rules, field, deck: shipped.find(({ name }) => name === rules)?.deck };
+}
+
+export function NewTable() {
+  const { t } = useTranslation();
+  const opening = useOpening();
+  const { rules, field } = useRulesChoice("holdem");
+  return (
+    <Form
+      action={t("begin")}
+      busy={opening.isPending}
+      error={opening.error}
+      onSubmit={() => opening.mutate({ kind: "poker", rules })}
+    >
+      <p className="muted">{t("poker.tableNote")}</p>
+      {field}
+    </Form>
+  );
+}
+
+export function NewComparison() {
+  const opening = useOpening();
+  const { rules, field, deck } = useRulesChoice("aces-high");
+  return (
+    <CompareForm
+      deck={deck}
+      request={opening}
+      onCompare={(command) => opening.mutate({ kind: "poker", rules, commands: [command] })}
+    >
+      {field}
+    </CompareForm>
+  );
+}

@@ -1,0 +1,37 @@
+import { useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { api, bodyOf } from "../api/client";
+import type { Schemas } from "../api/types";
+import { formatNumber } from "../app/formats";
+import { cardsIn } from "./cards";
+
+/** The board before the flop, on the flop and on the turn. */
+const STREETS = [0, 3, 4];
+
+/** Each hand's share of the pot, asked for whenever the cards so far make a question. */
+export function useEquity(rules: Schemas["RuleSet"], typedHands: string[], typedBoard: string) {
+  const [hands, board] = [typedHands.map(cardsIn), cardsIn(typedBoard)];
+  const dealt = [...board, ...hands.flat()];
+  return useQuery({
+    queryKey: ["equity", rules, hands, board],
+    queryFn: ({ signal }) =>
+      bodyOf(api.POST("/api/v1/poker/equity", { body: { rules, hands, board }, signal })),
+    enabled:
+      hands.length > 1 &&
+      hands.every((hand) => hand.length === rules.hole_cards) &&
+      STREETS.includes(board.length) &&
+      board.length < (rules.board_cards ?? 0) &&
+      new Set(dealt).size === dealt.length,
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+export function EquityNote({ equity: { data } }: { equity: ReturnType<typeof useEquity> }) {
+  const { t } = useTranslation();
+  return (
+    <p className="muted" role="status">
+      {data &&
+        t(data.exact ? "poker.exact" : "poker.sampled", { boards: formatNumber(data.boards) })}
+    </p>
+  );
+}

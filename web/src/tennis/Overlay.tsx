@@ -1,0 +1,41 @@
+import { useEffect } from "react";
+import { useTranslation } from "react-i18next";
+import { useLive } from "../api/live";
+import { useGame } from "../api/reads";
+import { Refusal } from "../ui/Refusal";
+import { Scoreboard } from "./Scoreboard";
+import { stakesOf } from "./wording";
+
+/** The scoreboard alone on a transparent page, as a browser source for streaming software. */
+export function Overlay({ id }: { id: string }) {
+  const { t } = useTranslation();
+  const { data: game, error } = useGame(id);
+  useLive(id);
+
+  useEffect(() => {
+    document.documentElement.classList.add("transparent");
+    return () => document.documentElement.classList.remove("transparent");
+  }, []);
+
+  return (
+    <main className="overlay">
+      <h1 className="unseen">{t("share.overlay")}</h1>
+      {game?.kind === "tennis" ? (
+        <>
+          <div className="board">
+            <Scoreboard state={game.state} />
+          </div>
+          <p className="chips">
+            {stakesOf(game.state, t).map((stake) => (
+              <span key={stake} className="chip loud">
+                {stake}
+              </span>
+            ))}
+          </p>
+        </>
+      ) : (
+        <Refusal error={game ? t("tennis.overlayOnly") : error} />
+      )}
+    </main>
+  );
+}

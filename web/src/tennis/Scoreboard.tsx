@@ -1,0 +1,95 @@
+import { useTranslation } from "react-i18next";
+import type { Schemas } from "../api/types";
+import { callOf, partnerName, SIDES, stakesOf } from "./wording";
+import "./tennis.css";
+
+type Props = { state: Schemas["MatchView"] };
+
+const isOver = ({ winner, status }: Props["state"]) => winner !== null || status === "abandoned";
+
+export function Scoreboard({ state }: Props) {
+  const { t } = useTranslation();
+  const over = isOver(state);
+  const sets = state.sets.map((set, at) => ({ ...set, number: at + 1 }));
+  const showGames = state.status !== "completed";
+  return (
+    <table className={sets.length > 2 ? "scoreboard long" : "scoreboard"}>
+      <thead>
+        <tr>
+          <th scope="col">
+            {state.title ?? <span className="unseen">{t("players.player")}</span>}
+          </th>
+          {sets.map(({ number }) => (
+            <th key={number} scope="col">
+              <span className="unseen">{t("tennis.set")} </span>
+              {number}
+            </th>
+          ))}
+          {showGames && <th scope="col">{t("tennis.games")}</th>}
+          {!over && <th scope="col">{t(state.tiebreak ? "tennis.tiebreak" : "tennis.points")}</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {SIDES.map((side, at) => (
+          <tr key={side} className={`side-${side}`}>
+            <th scope="row">
+              {state.players[at]}
+              {!over && state.server === side && (
+                <span className="ball" role="img" aria-label={t("tennis.serving")} />
+              )}
+              {state.winner === side && <span className="badge">{t("winner")}</span>}
+            </th>
+            {sets.map((set) => (
+              <SetScore key={set.number} set={set} at={at} />
+            ))}
+            {showGames && <td className="games">{state.games[at]}</td>}
+            {!over && <td className="points">{state.points[at]}</td>}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** A tiebreak that stands for a whole set shows its points in place of 1-0. */
+function SetScore({ set: { games, tiebreak }, at }: { set: Schemas["SetView"]; at: number }) {
+  const { t } = useTranslation();
+  const wholeSet = tiebreak && games[0] + games[1] === 1;
+  return (
+    <td className={games[at] === Math.max(...games) ? "set won" : "set"}>
+      {wholeSet ? tiebreak[at] : games[at]}
+      {tiebreak && !wholeSet && (
+        <>
+          <span className="unseen">, {t("tennis.tiebreak")} </span>
+          <sup>{tiebreak[at]}</sup>
+        </>
+      )}
+    </td>
+  );
+}
+
+/** The board and the call, which a screen reader announces as it changes. */
+export function MatchView({ state }: Props) {
+  const { t } = useTranslation();
+  const server = partnerName(state, state.server, state.serving_player);
+  return (
+    <div className="board">
+      <Scoreboard state={state} />
+      <div className="announcement" role="status">
+        <p className="call">{callOf(state, t)}</p>
+        <p className="chips">
+          {state.change_ends && <span className="chip loud">{t("tennis.changeEnds")}</span>}
+          {stakesOf(state, t).map((stake) => (
+            <span key={stake} className="chip loud">
+              {stake}
+            </span>
+          ))}
+          {!isOver(state) && (
+            <span className="chip">{t(`tennis.serves.${state.court}`, { name: server })}</span>
+          )}
+          <span className="unseen">{state.score}</span>
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { useTranslation } from "react-i18next";
+import { Problem } from "../api/client";
+import type { Match } from "../api/types";
+import { Refusal } from "../ui/Refusal";
+import { discardTaps, sendAnyway, skipTap, useOutbox } from "./outbox";
+import { describeCommand } from "./wording";
+
+/** The taps that the service has not confirmed, and the choice to make if it will not. */
+export function Unsent({ match: { id, state } }: { match: Match }) {
+  const { t } = useTranslation();
+  const { taps, hold } = useOutbox(id);
+  const count = taps.length;
+  const list = taps.map(({ command }) => describeCommand(command, state, t)).join(" · ");
+
+  if (!hold) {
+    return (
+      <div className="unsent" role="status">
+        {count > 0 && (
+          <p className="notice late">
+            <strong>{t("tennis.unsent.count", { count })}</strong> {list}
+          </p>
+        )}
+      </div>
+    );
+  }
+
+  const action = (label: string, act: (id: string) => void) => (
+    <button type="button" onClick={() => act(id)}>
+      {label}
+    </button>
+  );
+  return (
+    <div className="notice stack">
+      {hold.why === "moved" ? (
+        <p role="alert">{t("tennis.unsent.moved")}</p>
+      ) : (
+        <Refusal error={new Problem(hold.status, hold.detail)} />
+      )}
+      <p>
+        <strong>{t("tennis.unsent.count", { count })}</strong> {list}
+      </p>
+      <div className="row">
+        {hold.why === "moved" && action(t("tennis.unsent.add"), sendAnyway)}
+        {hold.why === "denied" && action(t("retry"), sendAnyway)}
+        {hold.why !== "denied" && count > 1 && action(t("tennis.unsent.skip"), skipTap)}
+        {action(t("tennis.unsent.discard"), discardTaps)}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { type ReactNode, useEffect } from "react";
+
+type Props = { title: string; narrow?: boolean; className?: string; children: ReactNode };
+
+export function Page({ title, narrow, className = "", children }: Props) {
+  useEffect(() => {
+    document.title = `${title} · scorelog`;
+  }, [title]);
+  return (
+    <div className={`page ${narrow ? "narrow" : ""} ${className}`}>
+      <h1>{title}</h1>
+      {children}
+    </div>
+  );
+}
+
+export function Panel({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="panel">
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,111 @@
+import type { TFunction } from "i18next";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { type Command, nameAt, type Schemas, type Yahtzee } from "../api/types";
+import { useCommand } from "../api/writes";
+import { formatList } from "../app/formats";
+import { Die, PLACES } from "../dice/Die";
+import { Refusal } from "../ui/Refusal";
+import { Hint, Review } from "./coach";
+import { FairDice } from "./FairDice";
+import { Fairness } from "./Fairness";
+import { RealDice } from "./RealDice";
+import { ScoreCard } from "./ScoreCard";
+import "./yahtzee.css";
+
+type State = Schemas["YahtzeeView"];
+
+export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boolean }) {
+  const { t } = useTranslation();
+  const { state, finished } = game;
+  const command = useCommand(game);
+  const send = (move: Command) => void (command.isPending || command.mutate(move));
+  const mayMove = mayScore && state.turn !== null && !state.computers.includes(state.turn);
+  const manual = state.dice_kind === "manual";
+
+  return (
+    <div className="yahtzee-game">
+      <Tray state={state}>
+        {mayMove && !manual ? <FairDice game={game} send={send} /> : <Dice state={state} />}
+        {mayMove && manual && state.rolls_left > 0 && <RealDice key={game.version} send={send} />}
+        <Refusal error={command.error} />
+        {mayMove && state.dice.length > 0 && <Hint key={game.version} game={game} />}
+      </Tray>
+      <ScoreCard
+        state={state}
+        onScore={mayMove ? (box) => send({ type: "score", box }) : undefined}
+      />
+      <div className="stack">
+        {mayScore && game.version > 1 && !state.seed && (
+          <button type="button" onClick={() => send({ type: "undo" })}>
+            {t("undo")}
+          </button>
+        )}
+        <Review game={game} />
+        {state.commitment && <Fairness game={game} />}
+        {mayScore && !finished && (
+          <details className="panel">
+            <summary>{t("dice.giveUp")}</summary>
+            <div className="stack">
+              <p>{t("dice.giveUpNote")}</p>
+              <button type="button" onClick={() => send({ type: "give_up" })}>
+                {t("dice.giveUpNow")}
+              </button>
+            </div>
+          </details>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function YahtzeeView({ state }: { state: State }) {
+  return (
+    <>
+      <Tray state={state}>
+        <Dice state={state} />
+      </Tray>
+      <ScoreCard state={state} />
+    </>
+  );
+}
+
+function headline(state: State, t: TFunction): string {
+  if (state.given_up) return t("dice.givenUp");
+  if (state.turn !== null) return t("dice.turn", { name: nameAt(state.players, state.turn) });
+  return t("dice.won", {
+    count: state.winners.length,
+    names: formatList(state.winners.map((seat) => nameAt(state.players, seat))),
+    total: state.cards[(state.winners[0] ?? 0) - 1]?.total,
+  });
+}
+
+function Tray({ state, children }: { state: State; children: ReactNode }) {
+  const { t } = useTranslation();
+  return (
+    <div className="board tray">
+      <p className="turn" role="status">
+        <strong>{headline(state, t)}</strong>{" "}
+        {state.turn !== null && (
+          <span>
+            {t("dice.round", { round: state.round })} ·{" "}
+            {t("dice.rollsLeft", { count: state.rolls_left })}
+          </span>
+        )}
+        <span className="unseen"> {state.dice.join(", ")}</span>
+      </p>
+      {children}
+    </div>
+  );
+}
+
+function Dice({ state }: { state: State }) {
+  if (state.turn === null) return null;
+  return (
+    <div className="dice">
+      {PLACES.map((place) => (
+        <Die key={place} face={state.dice[place]} />
+      ))}
+    </div>
+  );
+}

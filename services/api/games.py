@@ -128,7 +128,12 @@ def list_games(
     return page_reply((view.document for view in views), more)
 
 
-@router.get("/games/{id}/live", response_class=EventSourceResponse)
+# With EventSourceResponse as its class, FastAPI would take this function for a generator.
+@router.get(
+    "/games/{id}/live",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
 async def follow_game(
     request: Request, id: str, last_event_id: Annotated[int | None, Header()] = None
 ) -> Response:

@@ -62,12 +62,12 @@ export function CardsField({ size, deck = RANKS, dealt = [], ...field }: Props) 
                   <button
                     key={card}
                     type="button"
-                    aria-label={describeCard(card, t)}
                     aria-pressed={held.includes(card)}
                     disabled={dealt.includes(card) && !held.includes(card)}
                     onClick={() => toggle(card)}
                   >
                     <CardFace card={card} />
+                    <span className="unseen">{describeCard(card, t)}</span>
                   </button>
                 );
               })}

@@ -4,6 +4,7 @@ import "uplot/dist/uPlot.min.css";
 import { formatPercent } from "../app/formats";
 
 const HEIGHT = 220;
+const FONT = "12px Arial, sans-serif";
 const FEWEST_POINTS = 12;
 
 // A canvas cannot read the theme, so these are colours that show on light and on dark.
@@ -35,6 +36,7 @@ const options = (width: number, onPoint: Props["onPoint"]): uPlot.Options => ({
   axes: [
     {
       stroke: LABELS,
+      font: FONT,
       size: 28,
       grid: { show: false },
       ticks: { show: false },
@@ -42,6 +44,7 @@ const options = (width: number, onPoint: Props["onPoint"]): uPlot.Options => ({
     },
     {
       stroke: LABELS,
+      font: FONT,
       size: 46,
       grid: { stroke: GRID, width: 1 },
       ticks: { show: false },

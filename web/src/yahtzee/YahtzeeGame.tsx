@@ -1,7 +1,7 @@
 import type { TFunction } from "i18next";
-import type { ReactNode } from "react";
+import { type ReactNode, type Ref, useRef } from "react";
 import { useTranslation } from "react-i18next";
-import { type Command, nameAt, type Schemas, type Yahtzee } from "../api/types";
+import { type Box, type Command, nameAt, type Schemas, type Yahtzee } from "../api/types";
 import { useCommand } from "../api/writes";
 import { formatList } from "../app/formats";
 import { Die, PLACES } from "../dice/Die";
@@ -19,25 +19,35 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
   const { t } = useTranslation();
   const { state, finished } = game;
   const command = useCommand(game);
-  const send = (move: Command) => void (command.isPending || command.mutate(move));
+  const tray = useRef<HTMLDivElement>(null);
   const mayMove = mayScore && state.turn !== null && !state.computers.includes(state.turn);
   const manual = state.dice_kind === "manual";
+  const mayUndo = mayScore && game.version > 1 && !state.seed && (manual || !state.dice.length);
+
+  function send(move: Command) {
+    if (!command.isPending) command.mutate(move);
+  }
+
+  // The next thing to do, or the refusal to read, is with the dice, which may be out of sight.
+  function sendAndReturn(move: Command) {
+    send(move);
+    tray.current?.focus();
+  }
+
+  const score = (box: Box) => sendAndReturn({ type: "score", box });
 
   return (
     <div className="yahtzee-game">
-      <Tray state={state}>
+      <Tray ref={tray} state={state}>
         {mayMove && !manual ? <FairDice game={game} send={send} /> : <Dice state={state} />}
         {mayMove && manual && state.rolls_left > 0 && <RealDice key={game.version} send={send} />}
         <Refusal error={command.error} />
         {mayMove && state.dice.length > 0 && <Hint key={game.version} game={game} />}
       </Tray>
-      <ScoreCard
-        state={state}
-        onScore={mayMove ? (box) => send({ type: "score", box }) : undefined}
-      />
+      <ScoreCard state={state} onScore={mayMove ? score : undefined} />
       <div className="stack">
-        {mayScore && game.version > 1 && !state.seed && (
-          <button type="button" onClick={() => send({ type: "undo" })}>
+        {mayUndo && (
+          <button type="button" onClick={() => sendAndReturn({ type: "undo" })}>
             {t("undo")}
           </button>
         )}
@@ -48,7 +58,7 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
             <summary>{t("dice.giveUp")}</summary>
             <div className="stack">
               <p>{t("dice.giveUpNote")}</p>
-              <button type="button" onClick={() => send({ type: "give_up" })}>
+              <button type="button" onClick={() => sendAndReturn({ type: "give_up" })}>
                 {t("dice.giveUpNow")}
               </button>
             </div>
@@ -80,10 +90,12 @@ function headline(state: State, t: TFunction): string {
   });
 }
 
-function Tray({ state, children }: { state: State; children: ReactNode }) {
+type TrayProps = { state: State; ref?: Ref<HTMLDivElement>; children: ReactNode };
+
+function Tray({ state, ref, children }: TrayProps) {
   const { t } = useTranslation();
   return (
-    <div className="board tray">
+    <div ref={ref} className="board tray" tabIndex={-1}>
       <p className="turn" role="status">
         <strong>{headline(state, t)}</strong>{" "}
         {state.turn !== null && (

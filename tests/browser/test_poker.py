@@ -1,0 +1,82 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.games import open_game
+from tests.browser.visitors import button, field, flaws, link, rows
+
+
+def seat(page, number):
+    return page.get_by_role("group", name=f"Seat {number}")
+
+
+def winning(cards):
+    return cards.locator(".winning .face")
+
+
+def test_a_three_way_all_in_is_settled(visit):
+    page = visit("/new/poker")
+    button(page, "Start").click()
+    button(page, "Add a seat").click()
+    seats = [("Ann", "as ah", "50"), ("Bea", "Kh Jc", "120"), ("Cy", "K♦ 9♣", "200")]
+    for number, (name, cards, bet) in enumerate(seats, 1):
+        field(seat(page, number), "Name").fill(name)
+        field(seat(page, number), "Cards").fill(cards)
+        field(seat(page, number), "Total bet").fill(bet)
+
+    # Of the 42 rivers, Bea wins with the last king or a jack, and Cy with a nine.
+    field(page, "Board").fill("8d Ks 7h 2c")
+    expect(page.locator(".seat .badge")).to_have_text(
+        ["Equity 83.3%", "Equity 9.5%", "Equity 7.1%"]
+    )
+    button(page, "Pick: Board").click()
+    expect(button(page, "ace of spades")).to_be_disabled()
+    assert flaws(page) == []
+    button(page, "queen of diamonds").click()
+    button(page, "Settle").click()
+
+    expect(page.locator(".pots h3")).to_have_text(["Main pot150", "Side pot 1140"])
+    expect(page.locator(".pots")).to_contain_text("Bea wins on the kicker, jack against nine")
+    expect(winning(page.locator(".community"))).to_have_text(["8♦", "K♠", "Q♦"])
+    expect(winning(page.locator(".shown-hand").first)).to_have_text(["A♠", "A♥"])
+    assert [row[2] for row in rows(page.get_by_role("table", name="Payouts"))] == [
+        "150",
+        "140",
+        "80",
+    ]
+    totals = page.get_by_role("table", name="Running totals")
+    assert rows(totals) == [["Ann", "+100"], ["Bea", "+20"], ["Cy", "-120"]]
+    expect(field(seat(page, 3), "Name")).to_have_value("Cy")
+    expect(field(seat(page, 3), "Cards")).to_have_value("")
+
+    button(page, "Take back this hand").click()
+    expect(page.get_by_text("No hand has been played yet")).to_be_visible()
+
+
+def test_two_hands_are_compared_once_a_bad_card_is_put_right(visitors, visit):
+    visitors.tolerate("422")
+    page = visit("/new/comparison")
+    field(page, "Hand 1").fill("AS 2H 3C 4D 5D")
+    for typed, reason in [("1S 2D 7C 8C 9H", '"1S" is not a card'), ("2S 2D", "A hand has 5")]:
+        field(page, "Hand 2").fill(typed)
+        button(page, "Compare").click()
+        expect(field(page, "Hand 2")).to_have_accessible_description(re.compile(reason))
+        expect(field(page, "Hand 2")).to_have_value(typed)
+
+    field(page, "Hand 2").fill("2S 2D 7C 8C 9H")
+    button(page, "Compare").click()
+    verdict = "Hand 2 wins with a pair of twos; Hand 1 has ace high."
+    expect(page.locator(".verdict")).to_have_text(verdict)
+    expect(page.get_by_text("an ace is only high")).to_be_visible()
+    link(page, "History").click()
+    expect(page.locator(".events")).to_contain_text("A♠ 2♥ 3♣ 4♦ 5♦ against 2♠ 2♦ 7♣ 8♣ 9♥")
+
+
+def test_a_card_dealt_twice_is_refused_at_the_seat(service, visitors, visit):
+    visitors.tolerate("422")
+    page = visit(f"/games/{open_game(service, 'poker', rules='holdem')}")
+    field(page, "Board").fill("8d Ks 7h 2c Qd")
+    field(seat(page, 1), "Cards").fill("Ks Kd")
+    field(seat(page, 2), "Cards").fill("As Ad")
+    button(page, "Settle").click()
+    expect(seat(page, 1).get_by_role("alert")).to_have_text("KS appears twice at this table.")

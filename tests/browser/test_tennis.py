@@ -1,0 +1,180 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.games import SIX_ALL, latest, open_match, point_winners, points, send, shown_game
+from tests.browser.visitors import button, field, flaws, link
+
+OFFLINE = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED")
+COMMANDS = "**/commands?*"
+
+
+def tap(page, winners):
+    for side in winners:
+        button(page, {"1": "Point Ann", "2": "Point Bea"}[side]).click()
+
+
+def expect_points(page, *shown):
+    expect(page.locator(".scoreboard .points")).to_have_text(list(shown))
+
+
+def test_a_tiebreak_scored_partly_offline_counts_each_point_once(service, visitors, visit):
+    visitors.tolerate(*OFFLINE)
+    match = open_match(service, SIX_ALL)
+    umpire, spectator = visit(f"/games/{match}/score"), visit(f"/games/{match}")
+    tap(umpire, "121")
+    expect_points(spectator, "2", "1")
+    place = button(umpire, "Point Ann").bounding_box()
+
+    umpire.context.set_offline(True)
+    tap(umpire, "21121")
+    expect(umpire.get_by_text("5 taps not sent yet")).to_be_visible()
+    assert button(umpire, "Point Ann").bounding_box() == place
+    assert point_winners(service, match) == SIX_ALL + "121"
+
+    # Commands stay blocked until after the reload, so only stored taps can reach the service.
+    umpire.route(COMMANDS, lambda route: route.abort())
+    umpire.context.set_offline(False)
+    umpire.reload()
+    expect(umpire.get_by_text("5 taps not sent yet")).to_be_visible()
+    umpire.unroute(COMMANDS)
+    expect_points(spectator, "5", "3")
+    expect(umpire.get_by_text("not sent yet")).to_have_count(0)
+
+    tap(umpire, "11")
+    expect(spectator.get_by_role("status").get_by_text("Game and first set Ann")).to_be_visible()
+    expect(spectator.locator(".scoreboard sup")).to_have_text(["7", "3"])
+    expect(umpire.get_by_text("Change ends")).to_be_visible()
+    assert point_winners(service, match) == SIX_ALL + "121" + "21121" + "11"
+
+
+def test_a_tap_whose_reply_is_lost_counts_once(service, visitors, visit):
+    visitors.tolerate(*OFFLINE)
+    match = open_match(service)
+    umpire = visit(f"/games/{match}/score")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    umpire.route(COMMANDS, lose_the_reply)
+    tap(umpire, "12")
+    expect_points(umpire, "15", "0")
+    umpire.reload()
+    umpire.unroute_all(behavior="ignoreErrors")
+    expect_points(umpire, "15", "15")
+    assert point_winners(service, match) == "12"
+
+
+@pytest.mark.parametrize(("choice", "stored"), [("Add mine too", "2112"), ("Discard", "22")])
+def test_the_umpire_decides_when_another_scorer_has_moved_on(
+    service, visitors, visit, choice, stored
+):
+    visitors.tolerate(*OFFLINE, "409")
+    match = open_match(service)
+    umpire = visit(f"/games/{match}/score")
+    expect(button(umpire, "Undo")).to_be_visible()
+    umpire.context.set_offline(True)
+    tap(umpire, "11")
+    send(service, match, points("2"))
+    umpire.context.set_offline(False)
+
+    expect(umpire.get_by_role("alert")).to_contain_text("Another scorer has moved the game on")
+    expect_points(umpire, "0", "15")
+    assert flaws(umpire) == []
+    button(umpire, choice).click()
+    tap(umpire, "2")
+    expect(umpire.locator(".scoreboard .points").last).to_have_text("30")
+    assert point_winners(service, match) == stored
+
+
+def test_a_refused_tap_is_explained_and_play_goes_on(service, visitors, visit):
+    visitors.tolerate("409")
+    umpire = visit(f"/games/{open_match(service)}/score")
+    button(umpire, "Undo").click()
+    expect(umpire.get_by_role("alert")).to_contain_text("nothing to undo")
+    tap(umpire, "1")
+    expect_points(umpire, "15", "0")
+    expect(umpire.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_match_starts_in_two_taps_and_is_scored_by_keyboard_and_menu(service, visit):
+    page = visit("/")
+    link(page, "Tennis match").click()
+    button(page, "Start").click()
+    expect(page.locator(".call")).to_have_text("Love-All")
+    page.keyboard.type("122uf")
+    expect(page.locator(".call")).to_have_text("Second serve")
+    expect_points(page, "15", "15")
+
+    page.get_by_text("More", exact=True).click()
+    button(page.get_by_role("group", name="Against Player 2"), "Retirement").click()
+    expect(page.locator(".call")).to_have_text("Player 2 retired. Game, set and match Player 1")
+    assert latest(service, shown_game(page))["status"] == "retired"
+
+
+def test_the_call_worded_by_the_page_is_the_services(service, visit):
+    match = open_match(service, format="SET3-S:2/TB3-F:2NOAD")
+    page = visit(f"/games/{match}/overlay")
+    expect_points(page, "0", "0")
+    assert page.evaluate("getComputedStyle(document.documentElement).backgroundColor") == (
+        "rgba(0, 0, 0, 0)"
+    )
+    page.goto(f"/games/{match}")
+    steps = ["1", "2", "1122", "2", "111", "2", "222", "11112222", "2", "1", "11", "22222222"]
+    for winners in [*steps, "111222", "1", "1111"]:
+        state = send(service, match, points(winners))["state"]
+        expect(page.locator(".call")).to_have_text(state["call"])
+    assert state["call"] == "Game, set and match Ann"
+
+
+def test_a_match_is_rewound(service, visit):
+    match = open_match(service, "1111" + "221")
+    send(service, match, {"type": "undo"})
+    page = visit(f"/games/{match}/history")
+    expect_points(page, "0", "30")
+    expect(page.locator(".events li").first).to_contain_text("Undo: back to event 7")
+
+    page.get_by_role("slider").fill("4")
+    expect_points(page, "40", "0")
+    expect(page.locator(".events [aria-current]")).to_contain_text("Point Ann")
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator(".call")).to_have_text("Game Ann")
+    page.get_by_role("button", name="The game is opened").click()
+    expect(page.locator(".call")).to_have_text("Love-All")
+
+
+def test_a_new_player_is_simulated_and_enters_the_leaderboard(service, visit):
+    page = visit("/new/simulation")
+    page.get_by_text("New player").click()
+    field(page, "Name").fill("Simona")
+    field(page, "Strong").check()
+    button(page, "Add player").click()
+    field(page, "Player 1").select_option(label="Simona (Strong)")
+    field(page, "Format").select_option("game")
+    button(page, "Simulate and watch").click()
+    field(page, "16\N{MULTIPLICATION SIGN}").check()
+    state = latest(service, shown_game(page))
+    expect(page.locator(".call")).to_have_text(state["call"])
+
+    service.settle()
+    link(page, "Players").click()
+    record = ["1", "0", "100%"] if state["winner"] == 1 else ["0", "1", "0%"]
+    expect(page.get_by_role("row", name="Simona").get_by_role("cell")).to_have_text(record)
+    link(page, "Simona").click()
+    expect(page.locator(".game-card")).to_contain_text(["Simona"])
+    expect(page.locator(".game-card")).to_have_count(1)
+
+
+def test_a_bad_format_is_refused_beside_its_field(visitors, visit):
+    visitors.tolerate("422")
+    page = visit("/new/tennis")
+    name = page.get_by_role("combobox", name="Player 1")
+    name.fill("Ann")
+    field(page, "Format").select_option("")
+    field(page, "Format code").fill("SET9000")
+    button(page, "Start").click()
+    expect(page.get_by_role("alert")).to_contain_text('"SET9000" is not a tennis format')
+    reason = page.get_by_role("alert").inner_text()
+    expect(field(page, "Format code")).to_have_accessible_description(reason)
+    expect(field(page, "Format code")).to_have_value("SET9000")
+    expect(name).to_have_value("Ann")

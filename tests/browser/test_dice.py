@@ -91,3 +91,13 @@ def test_real_dice_are_entered_and_count_toward_the_bonus(service, visitors, vis
     expect(page.locator(".turn")).to_contain_text("Bo to play")
     link(page, "History").click()
     expect(page.locator(".events li").first).to_contain_text("Ann scores 15 in Fives")
+
+
+def test_the_computers_turn_is_told_in_words(visit):
+    page = visit("/new/yahtzee")
+    button(page, "Add the computer").click()
+    button(page, "Start").click()
+    button(page, "Roll").click()
+    page.locator(".offer").last.click()
+    expect(page.locator(".latest-move")).to_contain_text("Computer 2 scores", timeout=120_000)
+    expect(page.locator(".turn")).to_contain_text("Player 1 to play")

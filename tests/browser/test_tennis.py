@@ -114,17 +114,42 @@ def test_a_match_starts_in_two_taps_and_is_scored_by_keyboard_and_menu(service, 
 
 def test_the_call_worded_by_the_page_is_the_services(service, visit):
     match = open_match(service, format="SET3-S:2/TB3-F:2NOAD")
-    page = visit(f"/games/{match}/overlay")
-    expect_points(page, "0", "0")
-    assert page.evaluate("getComputedStyle(document.documentElement).backgroundColor") == (
-        "rgba(0, 0, 0, 0)"
-    )
-    page.goto(f"/games/{match}")
+    page = visit(f"/games/{match}")
     steps = ["1", "2", "1122", "2", "111", "2", "222", "11112222", "2", "1", "11", "22222222"]
     for winners in [*steps, "111222", "1", "1111"]:
         state = send(service, match, points(winners))["state"]
         expect(page.locator(".call")).to_have_text(state["call"])
     assert state["call"] == "Game, set and match Ann"
+
+
+def test_the_overlay_is_transparent_and_live(service, visit):
+    match = open_match(service, "22")
+    page = visit(f"/games/{match}/overlay?lang=de", color_scheme="dark")
+    expect_points(page, "0", "30")
+    send(service, match, points("2"))
+    expect(page.get_by_text("Breakball Bea")).to_be_visible()
+    for backdrop in ("html", "body", "main"):
+        expect(page.locator(backdrop)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+
+def test_a_doubles_match_is_joined_under_way(visit):
+    page = visit("/new/tennis")
+    field(page, "Doubles").check()
+    for number, name in enumerate(["Ann", "Amy", "Bea", "Bo"], 1):
+        page.get_by_role("combobox", name=f"Player {number}").fill(name)
+    field(page, "Bea / Bo").check()
+    page.get_by_text("join a match under way").click()
+    field(page, "Score so far").fill("6-4 3-2")
+    field(page, "Points in this game").fill("40-15")
+    button(page, "Start").click()
+    expect(page.locator(".call")).to_have_text("Fifteen-Forty")
+    expect(page.locator(".scoreboard .games")).to_have_text(["3", "2"])
+
+    page.get_by_text("More", exact=True).click()
+    button(page.get_by_role("group", name="Serving now"), "Bo").click()
+    expect(page.locator(".chip")).to_have_text(
+        ["Break point Ann / Amy", "Bo serves from the right", "To Ann"]
+    )
 
 
 def test_a_match_is_rewound(service, visit):

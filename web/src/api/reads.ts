@@ -9,7 +9,23 @@ async function readGame(id: string, signal: AbortSignal, at?: number) {
 }
 
 export function useGame(id: string) {
-  return useQuery({ queryKey: ["game", id], queryFn: ({ signal }) => readGame(id, signal) });
+  return useQuery({
+    queryKey: ["game", id],
+    queryFn: ({ signal }) => readGame(id, signal),
+    // A live stream can die without an error, as when a phone moves between access points.
+    refetchInterval: 20_000,
+  });
+}
+
+/** Up to `count` events, of which `last` is the latest. */
+export function useEvents(id: string, last: number, count: number) {
+  const cursor = Math.max(last - count, 0);
+  const params = { path: { id }, query: { cursor, limit: last - cursor } };
+  return useQuery({
+    queryKey: ["events", params],
+    queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/games/{id}/events", { params, signal })),
+    placeholderData: keepPreviousData,
+  });
 }
 
 export function useGameAt(id: string, version: number) {

@@ -1,6 +1,5 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
-import { api, bodyOf } from "../api/client";
+import { useEvents } from "../api/reads";
 import type { Game } from "../api/types";
 import { formatMoment } from "../app/formats";
 import { Panel } from "../ui/Page";
@@ -15,13 +14,7 @@ type Props = { game: Game; at: number; hideLater: boolean; onPick: (version: num
 export function EventList({ game, at, hideLater, onPick }: Props) {
   const { t } = useTranslation();
   const last = Math.max(at + ((game.version - at) % PAGE), 1);
-  const cursor = Math.max(last - PAGE, 0);
-  const params = { path: { id: game.id }, query: { cursor, limit: last - cursor } };
-  const events = useQuery({
-    queryKey: ["events", params],
-    queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/games/{id}/events", { params, signal })),
-    placeholderData: keepPreviousData,
-  });
+  const events = useEvents(game.id, last, PAGE);
   const shown = events.data?.items.filter((event) => !hideLater || event.version <= at).reverse();
 
   return (
@@ -46,7 +39,7 @@ export function EventList({ game, at, hideLater, onPick }: Props) {
       </ol>
       {game.version > PAGE && (
         <div className="row">
-          <button type="button" disabled={cursor === 0} onClick={() => onPick(cursor)}>
+          <button type="button" disabled={last <= PAGE} onClick={() => onPick(last - PAGE)}>
             {t("history.earlier")}
           </button>
           <button type="button" disabled={last >= game.version} onClick={() => onPick(last + 1)}>

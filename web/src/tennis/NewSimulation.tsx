@@ -54,20 +54,20 @@ export function NewSimulation() {
         }
       >
         <p className="muted">{t("tennis.simulation.note")}</p>
-        <div className="pair">
-          <Select
-            label={t("players.numbered", { number: 1 })}
-            value={one}
-            options={options}
-            onChange={setOne}
-          />
-          <Select
-            label={t("players.numbered", { number: 2 })}
-            value={two}
-            options={options}
-            onChange={setTwo}
-          />
-        </div>
+
+        <Select
+          label={t("players.numbered", { number: 1 })}
+          value={one}
+          options={options}
+          onChange={setOne}
+        />
+        <Select
+          label={t("players.numbered", { number: 2 })}
+          value={two}
+          options={options}
+          onChange={setTwo}
+        />
+
         <FormatField value={format} onChange={setFormat} error={errors.format} />
       </Form>
       <details className="panel">

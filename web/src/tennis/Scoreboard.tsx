@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
-import { callOf, partnerName, SIDES, stakesOf } from "./wording";
+import { callOf, otherSide, partnerName, SIDES, stakesOf } from "./wording";
 import "./tennis.css";
 
 type Props = { state: Schemas["MatchView"] };
@@ -72,6 +72,7 @@ function SetScore({ set: { games, tiebreak }, at }: { set: Schemas["SetView"]; a
 export function MatchView({ state }: Props) {
   const { t } = useTranslation();
   const server = partnerName(state, state.server, state.serving_player);
+  const receiver = partnerName(state, otherSide(state.server), state.receiving_player);
   return (
     <div className="board">
       <Scoreboard state={state} />
@@ -86,6 +87,9 @@ export function MatchView({ state }: Props) {
           ))}
           {!isOver(state) && (
             <span className="chip">{t(`tennis.serves.${state.court}`, { name: server })}</span>
+          )}
+          {!isOver(state) && state.sides[0].length > 1 && (
+            <span className="chip">{t("tennis.receives", { name: receiver })}</span>
           )}
           <span className="unseen">{state.score}</span>
         </p>

@@ -1,10 +1,12 @@
 import type { TFunction } from "i18next";
 import { type ReactNode, type Ref, useRef } from "react";
 import { useTranslation } from "react-i18next";
+import { useEvents } from "../api/reads";
 import { type Box, type Command, nameAt, type Schemas, type Yahtzee } from "../api/types";
 import { useCommand } from "../api/writes";
 import { formatList } from "../app/formats";
 import { Die, PLACES } from "../dice/Die";
+import { describeEvent } from "../game/describeEvent";
 import { Refusal } from "../ui/Refusal";
 import { Hint, Review } from "./coach";
 import { FairDice } from "./FairDice";
@@ -42,6 +44,7 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
         {mayMove && !manual ? <FairDice game={game} send={send} /> : <Dice state={state} />}
         {mayMove && manual && state.rolls_left > 0 && <RealDice key={game.version} send={send} />}
         <Refusal error={command.error} />
+        <LatestMove game={game} />
         {mayMove && state.dice.length > 0 && <Hint key={game.version} game={game} />}
       </Tray>
       <ScoreCard state={state} onScore={mayMove ? score : undefined} />
@@ -104,9 +107,19 @@ function Tray({ state, ref, children }: TrayProps) {
             {t("dice.rollsLeft", { count: state.rolls_left })}
           </span>
         )}
-        <span className="unseen"> {state.dice.join(", ")}</span>
       </p>
       {children}
+    </div>
+  );
+}
+
+/** The computer's whole turn is over in a moment, and this is what is left to see or hear of it. */
+function LatestMove({ game }: { game: Yahtzee }) {
+  const { t } = useTranslation();
+  const event = useEvents(game.id, game.version, 1).data?.items[0];
+  return (
+    <div className="latest-move" role="status">
+      {event && describeEvent(event, game, t)}
     </div>
   );
 }

@@ -128,7 +128,6 @@ def list_games(
     return page_reply((view.document for view in views), more)
 
 
-# With EventSourceResponse as its class, FastAPI would take this function for a generator.
 @router.get(
     "/games/{id}/live",
     response_class=Response,

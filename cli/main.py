@@ -1,5 +1,6 @@
 """The entry point: the commands gathered, and errors turned into a line and an exit status."""
 
+import io
 import logging
 import signal
 import sys
@@ -49,6 +50,8 @@ def _stop(*_: object) -> NoReturn:
 
 def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a name's letters.
     for number in _STOP_SIGNALS:
         # Under nohup a hang-up is ignored, and stays so.
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:

@@ -2,9 +2,10 @@
 
 import json
 import re
+import socket
 import time
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import BadParameter, Option, Typer
 
@@ -42,8 +43,9 @@ def serve(
             folder.announce(stack.url, token or made)
             redis_url = stack.redis_url and without_password(stack.redis_url)
             where = redis_url if redis else str(folder.path)
-            link = made and f"{stack.url}/#token={made}"
-            facts = {"url": stack.url, "data": where, "redis": redis_url, "link": link}
+            urls = [stack.url, *_network_urls(stack.url)] if host == "0.0.0.0" else [stack.url]
+            links = [f"{url}/#token={made}" for url in urls if made]
+            facts = {"url": stack.url, "data": where, "redis": redis_url, "links": links}
             print(json.dumps(facts) if as_json else _banner(facts), flush=True)
             _sleep_until_stopped()
 
@@ -73,14 +75,25 @@ def worker(
         _sleep_until_stopped()
 
 
-def _banner(facts: dict[str, str | None]) -> str:
+def _banner(facts: dict[str, Any]) -> str:
     no_redis = "none, so no outside jobs: neither redis-server nor valkey-server is on PATH"
     lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['data']}"]
     lines.append(f"Redis: {facts['redis'] or no_redis}")
-    if facts["link"]:
-        lines.append(f"Others can watch. To score, open {facts['link']}")
-        lines.append("From another device, put this machine's address in that link.")
+    if facts["links"]:
+        lines.append(
+            "Anyone who reaches it can watch. To score, open the link that your device can:"
+        )
+        lines += [f"  {link}" for link in facts["links"]]
     return "\n".join([*lines, "Ctrl-C stops it."])
+
+
+def _network_urls(url: str) -> list[str]:
+    """A phone needs this machine's address on the network, and so do the page's QR codes."""
+    import psutil
+
+    addresses = (found for card in psutil.net_if_addrs().values() for found in card)
+    hosts = {found.address for found in addresses if found.family == socket.AF_INET}
+    return [url.replace("127.0.0.1", host) for host in sorted(hosts) if not host.startswith("127.")]
 
 
 def _hold(folder: DataFolder, seconds: float) -> bool:

@@ -96,6 +96,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _cell(text: str) -> str:
     """Without stray spaces, or the apostrophe that keeps a spreadsheet from running a formula."""
     text = " ".join(text.split())
+    if text.endswith(".0") and text[:-2].isdecimal():  # As pandas writes a column with gaps.
+        return text[:-2]
     return text[1:] if text[:1] == "'" and text[1:2] in "-=+@'0123456789" else text
 
 

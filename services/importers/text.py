@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -35,7 +36,8 @@ class Text:
         for line in iter(partial(self._text.readline, limits.MIB), ""):
             if len(line) == limits.MIB:
                 raise TooLarge("The file has a line of over a million characters.")
-            yield line if line.isascii() and "\x1a" not in line else line.translate(_SPACES)
+            plain = line.isascii() and "\x1a" not in line
+            yield line if plain else unicodedata.normalize("NFC", line.translate(_SPACES))
 
 
 @contextmanager

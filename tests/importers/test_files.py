@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import unicodedata
 from contextlib import suppress
 
 import pytest
@@ -50,6 +51,8 @@ TABLE_FORMS = {
     "extra column": lambda rows: saved(
         [[*row, "a, b\nc" if at else "Notes"] for at, row in enumerate(rows)]
     ),
+    "decimal points": each_cell(lambda cell: f"{cell}.0" if cell.isdecimal() else cell),
+    "accents as separate marks": each_cell(lambda cell: unicodedata.normalize("NFD", cell)),
     "joined files": lambda rows: saved([*rows[:2], rows[0], *rows[2:]]),
 }
 

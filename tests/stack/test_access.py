@@ -107,10 +107,10 @@ def test_listening_beyond_loopback_makes_a_token_and_keeps_it(tmp_path):
     with Service(
         tmp_path / "data", "--host", "0.0.0.0", "--workers", "0", with_redis=False
     ) as service:
-        link = service.banner["link"]
+        link = service.banner["links"][0]
         service.kill()
         service.start()
-        assert service.banner["link"] == link
+        assert service.banner["links"][0] == link
         headers = {"Authorization": f"Bearer {link.partition('/#token=')[2]}"}
         assert [
             service.http.post("/games", json=match(), headers=h).status_code for h in ({}, headers)

@@ -153,3 +153,8 @@ def test_real_matches_and_deals_come_back_from_projections_also_after_a_restore(
         assert service.json("restore", backup)["restored"] == sum(game["version"] for game in views)
         assert service.json("replay")["stuck"] == 0
         assert list(service.client.games()) == views
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_crash(service):
+    done = service.run("players", "add", "Zoë", PYTHONIOENCODING="ascii")
+    assert (done.returncode, "Zo\\xeb" in done.stdout) == (0, True)

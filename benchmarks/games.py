@@ -17,7 +17,7 @@ import phevaluator
 import treys
 
 from benchmarks.figures import Figure, seconds
-from scorelog.domain.poker.cards import NAMES, parse_cards
+from scorelog.domain.poker.cards import NAMES
 from scorelog.domain.poker.equity import EquityQuestion, equity
 from scorelog.domain.poker.evaluator import evaluators
 from scorelog.domain.poker.rules import rule_set
@@ -38,7 +38,7 @@ def poker(folder: Path) -> Iterator[Figure]:
     }
     for size in (5, 7):
         hands = [random.sample(DECK, size) for _ in range(30_000)]
-        rates = {name: _rate(rank, hands) for name, rank in from_strings.items()}
+        rates = _rates({name: (rank, hands) for name, rank in from_strings.items()})
         yield from (
             Figure(f"{size} cards from strings, {name}, hands/s", rates[name]) for name in rates
         )
@@ -46,13 +46,15 @@ def poker(folder: Path) -> Iterator[Figure]:
         yield Figure(
             f"{size} cards from strings, times the fastest", own / max(rates.values()), at_least=1.3
         )
-    own = _rate(lambda hand: ours.strength(hand), [parse_cards(hand) for hand in hands])
-    parsed = [list(map(treys.Card.new, hand)) for hand in hands]
-    yield Figure(
-        "7 parsed cards, times treys",
-        own / _rate(lambda hand: theirs.evaluate(hand, []), parsed),
-        at_least=15,
+    as_treys = [list(map(treys.Card.new, hand)) for hand in hands]
+    rates = _rates(
+        {
+            "scorelog": (ours.strength_of_parsed, list(map(ours.parse, hands))),
+            "treys": (partial(theirs.evaluate, []), as_treys),
+        }
     )
+    yield Figure("7 parsed cards, scorelog, hands/s", rates["scorelog"])
+    yield Figure("7 parsed cards, times treys", rates["scorelog"] / rates["treys"], at_least=15)
 
     question = EquityQuestion(hands=["AsKs", "QdQc"])
     exact, loop = (
@@ -86,8 +88,13 @@ def yahtzee(folder: Path) -> Iterator[Figure]:
     )
 
 
-def _rate(rank: Callable[[Any], object], hands: list[Any]) -> float:
-    return len(hands) / min(seconds(lambda: list(map(rank, hands))) for _ in range(3))
+def _rates(contestants: dict[str, tuple[Callable[[Any], object], list[Any]]]) -> dict[str, float]:
+    """The best of five turns each, taken in rotation."""
+    rates = dict.fromkeys(contestants, 0.0)
+    for name in [*contestants] * 5:
+        rank, hands = contestants[name]
+        rates[name] = max(rates[name], len(hands) / seconds(partial(list, map(rank, hands))))
+    return rates
 
 
 def _loop_over_eval7() -> None:

@@ -16,6 +16,8 @@ from scorelog.services.store.keys import PLAYER_PREFIX
 
 ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+
 
 class Request(NamedTuple):
     stream: str
@@ -93,4 +95,4 @@ def _listed(body: object) -> list[object]:
 
 def _fingerprint(body: object) -> str:
     """Of the JSON as sent, so that a release that adds a default does not change it."""
-    return sha256(json.dumps(body, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:16]
+    return sha256(_CANONICAL.encode(body).encode()).hexdigest()[:16]

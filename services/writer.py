@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import partial
 from random import SystemRandom
 from typing import Any, NamedTuple
 
@@ -144,7 +144,7 @@ class Writer:
         if head:
             _require_version(request, head)
             commands = head.game.parse_commands(request.commands)
-            sealed = cache(partial(self._sealed, stream))
+            sealed = partial(self._sealed, stream)
             context = Context(self._random, self._player, sealed)
             history, facts = self._history(head, commands), []
         else:

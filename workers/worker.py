@@ -32,6 +32,12 @@ class ScorelogWorker(SimpleWorker):
     def subscribe(self) -> None:
         """RQ's channel for remote control is not used, and would hold up every stop by a second."""
 
+    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
+        """RQ beats thrice around each job, with three syncs a beat. Fewer do as well."""
+        last = self.last_heartbeat
+        if pipeline is not None or last is None or abs(time.time() - last.timestamp()) > 4:
+            super().heartbeat(timeout, pipeline)
+
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
         return BUSY_TTL_SECONDS
 

@@ -7,10 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scorelog.domain.errors import Malformed
-from scorelog.domain.poker import evaluator as scalar
 from scorelog.domain.poker.best import ways_to_make_five
-from scorelog.domain.poker.cards import RANKS
-from scorelog.domain.poker.evaluator import Evaluator, evaluators, key_of
+from scorelog.domain.poker.cards import RANKS, rank_of, suit_of
+from scorelog.domain.poker.evaluator import (
+    FLUSH_BITS,
+    KEYS,
+    SUIT_BITS,
+    THREE_OF_EACH_SUIT,
+    Evaluator,
+    evaluators,
+)
 from scorelog.domain.poker.rules import RuleSet, rule_set
 
 Ints = NDArray[np.int64]
@@ -18,10 +24,10 @@ Ints = NDArray[np.int64]
 SUITLESS = 52
 """`SUITLESS + rank` is a card whose suit is known not to matter."""
 
-# The scalar key does not fit in 64 bits, so it is cut in two.
-_KEYS = [*map(key_of, range(52)), *(1 << 3 * rank for rank in range(len(RANKS)))]
-COUNTS = np.array([key & (1 << scalar.WHICH_CARDS) - 1 for key in _KEYS])
-_WHICH = np.array([key >> scalar.WHICH_CARDS for key in _KEYS])
+COUNTS = np.array([*KEYS, *(5**rank << SUIT_BITS for rank in range(len(RANKS)))])
+# Summed, these say which cards a hand has: thirteen bits a suit.
+_WHICH = np.array([*(1 << 13 * suit_of(c) + rank_of(c) for c in range(52)), *[0] * len(RANKS)])
+_ONE_SUIT = (1 << 13) - 1
 
 
 def rank_hands(hands: ArrayLike, rules: str | RuleSet = "holdem") -> Ints:
@@ -30,7 +36,7 @@ def rank_hands(hands: ArrayLike, rules: str | RuleSet = "holdem") -> Ints:
     cards = np.asarray(hands)
     if cards.ndim != 2 or not 5 <= cards.shape[1] <= 7 or cards.dtype.kind not in "iu":
         raise Malformed("Give whole numbers, a row a hand, with five to seven columns.")
-    in_deck = [card for card in range(52) if RANKS[card >> 2] in rules.deck]
+    in_deck = [card for card in range(52) if RANKS[rank_of(card)] in rules.deck]
     bad = ~np.isin(cards, in_deck).all(axis=1)
     if not bad.any():
         bad = np.bitwise_count(_WHICH[cards].sum(axis=1)) != cards.shape[1]
@@ -63,11 +69,11 @@ def look_ups(
 
 def _look_up(evaluator: Evaluator, counts: Ints, which: Ints) -> Ints:
     keys, by_ranks, by_suit = _tables(evaluator)
-    found: Ints = by_ranks[np.searchsorted(keys, counts & scalar.RANK_COUNTS)]
-    flushes = counts + scalar.THREE_OF_EACH_SUIT & scalar.FLUSH_BITS
+    found: Ints = by_ranks[np.searchsorted(keys, counts >> SUIT_BITS)]
+    flushes = counts + THREE_OF_EACH_SUIT & FLUSH_BITS
     rows = np.flatnonzero(flushes)
-    suit = (np.bitwise_count(flushes[rows] - 1).astype(np.int64) - scalar.SUIT_COUNTS) // 4
-    suited = by_suit[which[rows] >> 13 * suit & scalar.ONE_SUIT]
+    suit = np.bitwise_count(flushes[rows] - 1).astype(np.int64) // 4
+    suited = by_suit[which[rows] >> 13 * suit & _ONE_SUIT]
     found[rows] = np.maximum(found[rows], suited) if evaluator.flushes_only_help else suited
     return found
 
@@ -76,7 +82,7 @@ def _look_up(evaluator: Evaluator, counts: Ints, which: Ints) -> Ints:
 def _tables(evaluator: Evaluator) -> tuple[Ints, Ints, Ints]:
     keys = np.fromiter(evaluator.by_ranks, dtype=np.int64)
     by_ranks = np.fromiter(evaluator.by_ranks.values(), dtype=np.int64)
-    by_suit = np.zeros(scalar.ONE_SUIT + 1, dtype=np.int64)
+    by_suit = np.zeros(_ONE_SUIT + 1, dtype=np.int64)
     by_suit[list(evaluator.by_suit)] = list(evaluator.by_suit.values())
     order = keys.argsort()
     return keys[order], by_ranks[order], by_suit

@@ -10,7 +10,7 @@ import numpy as np
 
 from scorelog.domain.poker.batch import COUNTS, SUITLESS, Ints
 from scorelog.domain.poker.cards import RANKS, Card, rank_of, suit_of
-from scorelog.domain.poker.evaluator import RANK_COUNTS
+from scorelog.domain.poker.evaluator import SUIT_BITS
 
 _CHOOSE = np.array([[comb(n, k) for k in range(6)] for n in range(5)])
 
@@ -74,7 +74,7 @@ def _product(first: Runouts, second: Runouts) -> Runouts:
 
 
 def _rank_keys(cards: Ints) -> Ints:
-    keys: Ints = COUNTS[cards].sum(axis=1) & RANK_COUNTS
+    keys: Ints = COUNTS[cards].sum(axis=1) >> SUIT_BITS
     return keys
 
 

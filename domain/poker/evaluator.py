@@ -1,17 +1,14 @@
 """Ranks five to seven cards with one addition a card and one look-up.
 
-Each card has a key, and the sum of the keys describes the hand:
-
-    bits  0-38   how many cards of each rank, three bits a rank
-    bits 39-54   how many cards of each suit, four bits a suit
-    bits 55-     which cards, thirteen bits a suit
-
-The first part looks up the hand without its suits. The third looks up a flush.
+Each card has a key, and the sum of the keys describes the hand. Its low 16 bits count the cards
+of each suit, four bits a suit. The rest counts the cards of each rank, as digits in base five,
+and looks up the hand without its suits. Only a flush needs a second look-up.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
+from operator import itemgetter
 from typing import Any
 
 from scorelog.domain.errors import Malformed
@@ -27,28 +24,22 @@ from scorelog.domain.poker.cards import (
 from scorelog.domain.poker.rules import Ranking, RuleSet
 from scorelog.domain.poker.values import HandValue, value_of, weakest_first
 
-SUIT_COUNTS, WHICH_CARDS = 39, 55
-RANK_COUNTS = (1 << SUIT_COUNTS) - 1
-ONE_SUIT = (1 << len(RANKS)) - 1
+SUIT_BITS = 16
 # Three more than a count of five or more sets the top bit of its four.
-THREE_OF_EACH_SUIT = 0x3333 << SUIT_COUNTS
-FLUSH_BITS = 0x8888 << SUIT_COUNTS
+THREE_OF_EACH_SUIT, FLUSH_BITS = 0x3333, 0x8888
 
-
-def key_of(card: Card) -> int:
-    rank, suit = rank_of(card), suit_of(card)
-    return 1 << 3 * rank | 1 << SUIT_COUNTS + 4 * suit | 1 << WHICH_CARDS + 13 * suit + rank
+KEYS = [5 ** rank_of(card) << SUIT_BITS | 1 << 4 * suit_of(card) for card in range(len(NAMES))]
+_RANK_BITS = {key: 1 << rank_of(card) for card, key in enumerate(KEYS)}
 
 
 class Evaluator:
     """A strength is a whole number; the greater wins, and 0 is a low that does not qualify."""
 
     def __init__(self, deck: str, ranking: Ranking) -> None:
-        self.ranking = ranking
         self._deck = deck
         ranks = [RANKS.index(rank) for rank in deck]
         unsuited = {
-            sum(1 << 3 * rank for rank in five): value_of(five, False, deck, ranking)
+            five: value_of(five, False, deck, ranking)
             for five in combinations_with_replacement(ranks, 5)
             if five[0] != five[4]
         }
@@ -56,21 +47,14 @@ class Evaluator:
 
         self._values = weakest_first({*unsuited.values(), *suited.values()}, ranking)
         strength = {value: number for number, value in enumerate(self._values, 1)}
-        self.by_ranks = {key: strength.get(value, 0) for key, value in unsuited.items()}
-        self.by_suit = {
-            sum(1 << rank for rank in five): strength.get(value, 0)
-            for five, value in suited.items()
-        }
-        # True unless suitedness can hurt, as it does in deuce-to-seven.
-        self.flushes_only_help = all(
-            strength.get(value, 0) >= self.by_ranks[sum(1 << 3 * rank for rank in five)]
-            for five, value in suited.items()
-        )
-        _grow_to_seven(self.by_ranks, [(1 << 3 * rank, 4 << 3 * rank) for rank in ranks])
-        _grow_to_seven(self.by_suit, [(1 << rank, 1 << rank) for rank in ranks])
+        plain = {five: strength.get(value, 0) for five, value in unsuited.items()}
+        flush = {five: strength.get(value, 0) for five, value in suited.items()}
+        self.by_ranks, self.by_suit = _table(plain, ranks, base=5), _table(flush, ranks, base=2)
+        # True unless being suited can hurt, as it does in deuce-to-seven.
+        self.flushes_only_help = all(flush[five] >= plain[five] for five in flush)
 
         keys: dict[Any, int] = {
-            spelling: key_of(card)
+            spelling: KEYS[card]
             for card, name in enumerate(NAMES)
             if name[0] in deck
             for spelling in (card, name, name.lower(), name.capitalize())
@@ -79,29 +63,33 @@ class Evaluator:
 
     def strength(self, cards: Sequence[Card] | Sequence[str]) -> int:
         """Of the best five of five to seven cards, given by number or by name."""
+        return self.strength_of_parsed(self.parse(cards))
+
+    def parse(self, cards: Sequence[Card] | Sequence[str]) -> list[int]:
+        """A hand, checked, as keys."""
         try:
-            total = sum(map(self._key, cards))
-            plain = self.by_ranks[total & RANK_COUNTS]
+            keys = [*{*map(self._key, cards)}]
         except KeyError:
-            return self.strength(self._checked(cards))
-        if (total >> WHICH_CARDS).bit_count() != len(cards):
-            return self.strength(self._checked(cards))
+            keys = []
+        return keys if 5 <= len(keys) == len(cards) <= 7 else self._parse_slowly(cards)
+
+    def strength_of_parsed(self, keys: Sequence[int]) -> int:
+        total = sum(keys)
+        plain = self.by_ranks[total >> SUIT_BITS]
         flush = total + THREE_OF_EACH_SUIT & FLUSH_BITS
         if not flush:
             return plain
-        suit = (flush.bit_length() - SUIT_COUNTS) // 4 - 1
-        suited = self.by_suit[total >> WHICH_CARDS + 13 * suit & ONE_SUIT]
+        suit = flush >> 3
+        suited = self.by_suit[sum([_RANK_BITS[key] for key in keys if key & suit])]
         if self.flushes_only_help:
             return max(plain, suited)
-        if len(cards) == 5:
-            return suited
-        return max(map(self.strength, combinations(self._checked(cards), 5)))
+        return max(map(self.strength_of_parsed, combinations(keys, 5))) if keys[5:] else suited
 
     def value(self, strength: int) -> HandValue:
         return self._values[strength - 1]
 
-    def _checked(self, cards: Sequence[Any]) -> tuple[Card, ...]:
-        """The slow way in, for rare spellings and for saying what is wrong."""
+    def _parse_slowly(self, cards: Sequence[Any]) -> list[int]:
+        """For rare spellings, and for saying what is wrong."""
         parsed = parse_cards([NAMES[card] if card in range(52) else str(card) for card in cards])
         if not 5 <= len(parsed) <= 7:
             raise Malformed(f"A hand has five to seven cards, not {len(parsed)}.")
@@ -109,24 +97,26 @@ class Evaluator:
         for card in parsed:
             if NAMES[card][0] not in self._deck:
                 raise Malformed(f"{NAMES[card]} is not in this deck ({self._deck}).")
-        return parsed
+        return [KEYS[card] for card in parsed]
 
 
-def _grow_to_seven(table: dict[int, int], steps: Iterable[tuple[int, int]]) -> None:
-    """Add six cards, then seven: each is worth the best that one card fewer is worth.
+def _table(fives: dict[Any, int], ranks: Sequence[int], base: int) -> dict[int, int]:
+    """Strengths by a count of each rank, as digits in `base`.
 
-    A step is what one more card adds to a key, and the bit that shows there is none left.
+    Six cards, and then seven, are worth the best that one card fewer is worth.
     """
-    layer = dict(table)
+    weights = {rank: base**rank for rank in ranks}
+    layer = {sum(map(weights.__getitem__, five)): strength for five, strength in fives.items()}
+    table = dict(layer)
     for _ in range(2):
-        by_strength = sorted(layer.items(), key=lambda item: item[1])
         layer = {
-            key + card: strength
-            for key, strength in by_strength
-            for card, none_left in steps
-            if not key & none_left
+            key + weight: strength
+            for key, strength in sorted(layer.items(), key=itemgetter(1))
+            for weight in weights.values()
+            if key // weight % base < base - 1
         }
-        table.update(layer)
+        table |= layer
+    return table
 
 
 _evaluator = lru_cache(maxsize=12)(Evaluator)

@@ -3,7 +3,7 @@
 A set's tally is one integer, with a field of bits for each counter of each side.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from scorelog.domain.tennis.events import How
@@ -41,6 +41,7 @@ def run_after(run: Run, winner: Side) -> Run:
     return Run(winner, length, longest)
 
 
+@cache
 def tally_of(play: Play) -> Tally:
     counted = (counts for side in SIDES for counts in _counters(play, side).values())
     return sum(counts << _BITS * field for field, counts in enumerate(counted))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 from scorelog.domain.errors import Malformed, ScorelogError
@@ -43,7 +44,7 @@ def import_upload(
             lineups = read_lineups(text)
     records: list[Imported] = []
     with Upload(backend.redis, options.upload).opened() as file, text_of(file) as text:
-        for batch in _batches(read_file(text, options, lineups)):
+        for batch in _ahead(_batches(read_file(text, options, lineups))):
             records += _store(writer, batch)
             progress(batch[-1].line - 1, text.line_count)
     if not records:
@@ -51,6 +52,15 @@ def import_upload(
     _await_folds(backend, records)
     progress(text.line_count, text.line_count)
     return ImportReport(records=sorted(records, key=lambda record: record.line))
+
+
+def _ahead(batches: Iterator[list[Finding]]) -> Iterator[list[Finding]]:
+    """The next batch is parsed while this one waits for Redis."""
+    with ThreadPoolExecutor(max_workers=1) as thread:
+        coming = thread.submit(next, batches, None)
+        while batch := coming.result():
+            coming = thread.submit(next, batches, None)
+            yield batch
 
 
 def _batches(findings: Iterable[Finding]) -> Iterator[list[Finding]]:

@@ -1,7 +1,9 @@
 """Rebuilding every projection from the streams alone, while the service goes on."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from scorelog.domain.errors import Unavailable
@@ -66,12 +68,18 @@ class Replay:
 
     def build(self, generation: Generation, total: int = 0) -> None:
         """Fold streams that nobody has taken until none is left. Any worker may join in."""
-        while True:
-            streams, left = self._generations.take_share(generation, BATCH)
-            if not streams:
-                return
-            self._fold(generation, streams)
-            self._progress(total - left, total)
+        folding: deque[Future[None]] = deque()
+        # One batch is folded while the other waits for Redis.
+        with ThreadPoolExecutor(max_workers=2) as threads:
+            while True:
+                streams, left = self._generations.take_share(generation, BATCH)
+                if streams:
+                    folding.append(threads.submit(self._fold, generation, streams))
+                if not folding:
+                    return
+                if len(folding) == 2 or not streams:
+                    folding.popleft().result()
+                    self._progress(total - left, total)
 
     def _complete(self, generation: Generation, streams: Sequence[str]) -> Replayed:
         """Fold what a helper took and did not finish, and compare with what is served."""

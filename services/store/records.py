@@ -7,7 +7,7 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Fact
@@ -61,7 +61,7 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
 
 
 def _rest(event: Event) -> bytes:
-    data = event.model_dump_json(exclude_none=True).encode()
+    data = to_json(event, exclude_none=True)
     return _REST % (type(event).__name__.encode(), event.schema_version, data)
 
 

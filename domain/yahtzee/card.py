@@ -1,6 +1,7 @@
 """The score card: which boxes five dice may go in, and for how much."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from scorelog.domain.dice.outcomes import FIXED_SCORES, has_alike, outcomes
@@ -51,9 +52,7 @@ class Card(NamedTuple):
 
 def choices(filled: Collection[Box], dice: Sequence[int], joker: Joker) -> dict[Box, int]:
     """The boxes allowed now, with what each would score."""
-    lower = outcomes(dice)
-    scores = {box: face * dice.count(face) for face, box in enumerate(UPPER, 1)}
-    scores |= {box: lower[box] for box in LOWER}
+    scores = dict(_plain_scores(tuple(sorted(dice))))
     allowed = [box for box in BOXES if box not in filled]
     if joker != "none" and "yahtzee" in filled and has_alike(dice, 5):
         matching = UPPER[dice[0] - 1]
@@ -64,6 +63,13 @@ def choices(filled: Collection[Box], dice: Sequence[int], joker: Joker) -> dict[
         elif joker == "forced":
             allowed = [box for box in allowed if box in LOWER] or allowed
     return {box: scores[box] for box in allowed}
+
+
+@cache
+def _plain_scores(dice: tuple[int, ...]) -> dict[Box, int]:
+    lower = outcomes(dice)
+    upper = {box: face * dice.count(face) for face, box in enumerate(UPPER, 1)}
+    return upper | {box: lower[box] for box in LOWER}
 
 
 def yahtzee_bonus(card: Card, dice: Sequence[int], joker: Joker) -> int:

@@ -4,7 +4,7 @@ Sets of zero to five dice form a lattice, a die at a time. Going down it average
 die; going up it picks the best dice to keep. Both are far cheaper than treating a roll at once.
 """
 
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,11 @@ from scorelog.domain.dice.outcomes import FACES, Dice
 
 Values = NDArray[np.float64]
 
-BY_SIZE = [list(combinations_with_replacement(FACES, size)) for size in range(6)]
+# Sets with more different faces come first, so that those with an n-th face are one slice.
+BY_SIZE = [
+    sorted(combinations_with_replacement(FACES, size), key=lambda dice: -len(set(dice)))
+    for size in range(6)
+]
 ROLLS = BY_SIZE[5]
 ROW: dict[Dice, int] = {dice: row for level in BY_SIZE for row, dice in enumerate(level)}
 
@@ -25,10 +29,10 @@ def _one_die_more(size: int) -> Values:
     return chances
 
 
-def _one_die_fewer(size: int) -> NDArray[np.intp]:
-    return np.array(
-        [[ROW[dice[:at] + dice[at + 1 :]] for dice in BY_SIZE[size]] for at in range(size)]
-    )
+def _one_die_fewer(size: int) -> list[NDArray[np.intp]]:
+    """For each n: the rows that are left when a die of its n-th face is taken from each set."""
+    fewer = [sorted({ROW[part] for part in combinations(dice, size - 1)}) for dice in BY_SIZE[size]]
+    return [np.array([rows[n] for rows in fewer if len(rows) > n]) for n in range(size)]
 
 
 _MORE = [_one_die_more(size) for size in range(5)]
@@ -49,5 +53,6 @@ def with_a_reroll(of_rolls: Values) -> Values:
     levels = worth_of_keeps(of_rolls.copy())
     for size in range(1, 6):
         for rows in _FEWER[size]:
-            np.maximum(levels[size], levels[size - 1][rows], out=levels[size])
+            best = levels[size][: len(rows)]
+            np.maximum(best, levels[size - 1].take(rows, axis=0), out=best)
     return levels[5]

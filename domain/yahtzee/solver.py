@@ -28,7 +28,7 @@ Strategy = Values
 
 SHAPE = (1 << len(BOXES), UPPER_GOAL + 1, 2)
 _YAHTZEE = BOXES.index("yahtzee")
-_FIVE_ALIKE = {ROW[dice]: dice for dice in ROLLS if len(set(dice)) == 1}
+_FIVE_ALIKE = slice(-6, None)  # With the fewest faces, they are the last rolls.
 _POINTS = np.array([list(choices((), dice, "none").values()) for dice in ROLLS]).T
 _NOT_ALLOWED = -1
 
@@ -40,11 +40,15 @@ def solve(
     full_card = SHAPE[0] - 1
     for filled in reversed(range(full_card)):
         upper, scored = states_with(filled)
-        best = np.full((len(ROLLS), len(upper)), -np.inf)
-        for _, worth in worth_of_boxes(strategy, joker, filled, upper, scored):
+        # Subtotals from which the bonus is out of reach are all worth what 0 is.
+        hopeless = (upper > 0) & (upper + _most_to_come(filled) < UPPER_GOAL)
+        distinct = upper[~hopeless], scored[~hopeless]
+        best = np.full((len(ROLLS), len(distinct[0])), -np.inf)
+        for _, worth in worth_of_boxes(strategy, joker, filled, *distinct):
             np.maximum(best, worth, out=best)
         first_roll = keeps.with_a_reroll(keeps.with_a_reroll(best))
-        strategy[filled, upper, scored] = keeps.FIRST_ROLL @ first_roll
+        strategy[filled, *distinct] = keeps.FIRST_ROLL @ first_roll
+        strategy[filled, upper[hopeless], scored[hopeless]] = strategy[filled, 0, scored[hopeless]]
         progress(full_card - filled, full_card)
     return strategy
 
@@ -61,7 +65,7 @@ def worth_of_boxes(
 ) -> Iterator[tuple[int, Values]]:
     """For each open box: the points still to come if a roll goes there, a row a roll."""
     points = _points(joker, filled)
-    further_yahtzees = list(_FIVE_ALIKE) if joker != "none" and filled >> _YAHTZEE & 1 else []
+    further_yahtzees = joker != "none" and filled >> _YAHTZEE & 1
     for box in range(len(BOXES)):
         if filled >> box & 1:
             continue
@@ -70,14 +74,14 @@ def worth_of_boxes(
             gains = (box + 1) * np.arange(6)[:, None]
             subtotal = np.minimum(upper + gains, UPPER_GOAL)
             bonus = UPPER_BONUS * ((subtotal == UPPER_GOAL) & (upper < UPPER_GOAL))
-            worth = (gains + bonus + after[subtotal, scored])[points[box] // (box + 1)]
+            worth = (gains + bonus + after[subtotal, scored]).take(points[box] // (box + 1), axis=0)
         else:
             worth = points[box, :, None].astype(float) + after[upper, scored]
         if box == _YAHTZEE:
-            worth[list(_FIVE_ALIKE)] += after[upper, 1] - after[upper, 0]
+            worth[_FIVE_ALIKE] += after[upper, 1] - after[upper, 0]
         elif further_yahtzees:
-            worth[further_yahtzees] += YAHTZEE_BONUS * scored
-            worth[points[box] == _NOT_ALLOWED] = -np.inf
+            worth[_FIVE_ALIKE] += YAHTZEE_BONUS * scored
+            worth[_FIVE_ALIKE][points[box, _FIVE_ALIKE] == _NOT_ALLOWED] = -np.inf
         yield box, worth
 
 
@@ -87,10 +91,14 @@ def _points(joker: Joker, filled: int) -> Ints:
         return _POINTS
     names = {name for box, name in enumerate(BOXES) if filled >> box & 1}
     points = _POINTS.copy()
-    for row, dice in _FIVE_ALIKE.items():
+    for dice in ROLLS[_FIVE_ALIKE]:
         allowed = choices(names, dice, joker)
-        points[:, row] = [allowed.get(name, _NOT_ALLOWED) for name in BOXES]
+        points[:, ROW[dice]] = [allowed.get(name, _NOT_ALLOWED) for name in BOXES]
     return points
+
+
+def _most_to_come(filled: int) -> int:
+    return sum(5 * (box + 1) for box in range(len(UPPER)) if not filled >> box & 1)
 
 
 @cache

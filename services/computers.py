@@ -31,5 +31,5 @@ def play_computers_turns(backend: Backend, writer: Writer) -> None:
             game = writer.latest(from_json(view.document)["id"])
             while game.state.computer_to_move:
                 move = best_move(backend.strategies.get(game.state.opened.joker), game.state)
-                request = requests.to_submit(game.stream, move.model_dump(), None, game.version)
+                request = requests.to_move(game.stream, move, game.version)
                 game = writer.write(request).checkpoint or writer.latest(game.stream)

@@ -68,6 +68,12 @@ def to_record(
     return Request(game_id, opening, commands, command_id, _fingerprint(command_id))
 
 
+def to_move(game_id: str, command: Command, version: int) -> Request:
+    """A command of the service's own, for the game as it is at `version`."""
+    command_id = _command_id(None)
+    return Request(game_id, None, [command], command_id, _fingerprint(command_id), version)
+
+
 def new_game_id() -> str:
     return secrets.token_hex(6)
 

@@ -16,6 +16,8 @@ from scorelog.domain.yahtzee import keeps
 from scorelog.domain.yahtzee.card import BOXES, UPPER_GOAL, Box
 from scorelog.domain.yahtzee.messages import (
     BoxScored,
+    ComputerRolls,
+    ComputerScores,
     FairDiceRolled,
     RealDiceRolled,
     RollYahtzeeDice,
@@ -80,8 +82,8 @@ def advise(strategy: Strategy, table: Table) -> Advice:
 def best_move(strategy: Strategy, table: Table) -> RollYahtzeeDice | ScoreBox:
     best, computer = advise(strategy, table).best, table.computer_to_move
     if isinstance(best, Keep):
-        return RollYahtzeeDice(keep=list(best.keep), computer=computer)
-    return ScoreBox(box=best.box, computer=computer)
+        return (ComputerRolls if computer else RollYahtzeeDice)(keep=list(best.keep))
+    return (ComputerScores if computer else ScoreBox)(box=best.box)
 
 
 def review(strategy: Strategy, facts: Sequence[Fact]) -> Review:

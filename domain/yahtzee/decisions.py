@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from scorelog.domain.dice.outcomes import FACES
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.game import Context
 from scorelog.domain.yahtzee import messages
-from scorelog.domain.yahtzee.card import yahtzee_bonus
+from scorelog.domain.yahtzee.card import choices, yahtzee_bonus
 from scorelog.domain.yahtzee.fair import commitment_to, fair_roll
 from scorelog.domain.yahtzee.messages import RollYahtzeeDice, ScoreBox, YahtzeeEvent
 from scorelog.domain.yahtzee.table import Table
@@ -76,7 +77,7 @@ def _score(table: Table, command: ScoreBox, context: Context) -> messages.BoxSco
         raise Refused("Roll before scoring.")
     if box in card.boxes:
         raise Refused(f"The box {box} is filled already.")
-    if joker == "forced" and "yahtzee" in card.boxes:
+    if any(box not in choices(card.boxes, [face] * 5, joker) for face in FACES):
         _require_seen(table, context)
     if box not in table.choices:
         raise Refused(f"The forced Joker rule puts this Yahtzee in {' or '.join(table.choices)}.")

@@ -21,7 +21,7 @@ class OpenYahtzee(Opening):
 
 
 class Move(Command):
-    computer: bool = Field(default=False, description="Set by the computer player alone.")
+    computer: ClassVar[bool] = False
 
 
 class RollYahtzeeDice(Move):
@@ -36,6 +36,15 @@ class RollYahtzeeDice(Move):
 class ScoreBox(Move):
     type: Literal["score"] = "score"
     box: Box
+
+
+# These two are in no union of commands, so no request can move for the computer.
+class ComputerRolls(RollYahtzeeDice):
+    computer: ClassVar[bool] = True
+
+
+class ComputerScores(ScoreBox):
+    computer: ClassVar[bool] = True
 
 
 class GiveUp(Command):

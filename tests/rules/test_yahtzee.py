@@ -130,6 +130,7 @@ def test_players_take_thirteen_turns_each_and_may_tie(last, winners):
         (FAIR, [], roll("66666"), "fair dice"),
         (real_dice(), [], ROLL, "real dice"),
         (FAIR | {"computers": [1]}, [], ROLL, "computer's turn"),
+        (FAIR | {"computers": [1]}, [], ROLL | {"computer": True}, "no such field"),
     ],
 )
 def test_a_move_against_the_rules_is_refused_with_the_cause(opening, before, command, because):
@@ -206,3 +207,7 @@ def test_an_audit_finds_what_was_changed(at, change, problem):
     assert audit(facts, None).model_dump() == {"checked": 13, "unchecked": 0, "problem": None}
     facts[at] = facts[at]._replace(event=facts[at].event.model_copy(update=change))
     assert problem in audit(facts, None).problem
+
+
+def test_a_list_may_score_its_own_roll_where_no_dice_could_forbid_the_box():
+    given(FAIR, *([ROLL, score(box)] for box in BOXES)).then(winners=[1])

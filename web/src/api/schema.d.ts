@@ -950,12 +950,6 @@ export interface components {
              */
             type: "roll";
             /**
-             * Computer
-             * @description Set by the computer player alone.
-             * @default false
-             */
-            computer?: boolean;
-            /**
              * Keep
              * @default null
              */
@@ -1011,12 +1005,6 @@ export interface components {
              * @constant
              */
             type: "score";
-            /**
-             * Computer
-             * @description Set by the computer player alone.
-             * @default false
-             */
-            computer?: boolean;
             /**
              * Box
              * @enum {string}

@@ -22,14 +22,24 @@ def read_file(text: Text, options: Import, lineups: Lineups | None = None) -> It
     table = find_table(text, pbp.COLUMNS | slam.COLUMNS | sheet.COLUMNS)
     columns = set(table.columns if table else ())
     if table and columns & pbp.COLUMNS:
+        _allow(options, "format")
         return pbp.read_pbp(table, options)
     if table and columns & {"pointwinner", "pointserver"}:
+        _allow(options, "format", "players", "matches")
         return slam.read_slam(table, options, lineups)
     if table and columns & {"pbpid", "matchnum", "loser"}:
         raise Malformed(f"This looks like a list of results, with no points. {KNOWN_FORMS}")
     if table and "winner" in columns:
+        _allow(options, "format", "players", "matches", "first_server")
         return sheet.read_sheet(table, options, lineups)
     if form := find_list(text, options):
+        _allow(options, *(["rules"] if form.opening.kind == "poker" else []))
         return read_list(text, form)
     problem = "is in no form that scorelog knows" if text.line_count else "is empty"
     raise Malformed(f"The file {problem}. {KNOWN_FORMS}")
+
+
+def _allow(options: Import, *usable: str) -> None:
+    for name, value in options:
+        if value is not None and name not in ("type", "upload", *usable):
+            raise Malformed(f"The option {name} does not apply to a file of this form.")

@@ -28,8 +28,8 @@ class ListForm(NamedTuple):
     """What besides the items makes it a different game."""
     read: Callable[[list[str]], tuple[Command, str]]
     """From the words of a line to its command, and the item in a standard spelling."""
-    resembles: Callable[[str], object]
-    """Whether a word is an attempt at this form's data, as opposed to a title."""
+    item: re.Pattern[str]
+    """What looks like one card or die, right or wrong."""
 
 
 def find_list(text: Text, options: Import) -> ListForm | None:
@@ -49,7 +49,7 @@ def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
     items: list[tuple[int, Command, str]] = []
     begun, part = False, 0
     for line, words in _lines(text):
-        begun = begun or 2 * sum(bool(form.resembles(word)) for word in words) >= len(words)
+        begun = begun or _is_an_attempt(form, words)
         try:
             items.append((line, *form.read(words)))
         except Malformed as error:
@@ -60,6 +60,15 @@ def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
             items, part = [], part + 1
     if items:
         yield _game(form, items, part)
+
+
+def _is_an_attempt(form: ListForm, words: list[str]) -> bool:
+    """As opposed to a title or a header, which may stand above the first item."""
+    line = " ".join(words)
+    items = len(form.item.findall(line))
+    return line.isdecimal() or (
+        items >= 2 and (bool(form.item.match(line)) or 2 * items > len(words))
+    )
 
 
 def _game(form: ListForm, items: list[tuple[int, Command, str]], part: int) -> Found:
@@ -87,7 +96,7 @@ def _deals(options: Import) -> ListForm:
         return CompareHands.model_construct(hands=hands), "".join(names(cards))
 
     variant = rules.model_dump(mode="json", exclude_defaults=True)
-    return ListForm(OpenTable(rules=rules), variant, read, _CARD.match)
+    return ListForm(OpenTable(rules=rules), variant, read, _CARD)
 
 
 def _roll(words: list[str]) -> tuple[Command, str]:
@@ -99,4 +108,4 @@ def _roll(words: list[str]) -> tuple[Command, str]:
     return parse(RollDice, {"dice": dice}), "".join(map(str, dice))
 
 
-_ROLLS = ListForm(OpenShaker(), None, _roll, re.compile(r"\d+").fullmatch)
+_ROLLS = ListForm(OpenShaker(), None, _roll, re.compile(r"\b\d\b"))

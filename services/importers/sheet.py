@@ -45,10 +45,11 @@ def read_sheet(table: Table, options: Import, lineups: Lineups | None) -> Iterat
         steps = steps_of(rows, partial(_steps, sides))
         opening = {
             "players": sides,
-            "first_server": options.first_server or (steps and steps[0].server) or 1,
+            "first_server": (steps and steps[0].server) or 1,
             "title": first("title") or None,
             "date": read_date(first("date"), day_first),
             **_json(first, "opening", {}),
+            **({"first_server": options.first_server} if options.first_server else {}),
         }
         code = options.format or first("format")
         return Played(opening, [code] if code else USUAL_FORMATS, steps)

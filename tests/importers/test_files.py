@@ -39,6 +39,7 @@ FORMS = {
     "sep line": lambda rows: b"sep=;\r\n" + saved(rows, delimiter=";"),
     "quoted": lambda rows: saved(rows, quoting=csv.QUOTE_ALL),
     "title": lambda rows: b"Club night, 3 May 2024\n\n" + saved(rows),
+    "short title": lambda rows: b"Game 1\n" + saved(rows),
     "empty rows": lambda rows: saved([line for row in rows for line in (row, [], [""] * len(row))]),
     "stray spaces": each_cell(lambda cell: f" {cell}  "),
     "non-breaking spaces": each_cell(lambda cell: cell.replace(" ", "\u00a0") + "\u00a0"),
@@ -139,6 +140,9 @@ def test_a_packed_file_counts_at_its_unpacked_size(monkeypatch):
         ("deals", "AS 2H 3C 4D KS KH 2C 7D 9D", "ten cards, not 9"),
         ("deals", "AS AS 3C 4D 5D KS KH 2C 7D 9D", "AS appears twice"),
         ("rolls", "1 2 3 4 7", "not 7"),
+        ("rolls", "12347", "not 7"),
+        ("rolls", "5-5-4-4-5", "is not a die"),
+        ("rolls", "5 5 x x x", '"x" is not a die'),
         ("rolls", "1 2 3 4 5 6", "not 6"),
     ],
 )
@@ -173,3 +177,17 @@ def test_a_mangled_file_gives_games_or_clear_refusals(sample, data):
     with suppress(Malformed):
         for finding in findings(file.getvalue()):
             assert finding.id if isinstance(finding, Found) else finding.reason.endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("sample", "option"),
+    [
+        ("pbp", {"players": ["Ann", "Bea"]}),
+        ("slam", {"first_server": 2}),
+        ("sheet", {"rules": "razz"}),
+        ("rolls", {"format": "fast4"}),
+    ],
+)
+def test_an_option_that_a_form_cannot_use_is_refused(sample, option):
+    with pytest.raises(Malformed, match=f"option {next(iter(option))} does not apply"):
+        findings(saved(SAMPLES[sample]), **option)

@@ -22,6 +22,8 @@ from scorelog.workers.context import current
 
 # A fold job hands over to a fresh one after this long, so that its worker can be stopped.
 FOLD_SECONDS = 2
+# Games that are written as fast as they are folded cost far less when events can gather.
+REST_SECONDS = 0.03
 
 
 def open_game(body: object) -> Any:
@@ -42,12 +44,15 @@ def fold() -> None:
     backend, _, _ = current()
     store, projections = backend.store, backend.projections
     deadline = time.monotonic() + FOLD_SECONDS
+    previous: set[str] = set()
     while streams := store.unfolded(BATCH):
         generation = projections.generations.served()
         if generation.revision > REVISION:
             return  # These projections are a newer release's to write.
-        if project(store, projections, generation, streams) == streams:
-            time.sleep(0.002)
+        project(store, projections, generation, streams)
+        if not previous.isdisjoint(streams):
+            time.sleep(REST_SECONDS)
+        previous = set(streams)
         if time.monotonic() > deadline:
             backend.queues.wake()
             break

@@ -1,7 +1,7 @@
 -- Commit one game's view, checkpoint and places in the lists together, or not at all.
 local served, building, paused, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stream, checkpoint, view = KEYS[5], KEYS[6], KEYS[7]
-local lists = 8 -- from here on: the lists to leave, then the lists to be in
+local lists = 8 -- from here on: the lists to leave, then the lists to join
 local generation, name, channel, expected_hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local version, hash, seen, snapshot, shown = ARGV[5], ARGV[6], tonumber(ARGV[7]), ARGV[8], ARGV[9]
 local old_entry, leaving, entry, list_names = ARGV[10], tonumber(ARGV[11]), ARGV[12], ARGV[13]

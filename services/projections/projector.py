@@ -25,7 +25,9 @@ def project(
 ) -> list[str]:
     """Bring `streams` up to date. Returns those on which another worker got there first."""
     kept = dict(zip(streams, projections.kept(generation, streams), strict=True))
-    starts = {stream: None if afresh else old.checkpoint for stream, old in kept.items()}
+    if afresh:
+        kept = {stream: old._replace(checkpoint=None) for stream, old in kept.items()}
+    starts = {stream: old.checkpoint for stream, old in kept.items()}
     folded = []
     for fold in catch_up(store, starts):
         if fold.history or fold.stuck:

@@ -130,14 +130,16 @@ def entry_for(stream: str, opened_at: str) -> str:
 
 
 def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
-    leaving = set(old.lists) - set(new.lists) if old.entry == new.entry else set(old.lists)
+    # A fold from the first event trusts nothing, and takes all its places anew.
+    staying = {*old.lists} & {*new.lists} if old.checkpoint and old.entry == new.entry else set()
+    leaving, joining = {*old.lists} - staying, {*new.lists} - staying
     version, stuck, document = new.shown
     view = b"%d\n%s\n%s" % (version, " ".join((stuck or "").split()).encode(), document)
     return Call(
         keys=[
             *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
             *(generation.key("checkpoint", new.stream), generation.key("view", new.stream)),
-            *(generation.key("list", name) for name in (*leaving, *new.lists)),
+            *(generation.key("list", name) for name in (*leaving, *joining)),
         ],
         args=[
             *(generation, new.stream, CHANNEL, old.hash),

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -24,7 +24,9 @@ def reading(name: str) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def writing(name: str, private: bool = False) -> Iterator[IO[bytes]]:
+def writing(
+    name: str, private: bool = False, check: Callable[[Path], None] | None = None
+) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, so a failure never spoils an earlier one."""
     if name == "-":
         yield sys.stdout.buffer
@@ -41,6 +43,8 @@ def writing(name: str, private: bool = False) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if check:
+            check(partial)
         partial.replace(path)
     except OSError as error:
         raise Unavailable(f"{name} cannot be written: {error.strerror}.") from None

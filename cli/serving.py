@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from typer import BadParameter, Option, Typer
 
 from scorelog.cli.session import AsJson, Data, RedisUrl, Token
-from scorelog.cli.stack.folder import DataFolder
+from scorelog.cli.stack.folder import Address, DataFolder
 from scorelog.domain.errors import Unavailable
 
 app = Typer()
@@ -36,11 +36,11 @@ def serve(
     with suppress(KeyboardInterrupt), DataFolder(data) as folder:
         # With a Redis of its own a service stores no games in the folder, so several can share it.
         if not _hold(folder, seconds=0 if redis else 1) and not redis:
-            by, _ = folder.announced() or ("another command", None)
+            by = (folder.announced() or Address("another command")).url
             raise Unavailable(f"The data folder {folder.path} is in use by {by}.")
         made = None if token or is_loopback(host) else folder.kept_token()
         with running(folder, redis, host, port, workers, token=token or made) as stack:
-            folder.announce(stack.url, token or made)
+            folder.announce(Address(stack.url, token or made, stack.redis_url))
             redis_url = stack.redis_url and without_password(stack.redis_url)
             where = redis_url if redis else str(folder.path)
             urls = [stack.url, *_network_urls(stack.url)] if host == "0.0.0.0" else [stack.url]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Option
 
-from scorelog.cli.stack.folder import DataFolder
+from scorelog.cli.stack.folder import Address, DataFolder
 from scorelog.domain.errors import Unavailable
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Session(ExitStack):
     def client(self) -> "Client":
         from scorelog.services.client import Client
 
-        url, token = (self._url, None) if self._url else self._find_or_start()
+        url, token, _ = Address(self._url) if self._url else self._find_or_start()
         return self.enter_context(Client(url, self._token or token, patience=3))
 
     def show(self, value: T, for_people: Callable[[T], object]) -> None:
@@ -75,21 +75,24 @@ class Session(ExitStack):
         with progress_bar(what) as progress:
             return client.run(job, progress)
 
-    def _find_or_start(self) -> tuple[str, str | None]:
+    def _find_or_start(self) -> Address:
         """A stack started for one command is not announced, since it may stop at any moment."""
         folder = self.enter_context(DataFolder(self._data))
-        deadline = time.monotonic() + FOLDER_PATIENCE_SECONDS
-        while not folder.try_to_hold():
-            if service := folder.announced():
+        for tries in range(FOLDER_PATIENCE_SECONDS * 10):
+            service = None if (held := folder.try_to_hold()) else folder.announced()
+            if service and self._redis in (None, service.redis_url):
                 return service
-            if time.monotonic() > deadline:
-                raise Unavailable(f"Another command is still using {folder.path}.")
-            time.sleep(0.1)
-        from scorelog.cli.stack.running import running
+            if held or self._redis:
+                from scorelog.cli.stack.running import for_one_command
 
-        # On a shared Redis a worker may be given anyone's job, and so must be able to finish it.
-        brief = not (self.long_work or self._redis)
-        return self.enter_context(running(folder, self._redis, brief=brief)).url, None
+                return Address(
+                    self.enter_context(for_one_command(folder, self._redis, self.long_work))
+                )
+            if tries == 30:
+                advice = "To run commands side by side, start `scorelog serve` first."
+                print(f"Waiting for a command that uses {folder.path}. {advice}", file=sys.stderr)
+            time.sleep(0.1)
+        raise Unavailable(f"Another command is still using {folder.path}.")
 
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,6 +3,8 @@
 import gzip
 import shutil
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any, cast
 
@@ -11,6 +13,7 @@ from typer import Argument, Exit, Option, Typer
 from scorelog.cli.files import reading, writing
 from scorelog.cli.output import count, table
 from scorelog.cli.session import Session, progress_bar, with_session
+from scorelog.domain.errors import Unreadable
 
 app = Typer()
 
@@ -39,7 +42,7 @@ def export(
     """Write a backup of everything, or a receipt for one game that anyone can verify."""
     client = session.client
     with ExitStack() as files:
-        out = files.enter_context(writing(file, private=game is None))
+        out = files.enter_context(writing(file, game is None, partial(_require_sound, file)))
         if file.endswith(".gz"):
             out = cast(IO[bytes], files.enter_context(gzip.GzipFile("", "wb", 3, out)))
         client.export(out, game)
@@ -88,6 +91,13 @@ def key(session: Session, game: Annotated[str, Argument(metavar="ID")]) -> None:
     session.show(
         {"scorer_key": found}, lambda _: print(found or "No token is set, so none is needed.")
     )
+
+
+def _require_sound(name: str, written: Path) -> None:
+    """A backup that cannot be restored must not take the place of one that can."""
+    if problems := _verify_file(str(written))["problems"]:
+        shutil.move(written, f"{name}.damaged")
+        raise Unreadable(f"The store is damaged, so the file is {name}.damaged. {problems[0]}")
 
 
 def _verify_file(name: str) -> dict[str, Any]:

@@ -1,7 +1,11 @@
 """`scorelog yahtzee`."""
 
+import re
 import secrets
 import sys
+import time
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option, Typer
@@ -9,14 +13,16 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table, title
 from scorelog.cli.prompts import keep_playing
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.cli.showing import show_yahtzee
-from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.errors import Malformed, Unavailable
 
 if TYPE_CHECKING:
     from scorelog.services.client import Game
 
 app = Typer(name="yahtzee", help="The whole game, with a coach.", no_args_is_help=True)
+
+SOLVE_PATIENCE_SECONDS = 300
 
 _KEYS = """\
 r roll   r 6 6 keep these and roll the rest   with real dice: r and all five
@@ -46,13 +52,12 @@ def play(
         opened = client.open(
             "yahtzee", id=game, players=names, dice=dice, joker=joker, computers=seats
         )
-    if opened["state"]["computers"]:
-        _solve(session, opened)
+    if opened["state"]["computers"] and not opened["finished"]:
+        _once_solved(client.advice, opened["id"])
 
     def act(game: "Game", words: list[str]) -> "Game":
         if words == ["h"]:
-            _solve(session, game)
-            best = client.advice(game["id"])["options"][:3]
+            best = _once_solved(client.advice, game["id"])["options"][:3]
             print("\n".join(f"{o['expected']:7.2f}  {_move(o)}" for o in best), file=sys.stderr)
             return game
         command = _command(words, game["state"])
@@ -68,8 +73,7 @@ def play(
 @with_session
 def advice(session: Session, game: GameId) -> None:
     """Rank every move by the points still to come."""
-    _solve(session, session.client.game(game))
-    found = session.client.advice(game)
+    found = _once_solved(session.client.advice, game)
     rows = ([_move(option), f"{option['expected']:.2f}"] for option in found["options"])
     session.show(found, lambda _: table(["Move", "Expected"], rows))
 
@@ -78,16 +82,22 @@ def advice(session: Session, game: GameId) -> None:
 @with_session
 def review(session: Session, game: GameId) -> None:
     """Show the decisions that cost points, and how many."""
-    played = session.client.game(game)
-    _solve(session, played)
-    names = played["state"]["players"]
-    session.show(session.client.review(game), lambda found: _show_review(names, found))
+    found = _once_solved(session.client.review, game)
+    session.show(found, partial(_show_review, session.client.game(game)["state"]["players"]))
 
 
-def _solve(session: Session, game: "Game") -> None:
-    if game["kind"] != "yahtzee":
-        raise Refused(f'"{game["id"]}" is not a game of Yahtzee.')
-    session.run("Working out the strategy", {"type": "solve", "joker": game["state"]["joker"]})
+def _once_solved(ask: Callable[[str], dict[str, Any]], game_id: str) -> dict[str, Any]:
+    """Asking starts the solve if it is the first time, and is refused with the progress."""
+    deadline = time.monotonic() + SOLVE_PATIENCE_SECONDS
+    with progress_bar("Asking the coach") as progress:
+        while True:
+            try:
+                return ask(game_id)
+            except Unavailable as wait:
+                done = re.search(r"(\d+)% done", str(wait))
+                if not done or time.monotonic() > deadline:
+                    raise
+                progress(int(done[1]), 100)
 
 
 def _after_computers(session: Session, game: "Game") -> "Game":

@@ -1,16 +1,16 @@
 """A client for a running service. It raises the errors of `scorelog.domain.errors`."""
 
 import json
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import IO, Any, NotRequired, Self, TypedDict
-from urllib.parse import quote
 
 import httpx
 
-from scorelog.domain.errors import Malformed, Refused, Unavailable
+from scorelog.domain.errors import Malformed, NotFound, Refused, Unavailable
 from scorelog.services.statuses import STATUSES
 
 Json = dict[str, Any]
@@ -139,7 +139,7 @@ class Client:
         return player
 
     def player(self, player_id: str) -> Player:
-        player: Player = self._get(f"/players/{quote(player_id, safe='')}")
+        player: Player = self._get(_path(player_id, "player"))
         return player
 
     def players(self) -> Iterator[Player]:
@@ -218,6 +218,8 @@ class Client:
         return self._send("GET", path, params=_given(query)).json()
 
     def _write(self, path: str, body: object, key: str | None = None, **query: object) -> Any:
+        if key and not (key.isascii() and key.isprintable() and key == key.strip()):
+            raise Malformed("An idempotency key is printable ASCII.")
         headers = {"Idempotency-Key": key or secrets.token_urlsafe(12)}
         text = json.dumps(body).encode()
         return self._send("POST", path, content=text, headers=headers, params=_given(query)).json()
@@ -250,8 +252,10 @@ class Client:
         raise _ERRORS.get(response.status_code, Refused)(response.json()["detail"])
 
 
-def _path(game_id: str) -> str:
-    return f"/games/{quote(game_id, safe='', errors='replace') or '%20'}"
+def _path(id: str, kind: str = "game") -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
+        raise NotFound(f"There is no {kind} {id!r}.")
+    return f"/{kind}s/{id}"
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """Long jobs: asking for one, and seeing how far it is."""
 
+import re
 import secrets
 import time
 from typing import Annotated, Any, Literal, get_args
@@ -107,7 +108,7 @@ def report_progress(job: Job, done: int, total: int) -> None:
 
 def job_report(queue: Queue, job_id: str) -> JobReport:
     """Only of jobs that `start_job` made: those of outside callers are theirs alone."""
-    job = queue.fetch_job(job_id) if job_id.startswith("job-") else None
+    job = queue.fetch_job(job_id) if re.fullmatch(r"job-[0-9a-f]{24}", job_id) else None
     if job is None or "type" not in job.meta:
         raise NotFound(f'There is no job "{job_id}". A job is kept for a day.')
     report = {"id": job.id, "type": job.meta["type"], "progress": job.meta.get("progress", {})}

@@ -1,16 +1,25 @@
 """The data folder: one service holds it at a time, and says there where it listens."""
 
 import fcntl
+import json
 import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Self
+from typing import NamedTuple, Self
 
 from platformdirs import user_data_path
 
 from scorelog.domain.errors import Unavailable
+
+
+class Address(NamedTuple):
+    """Of the service that holds the folder."""
+
+    url: str
+    token: str | None = None
+    redis_url: str | None = None
 
 
 class DataFolder:
@@ -42,15 +51,13 @@ class DataFolder:
             self._address.unlink(missing_ok=True)
         return self._held
 
-    def announce(self, url: str, token: str | None) -> None:
+    def announce(self, address: Address) -> None:
         if self._held:
-            _write_privately(self._address, f"{url} {token or ''}").replace(self._address)
+            _write_privately(self._address, json.dumps(address)).replace(self._address)
 
-    def announced(self) -> tuple[str, str | None] | None:
-        """The URL and token of the service that holds the folder."""
+    def announced(self) -> Address | None:
         with suppress(FileNotFoundError):
-            url, _, token = self._address.read_text().partition(" ")
-            return url, token or None
+            return Address(*json.loads(self._address.read_text()))
         return None
 
     def kept_token(self) -> str:

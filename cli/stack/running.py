@@ -18,7 +18,8 @@ from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
 from scorelog.services import limits, queues
 from scorelog.services.backend import Backend, on_server
-from scorelog.services.status import risks_of
+from scorelog.services.projections.generations import REVISION
+from scorelog.services.status import risks_of, status_of
 
 CATCH_UP_SECONDS = 10
 
@@ -26,6 +27,7 @@ CATCH_UP_SECONDS = 10
 class Stack(NamedTuple):
     url: str
     redis_url: str | None
+    backend: Backend
 
 
 @contextmanager
@@ -37,16 +39,15 @@ def running(
     workers: int = 1,
     *,
     token: str | None = None,
-    brief: bool = False,
+    in_threads: bool = False,
 ) -> Iterator[Stack]:
-    """A `brief` stack runs its workers in threads, which start far sooner than processes."""
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
             backend = on_given_server(redis_url)
         else:
             backend, redis_url = open_storage(folder, exits)
-        if redis_url and not brief:
+        if redis_url and not in_threads:
             exits.enter_context(worker_processes(redis_url, workers))
         elif workers:
             from scorelog.workers.worker import work_in_threads
@@ -57,7 +58,25 @@ def running(
         if workers:
             _await_projections(backend)
         exits.enter_context(_api(backend, listener, token))
-        yield Stack(_url_of(listener), redis_url)
+        yield Stack(_url_of(listener), redis_url, backend)
+
+
+@contextmanager
+def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) -> Iterator[str]:
+    """Threads start far sooner than processes, and processes use more than one core.
+
+    A Redis that has workers gets no more: these could be given anyone's job, and then be stopped.
+    """
+    staffed = redis_url and all(q.workers for q in status_of(on_server(redis_url)).queues.values())
+    in_threads = not (long_work or redis_url)
+    with running(folder, redis_url, workers=0 if staffed else 1, in_threads=in_threads) as stack:
+        # A replay that starts by itself would otherwise be cut off by the end of every command.
+        generations, deadline = stack.backend.projections.generations, time.monotonic() + 30
+        while generations.served().revision < REVISION and (
+            generations.building() or time.monotonic() < deadline
+        ):
+            time.sleep(0.05)
+        yield stack.url
 
 
 def on_given_server(redis_url: str) -> Backend:

@@ -23,7 +23,7 @@ class Permission(BaseModel):
 @router.get("/healthz")
 def check_health(request: Request) -> dict[str, str]:
     """200 once commands are accepted."""
-    service_of(request).backend.redis.ping()
+    service_of(request).backend.store.require_writable()
     return {"status": "ok"}
 
 

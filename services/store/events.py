@@ -61,6 +61,10 @@ class EventStore:
         require_known_format(int(stored or 0), "The store")
         return stored is None and bool(self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True))
 
+    def require_writable(self) -> None:
+        """This changes nothing, but a Redis that is full or a replica refuses it."""
+        self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True)
+
     def append(self, appends: Sequence[Append]) -> list[Outcome]:
         """Each is atomic and stands alone. Together they take one round trip and one sync."""
         replies = run_each(self._redis, self._script, [_call(append) for append in appends])

@@ -123,7 +123,7 @@ def test_jobs_of_outside_callers_are_not_served(service):
     queue.enqueue(
         "scorelog.workers.jobs.open_game",
         {"kind": "dice"},
-        job_id="job-mine",
+        job_id=f"job-{0:024}",
         meta={"type": "replay"},
     )
-    assert service.http.get("/jobs/job-mine").status_code == 404
+    assert service.http.get(f"/jobs/job-{0:024}").status_code == 404

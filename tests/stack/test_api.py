@@ -106,7 +106,7 @@ def test_an_idempotency_key_makes_a_retry_harmless(api):
         ("GET", "{game}/advice", None, 404, "not a yahtzee game"),
         ("GET", "/games?kind=chess", None, 422, '"chess" is not a game'),
         ("GET", "/feed?cursor=x", None, 422, "cursor"),
-        ("GET", "/jobs/nope", None, 404, 'no job "nope"'),
+        ("GET", "/jobs/job-a.b", None, 404, 'no job "job-a.b"'),
         ("GET", "/players/nope", None, 404, 'no player "nope"'),
         ("GET", "/nothing", None, 404, "GET /api/v1/nothing"),
     ],

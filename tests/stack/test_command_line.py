@@ -60,6 +60,8 @@ def test_the_rules_work_with_no_redis():
         (["tennis", "simulate", "weak", "strong", "--format", "fast5"], 1, 'Did you mean "fast4"?'),
         (["open", "tenis"], 1, 'Did you mean "tennis"?'),
         (["show", "nope"], 1, 'no game "nope"'),
+        (["show", "."], 1, "no game '.'"),
+        (["submit", "nope", "{}", "--key", "café"], 1, "printable ASCII"),
         (["import", "no.csv"], 1, "no.csv cannot be read"),
         (["gmaes"], 2, "Did you mean 'games'"),
         (["dice", "roll", "x"], 2, "valid integer"),

@@ -124,6 +124,7 @@ def test_a_redis_that_is_away_or_full_gets_503_and_no_restart_is_needed(tmp_path
             break_it()
             refused = service.http.post(f"/games/{game}/commands", json=ROLL)
             assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+            assert httpx.get(f"{service.url}/healthz").status_code == 503
             mend_it()
             reply = service.client.submit(game, ROLL)
             assert service.client.game(game, min_version=reply["version"]) == reply
@@ -238,3 +239,49 @@ def test_with_no_worker_commands_are_stored_and_readers_are_told_why_they_wait(
         assert "no worker has folded" in service.http.get(f"/games/{game}").json()["detail"]
         with Process([SCORELOG, "worker", "--redis", service.banner["redis"]]):
             assert service.client.game(game)["version"] == 2
+
+
+def test_a_given_redis_is_used_whatever_runs_on_the_folder(service, tmp_path):
+    appends = service.client.status()["appends"]
+    with RedisServer(tmp_path / "redis") as other:
+        assert (
+            scorelog("dice", "roll", "--data", service.data, "--redis", other.url).returncode == 0
+        )
+        assert (other.client.xlen("scorelog:feed"), service.client.status()["appends"]) == (
+            1,
+            appends,
+        )
+
+
+def test_a_command_adds_no_workers_to_a_redis_that_has_them(service, tmp_path):
+    eventually(
+        lambda: all(queue["workers"] for queue in service.client.status()["queues"].values())
+    )
+    born = service.redis().keys("rq:worker:*")
+    done = scorelog(
+        "tennis", "simulate", "weak", "weak", "--data", tmp_path, "--redis", service.banner["redis"]
+    )
+    assert (done.returncode, set(service.redis().keys("rq:worker:*")) - set(born)) == (0, set())
+
+
+def test_a_command_waits_for_deleted_projections_to_be_replayed(tmp_path):
+    with Service(tmp_path / "data", "--workers", "0") as service:
+        service.client.open("dice", id="den")
+        service.redis().delete("scorelog:unfolded", *service.redis().keys("scorelog:view:*"))
+    assert "den" in scorelog("games", "--data", service.data).stdout
+
+
+def test_an_export_of_a_damaged_store_does_not_replace_a_good_one(tmp_path):
+    backup = tmp_path / "backup.jsonl"
+    with Service(tmp_path / "data") as service:
+        service.client.open(**match(id="m"), commands=points("111"))
+        service.json("export", backup)
+        good = backup.read_bytes()
+        service.redis().xdel("scorelog:stream:m", "2-0")
+        done = service.run("export", backup)
+    assert (done.returncode, 'Event 2 of "m"' in done.stderr, backup.read_bytes()) == (
+        1,
+        True,
+        good,
+    )
+    assert (tmp_path / "backup.jsonl.damaged").exists()

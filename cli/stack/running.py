@@ -89,7 +89,7 @@ def on_given_server(redis_url: str) -> Backend:
 @contextmanager
 def worker_processes(redis_url: str, count: int) -> Iterator[None]:
     """`count` processes for each queue."""
-    environment = os.environ | {"SCORELOG_REDIS_URL": redis_url, "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {"SCORELOG_REDIS_URL": redis_url}
     with Supervisor() as supervisor:
         for queue in queues.ALL * count:
             command = [sys.executable, "-P", "-m", "scorelog.workers", queue]

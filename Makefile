@@ -1,6 +1,8 @@
 PYTHON ?= python3
+export OPENBLAS_NUM_THREADS = 1
 BIN := .venv/bin
 PAGE := services/api/page/index.html
+SIDE_BY_SIDE := --numprocesses 2 --dist loadfile
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 # The editable install links each file, so a new file, which touches its folder, needs a new one.
@@ -13,7 +15,7 @@ run: install
 	$(BIN)/scorelog serve $(ARGS)
 
 test: .venv/dev-tools install system-tools
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(SIDE_BY_SIDE) $(ARGS)
 
 lint: .venv/dev-tools install
 	$(BIN)/ruff check
@@ -24,7 +26,7 @@ lint: .venv/dev-tools install
 
 bench: .venv/dev-tools install system-tools
 	$(PIP_INSTALL) --editable '.[bench]' --config-settings editable_mode=strict
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 chaos: .venv/dev-tools install system-tools
 	$(BIN)/python -m tests.chaos.harness $(ARGS)
@@ -55,7 +57,7 @@ lower-bounds: $(PAGE) system-tools
 	$(PYTHON) -m venv --clear build/lower-bounds
 	sed -n 's/^    "\([a-z-]*\)[][a-z]*>=\(.*\)",$$/\1==\2/p' pyproject.toml > build/lower-bounds/oldest.txt
 	build/lower-bounds/bin/pip install --quiet --constraint build/lower-bounds/oldest.txt '.[dev]'
-	build/lower-bounds/bin/pytest --ignore tests/browser --ignore tests/manual/test_installing.py $(ARGS)
+	build/lower-bounds/bin/pytest $(SIDE_BY_SIDE) --ignore tests/browser --ignore tests/manual/test_installing.py $(ARGS)
 
 pins:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt

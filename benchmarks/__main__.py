@@ -11,15 +11,8 @@ BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         *(commands.append, commands.http, bulk.import_and_replay, bulk.live_memory),
-        *(
-            live.delay,
-            live.crowd,
-            live.recovery,
-            bulk.growth,
-            commands.long_match,
-            games.poker,
-            games.yahtzee,
-        ),
+        *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
+        *(games.poker, games.yahtzee),
     )
 }
 

@@ -118,7 +118,7 @@ def test_a_date_is_never_guessed(date, because):
         (b"winner,loser\nAnn,Bea\n", "list of results"),
         (b"winner,Winner\n1,2\n", 'two columns named "winner"'),
         (b"PK\x03\x04....", "Save the sheet as CSV"),
-        (gzip.compress(b"winner\n1\n")[:-9], "gzip file is damaged"),
+        (gzip.compress(b"winner\n1\n", mtime=0)[:-9], "gzip file is damaged"),
         ("winner\nZoë\n".encode() + "Zoë\n".encode("cp1252"), "mixes UTF-8"),
     ],
 )

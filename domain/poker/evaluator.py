@@ -74,9 +74,9 @@ class Evaluator:
         return keys if 5 <= len(keys) == len(cards) <= 7 else self._parse_slowly(cards)
 
     def strength_of_parsed(self, keys: Sequence[int]) -> int:
-        total = sum(keys)
+        total = sum(keys, THREE_OF_EACH_SUIT)
         plain = self.by_ranks[total >> SUIT_BITS]
-        flush = total + THREE_OF_EACH_SUIT & FLUSH_BITS
+        flush = total & FLUSH_BITS
         if not flush:
             return plain
         suit = flush >> 3

@@ -36,6 +36,10 @@ def keep_playing(
     print(f"Game {game['id']} is stored. --game {game['id']} takes it up again.", file=sys.stderr)
 
 
+def no_such_key(words: list[str]) -> Malformed:
+    return Malformed(f'"{" ".join(words)}" is not one of the keys. ? lists them.')
+
+
 def _ask() -> list[str]:
     print("> ", end="", file=sys.stderr, flush=True)
     try:

@@ -8,10 +8,10 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.files import writing
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table
-from scorelog.cli.prompts import keep_playing
+from scorelog.cli.prompts import keep_playing, no_such_key
 from scorelog.cli.session import Session, with_session
 from scorelog.cli.showing import show_game, show_tennis
-from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.errors import Refused
 
 if TYPE_CHECKING:
     from scorelog.services.client import Game
@@ -152,7 +152,7 @@ def _command(words: list[str], server: int) -> dict[str, object]:
             return {"type": ending, "side": side}
         case ["suspend" | "resume" | "abandon" as change]:
             return {"type": change}
-    raise Malformed(f'"{" ".join(words)}" is not one of the keys. ? lists them.')
+    raise no_such_key(words)
 
 
 def _show_points(session: Session, game: "Game") -> None:

@@ -12,7 +12,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table, title
-from scorelog.cli.prompts import keep_playing
+from scorelog.cli.prompts import keep_playing, no_such_key
 from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.cli.showing import show_yahtzee
 from scorelog.domain.errors import Malformed, Unavailable
@@ -126,7 +126,7 @@ def _command(words: list[str], state: dict[str, Any]) -> dict[str, object]:
         return {"type": "score", "box": named[0]}
     if words == ["give", "up"]:
         return {"type": "give_up"}
-    raise Malformed(f'"{" ".join(words)}" is not one of the keys. ? lists them.')
+    raise no_such_key(words)
 
 
 def _move(option: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, StringConstraints
@@ -33,3 +34,8 @@ class Player(Value):
 
 def is_player_id(text: str) -> bool:
     return re.fullmatch(r"p-[0-9a-f]{16}", text) is not None
+
+
+def repeats_a_registered_player(players: Iterable[Player]) -> bool:
+    ids = [player.id for player in players if player.id]
+    return len(set(ids)) < len(ids)

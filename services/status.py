@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import Field
-from pydantic_core import from_json
 from redis import Redis, ResponseError
 from rq import Worker
 
@@ -75,7 +74,7 @@ def _lag(backend: Backend) -> float:
     now = oldest = datetime.now(UTC)
     for page in filter(None, pages):
         try:
-            oldest = min(oldest, datetime.fromisoformat(from_json(page[0].body)["at"]))
+            oldest = min(oldest, datetime.fromisoformat(page[0].fields()["at"]))
         except (ValueError, KeyError, TypeError):
             continue  # It shows as a stuck game.
     return (now - oldest).total_seconds()

@@ -36,8 +36,7 @@ def rank_hands(hands: ArrayLike, rules: str | RuleSet = "holdem") -> Ints:
     cards = np.asarray(hands)
     if cards.ndim != 2 or not 5 <= cards.shape[1] <= 7 or cards.dtype.kind not in "iu":
         raise Malformed("Give whole numbers, a row a hand, with five to seven columns.")
-    in_deck = [card for card in range(52) if RANKS[rank_of(card)] in rules.deck]
-    bad = ~np.isin(cards, in_deck).all(axis=1)
+    bad = ~np.isin(cards, rules.cards).all(axis=1)
     if not bad.any():
         bad = np.bitwise_count(_WHICH[cards].sum(axis=1)) != cards.shape[1]
     if bad.any():

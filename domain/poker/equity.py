@@ -11,7 +11,7 @@ from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Value
 from scorelog.domain.poker import boards
 from scorelog.domain.poker.batch import Ints, look_ups, strengths
-from scorelog.domain.poker.cards import RANKS, Cards, rank_of, require_distinct, suit_of
+from scorelog.domain.poker.cards import Cards, require_distinct, suit_of
 from scorelog.domain.poker.evaluator import evaluators
 from scorelog.domain.poker.rules import Rules
 
@@ -83,7 +83,7 @@ def equity(question: EquityQuestion) -> Equity:
 
 def _runouts(question: EquityQuestion) -> tuple[boards.Runouts, bool]:
     rules, size, dealt = question.rules, question.to_come, question.dealt
-    stub = [card for card in range(52) if RANKS[rank_of(card)] in rules.deck and card not in dealt]
+    stub = [card for card in rules.cards if card not in dealt]
     per_row = len(question.hands) * sum(
         len(look_ups(evaluator, rules.hole_cards, rules.board_cards, rules.must_use))
         for evaluator in evaluators(rules)

@@ -87,6 +87,10 @@ class RuleSet(Value):
         """High before low. The first decides a plain comparison."""
         return [ranking for ranking in (self.high, self.low) if ranking]
 
+    @property
+    def cards(self) -> list[Card]:
+        return [card for card, name in enumerate(NAMES) if name[0] in self.deck]
+
     def require_in_deck(self, cards: Sequence[Card]) -> None:
         for card in cards:
             if RANKS[rank_of(card)] not in self.deck:

@@ -50,12 +50,13 @@ def settle(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead: i
     ]
     bets = [seat.bet for seat in seats]
     pots = [(pot, _awards(pot, rules, hands, board)) for pot in make_pots(bets, list(live), dead)]
-    payouts = uncalled(bets)
+    returned = uncalled(bets)
+    payouts = list(returned)
     for _, awards in pots:
         for award in awards:
             for seat, chips in zip(award.reason.winners, award.chips, strict=True):
                 payouts[seat - 1] += chips
-    return Settlement(hands, pots, uncalled(bets), payouts)
+    return Settlement(hands, pots, returned, payouts)
 
 
 def _awards(

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.game import Context
-from scorelog.domain.players import Player
+from scorelog.domain.players import Player, repeats_a_registered_player
 from scorelog.domain.tennis import commands, events
 from scorelog.domain.tennis.events import TennisEvent
 from scorelog.domain.tennis.match import Match
@@ -19,8 +19,7 @@ _point_won = cache(events.PointWon)
 
 def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpened:
     one, two = (tuple(map(context.player, team)) for team in opening.players)
-    registered = [player.id for player in (*one, *two) if player.id]
-    if len(set(registered)) < len(registered):
+    if repeats_a_registered_player((*one, *two)):
         raise Malformed("A registered player can take only one place in a match.")
     return events.MatchOpened(
         kind=opening.kind,

@@ -20,7 +20,7 @@ from scorelog.domain.tennis.events import (
 )
 from scorelog.domain.tennis.formats import Race, parse_format
 from scorelog.domain.tennis.joining import score_at, with_server
-from scorelog.domain.tennis.score import Score, tiebreak_turn
+from scorelog.domain.tennis.score import Score, server_at
 from scorelog.domain.tennis.sides import Pair, Side, other, plus_one, replacing
 from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
 
@@ -126,9 +126,7 @@ def _point(
     after = plus_one(points, winner)
     ends_game = race.is_won(after)
     if tiebreak:
-        play = Play(
-            other(opener) if tiebreak_turn(points) % 2 else opener, winner, how, second_serve
-        )
+        play = Play(server_at(opener, tiebreak, points), winner, how, second_serve)
     else:
         break_point = race.is_won(plus_one(points, other(opener)))
         play = Play(opener, winner, how, second_serve, break_point, ends_game)

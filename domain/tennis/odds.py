@@ -7,7 +7,7 @@ pairs of points or games in which both sides serve alike, which has a closed for
 from functools import cache, lru_cache
 
 from scorelog.domain.tennis.formats import Format, Race, SetFormat
-from scorelog.domain.tennis.score import Score, tiebreak_turn
+from scorelog.domain.tennis.score import Score, server_at
 from scorelog.domain.tennis.sides import SIDES, Pair, Side, leader, other, plus_one
 
 SetEndings = dict[tuple[Side, Side], float]
@@ -90,7 +90,7 @@ class _Odds:
         if _is_level_at_the_end(race, points):
             second = other(opener) if tiebreak else opener
             return _two_clear(self._point[opener], self._point[second])
-        server = other(opener) if tiebreak and tiebreak_turn(points) % 2 else opener
+        server = server_at(opener, tiebreak, points)
         won, lost = (self._game(race, tiebreak, opener, plus_one(points, side)) for side in SIDES)
         return self._point[server] * won + (1 - self._point[server]) * lost
 

@@ -52,11 +52,11 @@ class Score(NamedTuple):
     @property
     def service_turn(self) -> int:
         """How often the serve has changed sides within this game."""
-        return tiebreak_turn(self.points) if self.in_tiebreak else 0
+        return _tiebreak_turn(self.points) if self.in_tiebreak else 0
 
     @property
     def server(self) -> Side:
-        return other(self.opener) if self.service_turn % 2 else self.opener
+        return server_at(self.opener, self.in_tiebreak, self.points)
 
     def after_point(self, side: Side) -> "Score":
         points = plus_one(self.points, side)
@@ -90,6 +90,10 @@ class Score(NamedTuple):
         return " ".join(map(str, sets))
 
 
-def tiebreak_turn(points: Pair) -> int:
+def server_at(opener: Side, in_tiebreak: bool, points: Pair) -> Side:
+    return other(opener) if in_tiebreak and _tiebreak_turn(points) % 2 else opener
+
+
+def _tiebreak_turn(points: Pair) -> int:
     """The opener serves one point of a tiebreak, then the sides serve two each."""
     return (points[0] + points[1] + 1) // 2

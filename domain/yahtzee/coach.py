@@ -70,9 +70,13 @@ class Review(Value):
     costs: list[float] = Field(description="For each seat, the expected points given away.")
 
 
-def advise(strategy: Strategy, table: Table) -> Advice:
+def require_a_move_to_make(table: Table) -> None:
     if table.finished:
         raise Refused("The game is over. Its review shows what each decision cost.")
+
+
+def advise(strategy: Strategy, table: Table) -> Advice:
+    require_a_move_to_make(table)
     options = sorted(_options(strategy, table), key=lambda option: -round(option.expected, 9))
     top = options[0]
     best = Keep(keep=top.keep) if isinstance(top, Keep) else Fill(box=top.box)

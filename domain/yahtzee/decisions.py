@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from scorelog.domain.dice.outcomes import FACES
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.game import Context
+from scorelog.domain.players import repeats_a_registered_player
 from scorelog.domain.yahtzee import messages
 from scorelog.domain.yahtzee.card import choices, yahtzee_bonus
 from scorelog.domain.yahtzee.fair import commitment_to, fair_roll
@@ -15,8 +16,7 @@ from scorelog.domain.yahtzee.table import Table
 
 def open_game(opening: messages.OpenYahtzee, context: Context) -> messages.YahtzeeOpened:
     players = [context.player(name) for name in opening.players]
-    registered = [player.id for player in players if player.id]
-    if len(set(registered)) < len(registered):
+    if repeats_a_registered_player(players):
         raise Malformed("A registered player can take only one seat.")
     for seat in opening.computers:
         if not 1 <= seat <= len(players):

@@ -8,7 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from pydantic import BaseModel, Field
 
-from scorelog.domain.errors import NotAllowed, Unidentified
+from scorelog.domain.errors import NotAllowed
 from scorelog.services.api.service import Service, service_of
 from scorelog.services.status import Status, status_of
 
@@ -38,7 +38,7 @@ async def check_access(request: Request, game: str | None = None) -> Permission:
     access = service_of(request).access
     try:
         access.require(request, game)
-    except (Unidentified, NotAllowed):
+    except NotAllowed:
         return Permission(token_needed=True, allowed=False)
     return Permission(token_needed=not access.is_open, allowed=True)
 

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Request
 
-from scorelog.domain.errors import NotFound, Refused
+from scorelog.domain.errors import NotFound
 from scorelog.domain.game import Audit
 from scorelog.domain.yahtzee.audit import audit
-from scorelog.domain.yahtzee.coach import Advice, Review, advise, review
+from scorelog.domain.yahtzee.coach import Advice, Review, advise, require_a_move_to_make, review
 from scorelog.domain.yahtzee.table import Table
 from scorelog.services.api.games import stream_of_game
 from scorelog.services.api.service import service_of
@@ -20,8 +20,7 @@ def give_advice(request: Request, id: str) -> Advice:
     """Every keep and box by expected points. 503 while the strategy is being computed."""
     backend = service_of(request).backend
     table = _table(backend, id)
-    if table.finished:
-        raise Refused("The game is over. Its review shows what each decision cost.")
+    require_a_move_to_make(table)  # Before a solve is started for nothing.
     return advise(backend.strategies.get(table.opened.joker), table)
 
 

@@ -1,31 +1,23 @@
 """Verifying the store while it is in use: chains, gaps, lost tails and projections."""
 
-from collections.abc import Iterator
-
 from scorelog.services.backup.checking import StreamCheck, Verdict
 from scorelog.services.folding import Fold
 from scorelog.services.projections.projector import projection_of
 from scorelog.services.projections.replay import Progress
 from scorelog.services.projections.store import Projection, Projections, Shown
-from scorelog.services.store.events import EventStore, Pointer
+from scorelog.services.store.events import EventStore
 
 
 def verify_store(store: EventStore, projections: Projections, progress: Progress) -> Verdict:
     verdict = Verdict()
     # The feed says how long each stream should be, which is what shows a lost tail.
-    promised = {pointer.stream: pointer.last for pointer in _whole_feed(store)}
+    appends = store.feed_after("0-0", store.feed_head())
+    promised = {pointer.stream: pointer.last for pointer in appends}
     streams = sorted({*promised, *store.streams()})
     for done, stream in enumerate(streams, 1):
         _verify_stream(store, projections, stream, promised.get(stream, 0), verdict)
         progress(done, len(streams))
     return verdict
-
-
-def _whole_feed(store: EventStore) -> Iterator[Pointer]:
-    start, head = "-", store.feed_head()
-    while pointers := store.feed(start, head):
-        yield from pointers
-        start = f"({pointers[-1].cursor}"
 
 
 def _verify_stream(

@@ -112,10 +112,7 @@ class Replay:
 
     def _follow_feed(self, generation: Generation, cursor: str) -> str:
         head = self._store.feed_head()
-        touched: set[str] = set()
-        while pointers := self._store.feed(f"({cursor}", head):
-            touched.update(pointer.stream for pointer in pointers)
-            cursor = pointers[-1].cursor
+        touched = {pointer.stream for pointer in self._store.feed_after(cursor, head)}
         self._fold(generation, sorted(touched))
         return head
 

@@ -136,6 +136,12 @@ class EventStore:
             )
         ]
 
+    def feed_after(self, cursor: str, head: str) -> Iterator[Pointer]:
+        """Every append as far as `head`, read a page at a time."""
+        while pointers := self.feed(f"({cursor}", head):
+            yield from pointers
+            cursor = pointers[-1].cursor
+
     def feed_head(self) -> str:
         last = self._redis.xrevrange(keys.FEED, count=1)
         return str(last[0][0].decode()) if last else "0-0"

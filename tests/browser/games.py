@@ -1,10 +1,8 @@
 """Games set up through the API, for a browser to find."""
 
+from tests.support.stories import points
+
 SIX_ALL = "11112222" * 6
-
-
-def points(winners):
-    return [{"type": "point", "winner": int(side)} for side in winners]
 
 
 def open_game(service, kind, **options):

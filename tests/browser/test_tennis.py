@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.games import SIX_ALL, latest, open_match, point_winners, points, send, shown_game
+from tests.browser.games import SIX_ALL, latest, open_match, point_winners, send, shown_game
 from tests.browser.visitors import button, field, flaws, link
+from tests.support.stories import points
 
 OFFLINE = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED")
 COMMANDS = "**/commands?*"

@@ -132,12 +132,12 @@ class RedisServer(Process):
 class Service(Process):
     """`scorelog serve`, with `http` for raw requests under /api/v1 and a `client`."""
 
-    def __init__(self, data, *args, with_redis=True, token=None, port=None, command=(SCORELOG,)):
+    def __init__(self, data, *args, with_redis=True, token=None, command=(SCORELOG,)):
         if with_redis and "--redis" not in args:
             needs.redis_server()
         data.parent.mkdir(parents=True, exist_ok=True)
         self.data, self.token, self.log = data, token, data.with_suffix(".log")
-        port = port or free_port()
+        port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.client = Client(self.url, token)
         self.http = httpx.Client(base_url=f"{self.url}/api/v1", timeout=30)

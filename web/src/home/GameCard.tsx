@@ -16,7 +16,7 @@ function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
       const sets = state.sets.map(({ games, tiebreak }) =>
         tiebreak && games[0] + games[1] === 1 ? tiebreak : games,
       );
-      if (state.winner === null || state.status !== "completed") sets.push(state.games);
+      if (state.status !== "completed") sets.push(state.games);
       return state.players.map((name, at) => ({
         name,
         score: sets.map((games) => games[at]).join("\u2002"),

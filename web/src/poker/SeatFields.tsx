@@ -2,8 +2,9 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
 import { formatPercent } from "../app/formats";
 import { NameField } from "../players/NameField";
-import { Checkbox, TextField } from "../ui/fields";
+import { Checkbox } from "../ui/fields";
 import { CardsField } from "./CardsField";
+import { ChipsField } from "./ChipsField";
 
 export type Seat = { name: string; cards: string; bet: string; folded: boolean };
 
@@ -39,12 +40,8 @@ export function SeatFields({
           onChange={(name) => onChange({ name })}
           error={errors[`seats #${number} name`]}
         />
-        <TextField
+        <ChipsField
           label={t("poker.bet")}
-          type="number"
-          inputMode="numeric"
-          min={0}
-          placeholder="0"
           value={seat.bet}
           onChange={(bet) => onChange({ bet })}
           error={errors[`seats #${number} bet`]}

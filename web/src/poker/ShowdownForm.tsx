@@ -4,9 +4,9 @@ import type { Schemas } from "../api/types";
 import { useIdentify } from "../players/NameField";
 import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
-import { TextField } from "../ui/fields";
 import { useRows } from "../ui/useRows";
 import { CardsField } from "./CardsField";
+import { ChipsField } from "./ChipsField";
 import { cardsIn } from "./cards";
 import { EquityNote, useEquity } from "./equity";
 import { type Seat, SeatFields } from "./SeatFields";
@@ -121,16 +121,7 @@ export function ShowdownForm({ state: { rules, last }, onSettle, request }: Prop
         />
       ))}
       <EquityNote equity={equity} />
-      <TextField
-        label={t("poker.dead")}
-        type="number"
-        inputMode="numeric"
-        min={0}
-        placeholder="0"
-        value={dead}
-        onChange={setDead}
-        error={errors.dead}
-      />
+      <ChipsField label={t("poker.dead")} value={dead} onChange={setDead} error={errors.dead} />
     </Form>
   );
 }

@@ -3,8 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useLive } from "../api/live";
 import { useGame } from "../api/reads";
 import { Refusal } from "../ui/Refusal";
-import { Scoreboard } from "./Scoreboard";
-import { stakesOf } from "./wording";
+import { Scoreboard, Stakes } from "./Scoreboard";
 
 /** The scoreboard alone on a transparent page, as a browser source for streaming software. */
 export function Overlay({ id }: { id: string }) {
@@ -26,11 +25,7 @@ export function Overlay({ id }: { id: string }) {
             <Scoreboard state={game.state} />
           </div>
           <p className="chips">
-            {stakesOf(game.state, t).map((stake) => (
-              <span key={stake} className="chip loud">
-                {stake}
-              </span>
-            ))}
+            <Stakes state={game.state} />
           </p>
         </>
       ) : (

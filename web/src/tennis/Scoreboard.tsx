@@ -68,6 +68,15 @@ function SetScore({ set: { games, tiebreak }, at }: { set: Schemas["SetView"]; a
   );
 }
 
+export function Stakes({ state }: Props) {
+  const { t } = useTranslation();
+  return stakesOf(state, t).map((stake) => (
+    <span key={stake} className="chip loud">
+      {stake}
+    </span>
+  ));
+}
+
 /** The board and the call, which a screen reader announces as it changes. */
 export function MatchView({ state }: Props) {
   const { t } = useTranslation();
@@ -80,11 +89,7 @@ export function MatchView({ state }: Props) {
         <p className="call">{callOf(state, t)}</p>
         <p className="chips">
           {state.change_ends && <span className="chip loud">{t("tennis.changeEnds")}</span>}
-          {stakesOf(state, t).map((stake) => (
-            <span key={stake} className="chip loud">
-              {stake}
-            </span>
-          ))}
+          <Stakes state={state} />
           {!isOver(state) && (
             <span className="chip">{t(`tennis.serves.${state.court}`, { name: server })}</span>
           )}

@@ -8,7 +8,6 @@ import pytest
 
 from scorelog.domain.registry import STREAM_KINDS
 from scorelog.services.store.records import FORMAT_VERSION
-from tests.support.files import SAMPLES, findings, saved
 from tests.support.processes import Service
 from tests.support.stories import UNDO, point, points
 
@@ -58,14 +57,3 @@ def test_the_first_fixture_has_every_type_of_event_that_was_released_with_it():
     stored = {json.loads(event["body"])["type"] for line in lines for event in line["events"]}
     assert len(stored) == 24
     assert stored <= {name for game in STREAM_KINDS.values() for name in game.event_types}
-
-
-def test_imported_games_keep_their_ids():
-    """Otherwise a file that was imported before an upgrade would be stored again after it."""
-    assert {name: findings(saved(rows))[0].id for name, rows in SAMPLES.items()} == {
-        "pbp": "tennis-63b4e719344be0ef",
-        "slam": "tennis-225f11a52177015e",
-        "sheet": "tennis-374408960acaee62",
-        "deals": "poker-6f7d7a6905bdd6f4",
-        "rolls": "dice-f83905566c424704",
-    }

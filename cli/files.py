@@ -18,7 +18,11 @@ def reading(name: str) -> Iterator[IO[bytes]]:
     try:
         file = Path(name).open("rb")  # noqa: SIM115
     except OSError as error:
-        raise NotFound(f"{name} cannot be read: {error.strerror}.") from None
+        raise NotFound(
+            f"{name} cannot be read: {error.strerror}.",
+            code="file_unreadable",
+            cause=error.strerror,
+        ) from None
     with file:
         yield file
 
@@ -47,7 +51,9 @@ def writing(
             check(partial)
         partial.replace(path)
     except OSError as error:
-        raise Unavailable(f"{name} cannot be written: {error.strerror}.") from None
+        raise Unavailable(
+            f"{name} cannot be written: {error.strerror}.", code="disk_failed", cause=error.strerror
+        ) from None
     finally:
         if partial.exists():
             partial.unlink()
@@ -64,4 +70,4 @@ def rules_option(name_or_file: str) -> object:
         try:
             return rules_from_toml(read_text(file.read())).model_dump(mode="json")
         except Malformed as error:
-            raise Malformed(f"{name_or_file}: {error}") from None
+            raise error.reworded(f"{name_or_file}: {error}") from None

@@ -134,7 +134,12 @@ def play(
     if found is None:
         session.show(client.open(kind, id=game, commands=[command], **options), show_game)
     elif found["kind"] != kind:
-        raise Refused(f'"{game}" is a game of {found["kind"]}, not of {kind}.')
+        raise Refused(
+            f'"{game}" is a game of {found["kind"]}, not of {kind}.',
+            code="wrong_kind",
+            game=game,
+            expected=kind,
+        )
     else:
         session.show(client.submit(found["id"], command), show_game)
 

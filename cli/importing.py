@@ -46,7 +46,7 @@ def import_file(
     try:
         records = session.run("Importing", job)["records"]
     except Refused as error:
-        raise Refused(f"{file}: {error}") from None
+        raise error.reworded(f"{file}: {error}") from None
     if session.as_json:
         _print_json(session, records)
     else:
@@ -59,7 +59,8 @@ def _print_json(session: Session, records: list[dict[str, Any]]) -> None:
     for record in records:
         line = {"line": record["line"], "status": record["status"]}
         game = _game(session, record) if "id" in record else None
-        print(json.dumps(line | {"game": game, "reason": record.get("reason")}))
+        why = {name: record[name] for name in ("code", "params") if name in record}
+        print(json.dumps(line | {"game": game, "reason": record.get("reason")} | why))
 
 
 def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -> None:

@@ -75,7 +75,11 @@ def _at_table(
     chosen = rules_option(rules or default)
     with suppress(NotFound):
         if game and rules and session.client.game(game)["state"].get("rules", chosen) != chosen:
-            raise Refused(f'The table "{game}" has other rules, and keeps them.')
+            raise Refused(
+                f'The table "{game}" has other rules, and keeps them.',
+                code="other_rules",
+                game=game,
+            )
     play(session, "poker", game, command, rules=chosen)
 
 

@@ -37,7 +37,11 @@ def keep_playing(
 
 
 def no_such_key(words: list[str]) -> Malformed:
-    return Malformed(f'"{" ".join(words)}" is not one of the keys. ? lists them.')
+    return Malformed(
+        f'"{" ".join(words)}" is not one of the keys. ? lists them.',
+        code="no_such_key",
+        given=" ".join(words),
+    )
 
 
 def _ask() -> list[str]:

@@ -37,7 +37,11 @@ def serve(
         # With a Redis of its own a service stores no games in the folder, so several can share it.
         if not _hold(folder, seconds=0 if redis else 1) and not redis:
             by = (folder.announced() or Address("another command")).url
-            raise Unavailable(f"The data folder {folder.path} is in use by {by}.")
+            raise Unavailable(
+                f"The data folder {folder.path} is in use by {by}.",
+                code="folder_in_use",
+                folder=str(folder.path),
+            )
         made = None if token or is_loopback(host) else folder.kept_token()
         with running(folder, redis, host, port, workers, token=token or made) as stack:
             folder.announce(Address(stack.url, token or made, stack.redis_url))
@@ -67,7 +71,11 @@ def worker(
     line = json.dumps({"redis": shown}) if as_json else f"Working for {shown}"
     if check:
         if unserved := queues_unserved_here(backend):
-            raise Unavailable(f"No worker on this machine serves {', '.join(unserved)}.")
+            raise Unavailable(
+                f"No worker on this machine serves {', '.join(unserved)}.",
+                code="queues_unserved",
+                queues=unserved,
+            )
         print(line)
         return
     with suppress(KeyboardInterrupt), worker_processes(redis, 1):

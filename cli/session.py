@@ -92,7 +92,11 @@ class Session(ExitStack):
                 advice = "To run commands side by side, start `scorelog serve` first."
                 print(f"Waiting for a command that uses {folder.path}. {advice}", file=sys.stderr)
             time.sleep(0.1)
-        raise Unavailable(f"Another command is still using {folder.path}.")
+        raise Unavailable(
+            f"Another command is still using {folder.path}.",
+            code="folder_in_use",
+            folder=str(folder.path),
+        )
 
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:

@@ -101,7 +101,12 @@ def stats(
     state = _match(session, game)["state"]
     sets = state["stats"]["sets"]
     if number and number > len(sets):
-        raise Refused(f"The match has reached set {len(sets)}, not set {number}.")
+        raise Refused(
+            f"The match has reached set {len(sets)}, not set {number}.",
+            code="no_such_set",
+            set=number,
+            reached=len(sets),
+        )
     one, two = sets[number - 1] if number else state["stats"]["match"]
     rows = ([name.replace("_", " ").capitalize(), one[name], two[name]] for name in one)
     session.show([one, two], lambda _: table(["", *state["players"]], rows))
@@ -125,7 +130,12 @@ def export(
 def _match(session: Session, game_id: str) -> "Game":
     game = session.client.game(game_id)
     if game["kind"] != "tennis":
-        raise Refused(f'"{game_id}" is not a tennis match.')
+        raise Refused(
+            f'"{game_id}" is not a tennis match.',
+            code="wrong_kind",
+            game=game_id,
+            expected="tennis",
+        )
     return game
 
 

@@ -97,7 +97,11 @@ def _require_sound(name: str, written: Path) -> None:
     """A backup that cannot be restored must not take the place of one that can."""
     if problems := _verify_file(str(written))["problems"]:
         shutil.move(written, f"{name}.damaged")
-        raise Unreadable(f"The store is damaged, so the file is {name}.damaged. {problems[0]}")
+        raise Unreadable(
+            f"The store is damaged, so the file is {name}.damaged. {problems[0]}",
+            code="store_damaged",
+            problems=problems,
+        )
 
 
 def _verify_file(name: str) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """`scorelog yahtzee`."""
 
-import re
 import secrets
 import sys
 import time
@@ -94,10 +93,9 @@ def _once_solved(ask: Callable[[str], dict[str, Any]], game_id: str) -> dict[str
             try:
                 return ask(game_id)
             except Unavailable as wait:
-                done = re.search(r"(\d+)% done", str(wait))
-                if not done or time.monotonic() > deadline:
+                if not wait.progress or time.monotonic() > deadline:
                     raise
-                progress(int(done[1]), 100)
+                progress(wait.progress["done"], wait.progress["total"])
 
 
 def _after_computers(session: Session, game: "Game") -> "Game":
@@ -122,7 +120,11 @@ def _command(words: list[str], state: dict[str, Any]) -> dict[str, object]:
             if rest == str(number) or box.replace("_", "").startswith(rest.replace("_", ""))
         ]
         if len(named) != 1:
-            raise Malformed(f"Which box? Choose from: {', '.join(named or boxes)}.")
+            raise Malformed(
+                f"Which box? Choose from: {', '.join(named or boxes)}.",
+                code="which_box",
+                boxes=named or boxes,
+            )
         return {"type": "score", "box": named[0]}
     if words == ["give", "up"]:
         return {"type": "give_up"}

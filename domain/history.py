@@ -43,7 +43,12 @@ class History(Generic[State]):
     def apply(self, fact: Fact) -> None:
         version, command, event = fact
         if version != self.version + 1:
-            raise Unreadable(f"Event {version} follows event {self.version}.")
+            raise Unreadable(
+                f"Event {version} follows event {self.version}.",
+                code="event_out_of_order",
+                version=version,
+                previous=self.version,
+            )
         if type(event) is Undone:
             self.state = self._return_to(event.to)
         else:
@@ -59,11 +64,18 @@ class History(Generic[State]):
             return self.game.decide(self.state, command, context)
         if self._before_commands:
             return [Undone(to=self._before_commands[-1][0])]
-        raise Refused("There is nothing to undo: what still stands in this game is final.")
+        raise Refused(
+            "There is nothing to undo: what still stands in this game is final.",
+            code="nothing_to_undo",
+        )
 
     def _return_to(self, version: int) -> State:
         if not self._before_commands or self._before_commands[-1][0] != version:
-            raise Unreadable(f"Event {self.version + 1} undoes a command that does not stand.")
+            raise Unreadable(
+                f"Event {self.version + 1} undoes a command that does not stand.",
+                code="undo_does_not_fit",
+                version=self.version + 1,
+            )
         return self._before_commands.pop()[1]
 
 

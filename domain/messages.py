@@ -5,7 +5,9 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from scorelog.domain.errors import Malformed, choose_from
+from scorelog.domain.errors import FieldError, Malformed, ScorelogError, choose_from, in_field
+
+MOST_FIELD_ERRORS = 50
 
 
 class Value(BaseModel):
@@ -56,17 +58,36 @@ def parse(model: type[ValueT], data: object) -> ValueT:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise Malformed(describe(error.errors())) from None
+        raise malformed(error.errors()) from None
 
 
 def parse_tagged(models: Mapping[str, type[ValueT]], data: object, tag: str, what: str) -> ValueT:
     """Parse a JSON object as the one of `models` that its `tag` field names."""
-    if not isinstance(data, dict) or tag not in data:
-        raise Malformed(f'A {what} is a JSON object with a "{tag}". {choose_from("", models)}')
-    name = data[tag]
-    if not isinstance(name, str) or name not in models:
-        raise Malformed(f'"{name!s:.80}" is not a {what}. {choose_from(name, models)}')
-    return parse(models[name], data)
+    name = data.get(tag) if isinstance(data, dict) else None
+    if isinstance(name, str) and name in models:
+        return parse(models[name], data)
+    with in_field(tag):
+        if not isinstance(data, dict) or tag not in data:
+            detail = f'A {what} is a JSON object with a "{tag}". {choose_from("", models)}'
+            raise Malformed(detail, code="tag_missing", tag=tag, known=list(models))
+        raise Malformed(
+            f'"{name!s:.80}" is not a {what}. {choose_from(name, models)}',
+            code="unknown_kind" if tag == "kind" else "unknown_type",
+            given=f"{name!s:.80}",
+            known=list(models),
+        )
+
+
+def malformed(errors: Iterable[Mapping[str, Any]]) -> Malformed:
+    """Turn pydantic's findings into one error, with the code of the first rule broken."""
+    found = list(errors)[:MOST_FIELD_ERRORS]
+    broken = next(filter(None, map(_broken_rule, found)), None)
+    return Malformed(
+        describe(found),
+        code=broken.code if broken else "invalid_field",
+        errors=[_field_error(error) for error in found],
+        **(broken.params if broken else {}),
+    )
 
 
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:
@@ -74,10 +95,30 @@ def describe(errors: Iterable[Mapping[str, Any]]) -> str:
     sentences = []
     for error in list(errors)[:5]:
         place = " ".join(f"#{at + 1}" if isinstance(at, int) else at for at in error["loc"])
-        message = error["msg"].removeprefix("Value error, ").rstrip(".")
-        if error["type"] == "extra_forbidden":
-            message = "There is no such field"
-        elif error["type"] != "value_error" and isinstance(error["input"], str | int | float):
-            message += f", not {error['input']!r:.40}"
-        sentences.append(f"{place}: {message}." if place else f"{message}.")
+        sentences.append(f"{place}: {_sentence(error)}" if place else _sentence(error))
     return " ".join(sentences)
+
+
+def _broken_rule(error: Mapping[str, Any]) -> ScorelogError | None:
+    """Return the error that one of scorelog's own validators raised, if that is the finding."""
+    cause = error.get("ctx", {}).get("error")
+    return cause if isinstance(cause, ScorelogError) else None
+
+
+def _field_error(error: Mapping[str, Any]) -> FieldError:
+    broken = _broken_rule(error)
+    return FieldError(
+        path=list(error["loc"]),
+        code=broken.code if broken else error["type"],
+        params=broken.params if broken else error.get("ctx", {}),
+        detail=_sentence(error),
+    )
+
+
+def _sentence(error: Mapping[str, Any]) -> str:
+    message = error["msg"].removeprefix("Value error, ").rstrip(".")
+    if error["type"] == "extra_forbidden":
+        return "There is no such field."
+    if error["type"] != "value_error" and isinstance(error["input"], str | int | float):
+        return f"{message}, not {error['input']!r:.40}."
+    return f"{message}."

@@ -15,7 +15,7 @@ Skill = Literal["weak", "middle", "strong"]
 
 def _printable(text: str) -> str:
     if any(unicodedata.category(character) == "Cc" for character in text):
-        raise Malformed("A name cannot hold control characters.")
+        raise Malformed("A name cannot hold control characters.", code="control_characters")
     return unicodedata.normalize("NFC", text)
 
 

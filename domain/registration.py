@@ -38,7 +38,7 @@ def profile(event: PlayerRegistered) -> Profile:
 
 
 def decide(state: Profile, command: Command, context: Context) -> NoReturn:
-    raise Refused("A registered player cannot be changed.")
+    raise Refused("A registered player cannot be changed.", code="player_unchangeable")
 
 
 PLAYER = Game(

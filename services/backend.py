@@ -36,7 +36,11 @@ def on_server(url: str) -> Backend:
     try:
         return _wire(partial(connect, url), partial(EventStore, replicas=split_replicas(url)[1]))
     except RedisError as error:
-        raise Unavailable(f"Redis at {without_password(url)} cannot be used: {error}") from None
+        raise Unavailable(
+            f"Redis at {without_password(url)} cannot be used: {error}",
+            code="store_unavailable",
+            cause=str(error),
+        ) from None
 
 
 def in_process(journal: Path) -> Backend:

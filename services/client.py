@@ -11,13 +11,11 @@ from typing import IO, Any, NotRequired, Self, TypedDict
 import httpx
 
 from scorelog.domain.errors import Malformed, NotFound, Refused, Unavailable
-from scorelog.services.statuses import STATUSES
+from scorelog.services.statuses import as_error
 
 Json = dict[str, Any]
 
 WORKER_PATIENCE_SECONDS = 15
-
-_ERRORS = {status: error for error, status in STATUSES.items()}
 
 
 class Game(TypedDict):
@@ -72,7 +70,11 @@ class Client:
                 timeout=httpx.Timeout(60, connect=5),
             )
         except (httpx.InvalidURL, UnicodeError) as error:
-            raise Malformed(f'The address "{url}" or the token cannot be used: {error}') from None
+            raise Malformed(
+                f'The address "{url}" or the token cannot be used: {error}',
+                code="bad_address",
+                url=url,
+            ) from None
 
     def __enter__(self) -> Self:
         return self
@@ -174,7 +176,9 @@ class Client:
             try:
                 into.writelines(response.iter_bytes())
             except httpx.TransportError as error:
-                raise Unavailable(f"The export was cut off: {error}") from None
+                raise Unavailable(
+                    f"The export was cut off: {error}", code="export_cut_off", cause=str(error)
+                ) from None
 
     def restore(self, file: IO[bytes]) -> Json:
         parts: Json = {"content": _chunks(file), "resend": False, "timeout": None}
@@ -186,7 +190,10 @@ class Client:
     def run(
         self, job: Mapping[str, object], progress: Callable[[int, int], None] | None = None
     ) -> Any:
-        """Start a job, wait for it, and return its result."""
+        """Start a job, wait for it, and return its result.
+
+        A job that turns its input down raises `Refused`, and one that breaks raises `Crashed`.
+        """
         report = self._send("POST", "/jobs", json=job, resend=False).json()
         deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
         for pause in _pauses(0.01, 0.1):
@@ -195,7 +202,8 @@ class Client:
             if report["status"] == "finished":
                 break
             if report["status"] == "failed":
-                raise Refused(report["error"])
+                problem = report.get("problem") or {"status": 409, "detail": report["error"]}
+                raise as_error(problem, Refused if problem["status"] < 500 else None)
             if report["status"] == "queued" and time.monotonic() > deadline:
                 self._require_worker(report["id"])
             time.sleep(pause)
@@ -204,7 +212,11 @@ class Client:
 
     def _require_worker(self, job_id: str) -> None:
         if not self.status()["queues"]["scorelog-long"]["workers"]:
-            raise Unavailable(f"No worker is running. The job {job_id} waits until one is.")
+            raise Unavailable(
+                f"No worker is running. The job {job_id} waits until one is.",
+                code="no_worker",
+                job=job_id,
+            )
 
     def _pages(self, path: str, **query: object) -> Iterator[Any]:
         while True:
@@ -219,7 +231,7 @@ class Client:
 
     def _write(self, path: str, body: object, key: str | None = None, **query: object) -> Any:
         if key and not (key.isascii() and key.isprintable() and key == key.strip()):
-            raise Malformed("An idempotency key is printable ASCII.")
+            raise Malformed("An idempotency key is printable ASCII.", code="bad_key")
         headers = {"Idempotency-Key": key or secrets.token_urlsafe(12)}
         text = json.dumps(body).encode()
         return self._send("POST", path, content=text, headers=headers, params=_given(query)).json()
@@ -244,17 +256,26 @@ class Client:
                 return response
             response.read()
         except httpx.TransportError as error:
-            raise Unavailable(f"No scorelog answers at {self.url}: {error}") from None
+            raise Unavailable(
+                f"No scorelog answers at {self.url}: {error}",
+                code="no_answer",
+                url=self.url,
+                cause=str(error),
+            ) from None
         if response.headers.get("content-type") != "application/problem+json":
             raise Unavailable(
-                f"{self.url} answers {response.status_code}, and not as scorelog does."
+                f"{self.url} answers {response.status_code}, and not as scorelog does.",
+                code="not_scorelog",
+                url=self.url,
+                status=response.status_code,
             )
-        raise _ERRORS.get(response.status_code, Refused)(response.json()["detail"])
+        raise as_error(response.json())
 
 
 def _path(id: str, kind: str = "game") -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
-        raise NotFound(f"There is no {kind} {id!r}.")
+        params: Json = {kind: id}
+        raise NotFound(f"There is no {kind} {id!r}.", code=f"no_such_{kind}", **params)
     return f"/{kind}s/{id}"
 
 

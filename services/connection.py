@@ -26,7 +26,8 @@ def connect(url: str) -> Redis:
     except ValueError:
         raise Malformed(
             "That is not a Redis URL. Write redis://[:password@]host:port[/db], "
-            f"unix:///path or {SENTINEL_FORM}."
+            f"unix:///path or {SENTINEL_FORM}.",
+            code="bad_redis_url",
         ) from None
 
 
@@ -36,7 +37,11 @@ def split_replicas(url: str) -> tuple[str, int]:
     options = dict(parse_qsl(query))
     replicas = options.pop("replicas", "0")
     if not replicas.isdecimal():
-        raise Malformed(f'In the Redis URL, replicas is a whole number, not "{replicas}".')
+        raise Malformed(
+            f'In the Redis URL, replicas is a whole number, not "{replicas}".',
+            code="bad_replicas",
+            given=replicas,
+        )
     return f"{address}?{urlencode(options)}".rstrip("?"), int(replicas)
 
 

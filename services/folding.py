@@ -11,6 +11,7 @@ from scorelog.domain.history import History
 from scorelog.domain.messages import Opened, describe
 from scorelog.domain.registry import STREAM_KINDS
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.keys import PLAYER_PREFIX
 from scorelog.services.store.records import GENESIS, Record, chain, decode
 
 
@@ -39,7 +40,10 @@ class Fold:
     def take(self, record: Record) -> Fact:
         try:
             if chain(self._hash, self.stream, record.version, record.body) != record.hash:
-                raise Unreadable("its hash does not follow from its bytes and the event before")
+                raise Unreadable(
+                    "its hash does not follow from its bytes and the event before",
+                    code="wrong_hash",
+                )
             if self.history:
                 fact = decode(self.history.game.kind, record)
                 self.history.apply(fact)
@@ -49,7 +53,9 @@ class Fold:
         except Exception as error:
             cause = describe(error.errors()) if isinstance(error, ValidationError) else str(error)
             raise Unreadable(
-                f'Event {record.version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
+                f'Event {record.version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.',
+                code="game_stuck",
+                game=self.stream,
             ) from error
         self._hash = record.hash
         return fact
@@ -74,7 +80,7 @@ class Fold:
     def checkpoint(self) -> Checkpoint:
         """Where the fold stands, provided that it found the game and got through."""
         if self.stuck:
-            raise Unreadable(self.stuck)
+            raise Unreadable(self.stuck, code="game_stuck", game=self.stream)
         if not (reached := self.reached):
             raise no_such_game(self.stream)
         return reached
@@ -83,7 +89,9 @@ class Fold:
         fields = record.fields()
         game = STREAM_KINDS.get(fields["data"].get("kind"))
         if record.version != 1 or game is None:
-            raise Unreadable("it does not open a kind of game that this release knows")
+            raise Unreadable(
+                "it does not open a kind of game that this release knows", code="not_an_opening"
+            )
         fact = decode(game.kind, record)
         assert isinstance(fact.event, Opened), "it is not an opening"
         self.history = History.begin(game, fact.event)
@@ -92,7 +100,12 @@ class Fold:
 
 
 def no_such_game(stream: str) -> NotFound:
-    return NotFound(f'There is no game "{stream}".')
+    return NotFound(f'There is no game "{stream}".', code="no_such_game", game=stream)
+
+
+def no_such_player(stream: str) -> NotFound:
+    id = stream.removeprefix(PLAYER_PREFIX)
+    return NotFound(f'There is no player "{id}".', code="no_such_player", player=id)
 
 
 def catch_up(store: EventStore, starts: Mapping[str, Checkpoint | None]) -> Iterator[Fold]:
@@ -117,7 +130,13 @@ def fold_to(store: EventStore, stream: str, version: int) -> Fold:
     fold = Fold(stream).take_all(store.read(stream, last=version))
     reached = fold.checkpoint().version
     if reached != version:
-        raise NotFound(f'The game "{stream}" has no version {version}; its latest is {reached}.')
+        raise NotFound(
+            f'The game "{stream}" has no version {version}; its latest is {reached}.',
+            code="no_such_version",
+            game=stream,
+            version=version,
+            current=reached,
+        )
     return fold
 
 
@@ -126,5 +145,7 @@ def facts_of(store: EventStore, stream: str, kind: str) -> list[Fact]:
     fold = Fold(stream)
     facts = [fold.take(record) for record in store.read(stream)]
     if fold.checkpoint().game.kind != kind:
-        raise NotFound(f'"{stream}" is not a {kind} game.')
+        raise NotFound(
+            f'"{stream}" is not a {kind} game.', code="wrong_kind", game=stream, expected=kind
+        )
     return facts

@@ -9,7 +9,7 @@ from pydantic import Field
 from rq import Queue
 from rq.job import Job, JobStatus
 
-from scorelog.domain.errors import NotFound, Unavailable
+from scorelog.domain.errors import Crashed, NotFound, Unavailable
 from scorelog.domain.messages import Value
 from scorelog.domain.players import Name
 from scorelog.domain.poker.rules import Rules
@@ -19,6 +19,7 @@ from scorelog.domain.yahtzee.card import Joker
 from scorelog.services import limits
 from scorelog.services.queues import JOBS
 from scorelog.services.requests import ID_PATTERN
+from scorelog.services.statuses import as_document
 
 KEPT_SECONDS = 24 * 3600
 # RQ takes many minutes to notice a killed worker. A live one shows a heartbeat far more often.
@@ -80,11 +81,16 @@ class JobReport(Value):
     progress: JobProgress
     result: Any = None
     error: str | None = None
+    problem: dict[str, Any] | None = Field(default=None, description="The error as a document.")
 
 
 def require_room(queue: Queue) -> None:
     if queue.count >= limits.QUEUED_JOBS:
-        raise Unavailable(f"{limits.QUEUED_JOBS} jobs are waiting already. Try again later.")
+        raise Unavailable(
+            f"{limits.QUEUED_JOBS} jobs are waiting already. Try again later.",
+            code="too_many_jobs",
+            limit=limits.QUEUED_JOBS,
+        )
 
 
 def start_job(queue: Queue, request: JobRequest) -> JobReport:
@@ -110,7 +116,9 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
     """Only of jobs that `start_job` made: those of outside callers are theirs alone."""
     job = queue.fetch_job(job_id) if re.fullmatch(r"job-[0-9a-f]{24}", job_id) else None
     if job is None or "type" not in job.meta:
-        raise NotFound(f'There is no job "{job_id}". A job is kept for a day.')
+        raise NotFound(
+            f'There is no job "{job_id}". A job is kept for a day.', code="no_such_job", job=job_id
+        )
     report = {"id": job.id, "type": job.meta["type"], "progress": job.meta.get("progress", {})}
     match job.get_status(refresh=False):
         case JobStatus.QUEUED:
@@ -121,7 +129,13 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
             heard = job.last_heartbeat
             if not heard or time.time() - heard.timestamp() < SILENT_SECONDS:
                 return JobReport(**report, status="started")
-            return JobReport(**report, status="failed", error="Its worker died. Start it again.")
+            return _failed(report, as_document(Crashed("Its worker died. Start it again.")))
+    if problem := job.meta.get("problem"):
+        return _failed(report, problem)
     failure = job.latest_result()
     lines = (failure and failure.exc_string) or "The job was stopped."
-    return JobReport(**report, status="failed", error=lines.strip().splitlines()[-1])
+    return _failed(report, as_document(Crashed(lines.strip().splitlines()[-1])))
+
+
+def _failed(report: dict[str, Any], problem: dict[str, Any]) -> JobReport:
+    return JobReport(**report, status="failed", error=problem["detail"], problem=problem)

@@ -47,9 +47,12 @@ def to_submit(
 ) -> Request:
     commands = _listed(body)
     if not commands:
-        raise Malformed("The list of commands is empty.")
+        raise Malformed("The list of commands is empty.", code="no_commands")
     if expected_version is not None and type(expected_version) is not int:
-        raise Malformed(f"expected_version is a whole number, not {expected_version!r}.")
+        raise Malformed(
+            f"expected_version is a whole number, not {expected_version!r}.",
+            code="bad_expected_version",
+        )
     fingerprint = _fingerprint([commands, expected_version])
     command_id = _command_id(command_id)
     return Request(_checked_id(game_id), None, commands, command_id, fingerprint, expected_version)
@@ -80,7 +83,11 @@ def new_game_id() -> str:
 
 def _checked_id(game_id: object) -> str:
     if not isinstance(game_id, str) or not re.fullmatch(ID_PATTERN, game_id):
-        raise Malformed(f"A game's id is 1 to 64 letters, digits, _ and -, not {game_id!r:.80}.")
+        raise Malformed(
+            f"A game's id is 1 to 64 letters, digits, _ and -, not {game_id!r:.80}.",
+            code="bad_game_id",
+            given=str(game_id)[:80],
+        )
     return game_id
 
 
@@ -88,14 +95,18 @@ def _command_id(given: str | None) -> str:
     if given is None:
         return secrets.token_urlsafe(9)
     if not 1 <= len(given) <= 255 or not given.isprintable():
-        raise Malformed("An idempotency key is 1 to 255 printable characters.")
+        raise Malformed("An idempotency key is 1 to 255 printable characters.", code="bad_key")
     return given
 
 
 def _listed(body: object) -> list[object]:
     commands = body if isinstance(body, list) else [body]
     if len(commands) > limits.COMMANDS_A_REQUEST:
-        raise TooLarge(f"A request takes at most {limits.COMMANDS_A_REQUEST:,} commands.")
+        raise TooLarge(
+            f"A request takes at most {limits.COMMANDS_A_REQUEST:,} commands.",
+            code="too_many_commands",
+            limit=limits.COMMANDS_A_REQUEST,
+        )
     return commands
 
 

@@ -24,7 +24,10 @@ def contestants(store: EventStore, job: Simulate) -> list[tuple[Player, Skill]]:
         skill = player.skill or next((skill for skill in SKILLS if skill == text.lower()), None)
         if skill is None:
             raise Malformed(
-                f'"{text}" is not a player\'s id or a skill. {choose_from(text, SKILLS)}'
+                f'"{text}" is not a player\'s id or a skill. {choose_from(text, SKILLS)}',
+                code="unknown_contestant",
+                given=text,
+                known=list(SKILLS),
             )
         if not player.id:
             twins = job.players[0].lower() == job.players[1].lower()

@@ -28,7 +28,13 @@ class Strategies:
     def get(self, joker: Joker) -> "Strategy":
         """Starts the solve if this is the first time that it is needed."""
         if (strategy := self.find(joker)) is None:
-            raise Unavailable(f"The strategy is being computed ({self._solving(joker):.0%} done).")
+            percent = round(100 * self._solving(joker))
+            raise Unavailable(
+                f"The strategy is being computed ({percent}% done).",
+                code="strategy_not_ready",
+                progress={"done": percent, "total": 100},
+                joker=joker,
+            )
         return strategy
 
     def find(self, joker: Joker) -> "Strategy | None":

@@ -29,7 +29,7 @@ class Upload:
         """The whole file, on this machine's disk. It is gone from Redis afterwards."""
         chunks = self._redis.llen(self._key)
         if not chunks:
-            raise NotFound("The uploaded file has expired. Send it again.")
+            raise NotFound("The uploaded file has expired. Send it again.", code="upload_expired")
         with TemporaryFile() as file:
             file.writelines(self._redis.lindex(self._key, at) for at in range(chunks))
             file.seek(0)

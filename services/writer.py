@@ -67,7 +67,9 @@ class Writer:
                 if result is not None:
                     results[at] = result
                 elif attempts[at] == MOST_CONFLICTS:
-                    results[at] = Unavailable("Too many writers are racing on this game.")
+                    results[at] = Unavailable(
+                        "Too many writers are racing on this game.", code="too_many_writers"
+                    )
         return [results[at] for at in range(len(requests))]
 
     def latest(self, stream: str) -> Checkpoint:
@@ -110,7 +112,9 @@ class Writer:
                 self._known[stream] = draft.after
                 results[stream] = Written(stream, draft.after.version, draft.after)
             elif request.opening:
-                results[stream] = Refused(f'There is already a game "{stream}".')
+                results[stream] = Refused(
+                    f'There is already a game "{stream}".', code="game_exists", game=stream
+                )
             else:
                 results[stream] = None
         return [results[request.stream] for request in requests]
@@ -157,7 +161,11 @@ class Writer:
 
         facts += history.execute(commands, context)
         if history.version > limits.EVENTS_A_GAME:
-            raise TooLarge(f"A game holds at most {limits.EVENTS_A_GAME:,} events. Open another.")
+            raise TooLarge(
+                f"A game holds at most {limits.EVENTS_A_GAME:,} events. Open another.",
+                code="too_many_events",
+                limit=limits.EVENTS_A_GAME,
+            )
 
         previous = head.hash if head else GENESIS
         records = encode(stream, previous, facts, now)
@@ -190,7 +198,11 @@ def find_player(store: EventStore, name_or_id: str) -> Player:
     stream = PLAYER_PREFIX + name_or_id
     registered = Fold(stream).take_all(store.read(stream)).reached
     if not registered:
-        raise Malformed(f'There is no registered player "{name_or_id}".')
+        raise Malformed(
+            f'There is no registered player "{name_or_id}".',
+            code="no_such_player",
+            player=name_or_id,
+        )
     return Player(name=registered.state.name, id=name_or_id, skill=registered.state.skill)
 
 
@@ -198,11 +210,18 @@ def _require_version(request: Request, head: Checkpoint) -> None:
     if request.expected_version not in (None, head.version):
         raise Refused(
             f"The game has moved on: expected version {request.expected_version}, "
-            f"but it is at version {head.version}."
+            f"but it is at version {head.version}.",
+            code="version_conflict",
+            expected=request.expected_version,
+            current=head.version,
         )
 
 
 def _repeat(request: Request, receipt: Receipt) -> Written | Exception:
     if receipt.fingerprint != request.fingerprint:
-        return Refused(f'The idempotency key "{request.command_id}" was used for another request.')
+        return Refused(
+            f'The idempotency key "{request.command_id}" was used for another request.',
+            code="key_reused",
+            key=request.command_id,
+        )
     return Written(receipt.stream, receipt.version, None)

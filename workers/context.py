@@ -22,5 +22,8 @@ WORKBENCH: ContextVar[Workbench] = ContextVar("workbench")
 def current() -> tuple[Backend, Writer, Job]:
     workbench, job = WORKBENCH.get(None), get_current_job()
     if workbench is None or job is None:
-        raise Unavailable("scorelog's jobs run only in `scorelog worker` or `scorelog serve`.")
+        raise Unavailable(
+            "scorelog's jobs run only in `scorelog worker` or `scorelog serve`.",
+            code="not_in_a_worker",
+        )
     return *workbench, job

@@ -35,16 +35,22 @@ class OwnJob(Job):
         try:
             super()._deserialize_data()  # type: ignore[no-untyped-call]
         except DeserializationError:
-            raise NotJson('This job is not JSON. Enqueue it with serializer="json".') from None
+            raise NotJson(
+                'This job is not JSON. Enqueue it with serializer="json".', code="job_not_json"
+            ) from None
 
     def _execute(self) -> Any:
         names = [f"{queues.JOBS}.{name}" for name in ALLOWED.get(self.origin, ())]
         if self.instance is not None or self.func_name not in names:
             raise NotAllowed(
-                f"This queue does not run {self.func_name}; it runs {', '.join(names)}."
+                f"This queue does not run {self.func_name}; it runs {', '.join(names)}.",
+                code="job_not_allowed",
+                job=self.func_name,
             )
         if self._calls_out:
-            raise NotAllowed("scorelog's workers run no callbacks or webhooks.")
+            raise NotAllowed(
+                "scorelog's workers run no callbacks or webhooks.", code="job_calls_out"
+            )
         return super()._execute()
 
 

@@ -17,6 +17,7 @@ from scorelog.domain.errors import ScorelogError
 from scorelog.services import queues
 from scorelog.services.backend import Backend
 from scorelog.services.heartbeat import beating
+from scorelog.services.statuses import as_document
 from scorelog.workers.context import WORKBENCH, Workbench
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.sweeper import start_sweeper
@@ -52,9 +53,11 @@ class ScorelogWorker(SimpleWorker):
             super().handle_exception(job, *exc_info)
 
     def handle_job_failure(self, job: Job, queue: Queue, *args: Any, **options: Any) -> None:
-        """A refusal is not a bug: its caller gets the reason, not a traceback."""
+        """A refusal is not a bug: its caller gets the reason and the code, not a traceback."""
         if isinstance(refusal := sys.exception(), ScorelogError):
             options["exc_string"] = str(refusal)
+            job.meta["problem"] = as_document(refusal)
+            job.save_meta()  # type: ignore[no-untyped-call]
         super().handle_job_failure(job, queue, *args, **options)
 
 

@@ -33,7 +33,11 @@ class DataFolder:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
         except OSError as error:
-            raise Unavailable(f"{self.path} cannot be the data folder: {error.strerror}.") from None
+            raise Unavailable(
+                f"{self.path} cannot be the data folder: {error.strerror}.",
+                code="bad_folder",
+                folder=str(self.path),
+            ) from None
 
     def __enter__(self) -> Self:
         return self

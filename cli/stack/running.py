@@ -106,7 +106,12 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        raise Unavailable(f"Cannot listen on {host}:{port}: {cause}. See --port, --host.") from None
+        raise Unavailable(
+            f"Cannot listen on {host}:{port}: {cause}. See --port, --host.",
+            code="cannot_listen",
+            host=host,
+            port=port,
+        ) from None
 
 
 def _allow_many_connections() -> None:
@@ -156,7 +161,7 @@ def _api(backend: Backend, listener: socket.socket, token: str | None) -> Iterat
     thread.start()
     while not server.started:
         if not thread.is_alive():
-            raise Unavailable("The API did not start.")
+            raise Unavailable("The API did not start.", code="api_not_started")
         time.sleep(0.005)
     try:
         yield

@@ -32,7 +32,9 @@ def open_storage(folder: DataFolder, exits: ExitStack) -> tuple[backend.Backend,
     if any(folder.redis.glob("appendonly*")) and not folder.journal.exists():
         raise Unavailable(
             f"The games in {folder.path} were stored by a Redis server, and neither redis-server "
-            "nor valkey-server is on PATH. Install one, or choose another folder with --data."
+            "nor valkey-server is on PATH. Install one, or choose another folder with --data.",
+            code="redis_missing",
+            folder=str(folder.path),
         )
     return backend.in_process(folder.journal), None
 
@@ -65,7 +67,11 @@ def _start_server(program: str, folder: DataFolder, exits: ExitStack) -> str:
     while not _answers(url):
         if server.poll() is not None:
             last_words = log.read_text().strip().splitlines()[-1] if log.exists() else ""
-            raise Unavailable(f"{program} did not start; Redis 7 or newer is needed. {last_words}")
+            raise Unavailable(
+                f"{program} did not start; Redis 7 or newer is needed. {last_words}",
+                code="redis_not_started",
+                cause=last_words,
+            )
         time.sleep(0.01)
     supervisor.keep_alive()
     return url

@@ -16,13 +16,15 @@ Dice = tuple[int, ...]
 
 def _face(number: int) -> int:
     if number not in FACES:
-        raise Malformed(f"A die shows 1 to 6, not {number}.")
+        raise Malformed(f"A die shows 1 to 6, not {number}.", code="not_a_die", die=number)
     return number
 
 
 def _five(dice: Dice) -> Dice:
     if len(dice) != 5:
-        raise Malformed(f"A roll has five dice, not {len(dice)}.")
+        raise Malformed(
+            f"A roll has five dice, not {len(dice)}.", code="not_five_dice", count=len(dice)
+        )
     return dice
 
 

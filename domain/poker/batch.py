@@ -35,12 +35,19 @@ def rank_hands(hands: ArrayLike, rules: str | RuleSet = "holdem") -> Ints:
     rules = rule_set(rules) if isinstance(rules, str) else rules
     cards = np.asarray(hands)
     if cards.ndim != 2 or not 5 <= cards.shape[1] <= 7 or cards.dtype.kind not in "iu":
-        raise Malformed("Give whole numbers, a row a hand, with five to seven columns.")
+        raise Malformed(
+            "Give whole numbers, a row a hand, with five to seven columns.",
+            code="not_rows_of_cards",
+        )
     bad = ~np.isin(cards, rules.cards).all(axis=1)
     if not bad.any():
         bad = np.bitwise_count(_WHICH[cards].sum(axis=1)) != cards.shape[1]
     if bad.any():
-        raise Malformed(f"Row {bad.argmax()} repeats a card, or has one that is not in the deck.")
+        raise Malformed(
+            f"Row {bad.argmax()} repeats a card, or has one that is not in the deck.",
+            code="bad_row_of_cards",
+            row=int(bad.argmax()),
+        )
     return strengths(evaluators(rules)[0], (), cards, must_use=None)
 
 

@@ -40,7 +40,7 @@ def parse_cards(text: str | Sequence[str]) -> tuple[Card, ...]:
     if isinstance(text, list | tuple) and all(isinstance(item, str) for item in text):
         text = " ".join(text)
     if not isinstance(text, str):
-        raise Malformed('Write cards as text, such as "AS KH 10D".')
+        raise Malformed('Write cards as text, such as "AS KH 10D".', code="cards_not_text")
     words = text.translate(_SYMBOLS).replace(",", " ").split()
     return tuple(_parse_card(typed) for word in words for typed in _ONE_CARD.findall(word))
 
@@ -50,14 +50,26 @@ def _parse_card(typed: str) -> Card:
     if name in NUMBERS:
         return NUMBERS[name]
     if name[0] not in RANKS:
-        raise Malformed(f'"{typed}" is not a card. Ranks are 2-9, T (or 10), J, Q, K and A.')
-    raise Malformed(f'"{typed}" is not a card. Suits are S, H, D and C, or ♠, ♥, ♦ and ♣.')
+        raise Malformed(
+            f'"{typed}" is not a card. Ranks are 2-9, T (or 10), J, Q, K and A.',
+            code="not_a_card",
+            card=typed,
+            wrong="rank",
+        )
+    raise Malformed(
+        f'"{typed}" is not a card. Suits are S, H, D and C, or ♠, ♥, ♦ and ♣.',
+        code="not_a_card",
+        card=typed,
+        wrong="suit",
+    )
 
 
 def require_distinct(cards: Sequence[Card], where: str) -> None:
     if len(set(cards)) < len(cards):
         [(card, _)] = Counter(cards).most_common(1)
-        raise Malformed(f"{NAMES[card]} appears twice {where}.")
+        raise Malformed(
+            f"{NAMES[card]} appears twice {where}.", code="card_repeated", card=NAMES[card]
+        )
 
 
 Cards = Annotated[

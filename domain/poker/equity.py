@@ -34,7 +34,9 @@ class EquityQuestion(Value):
         require_distinct(self.dealt, "at this table")
         self.rules.require_in_deck(self.dealt)
         if len(self.dealt) + self.to_come > 4 * len(self.rules.deck):
-            raise Malformed("Too few cards are left to complete the board.")
+            raise Malformed(
+                "Too few cards are left to complete the board.", code="too_few_cards_left"
+            )
         return self
 
     @property

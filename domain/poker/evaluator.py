@@ -92,11 +92,22 @@ class Evaluator:
         """For rare spellings, and for saying what is wrong."""
         parsed = parse_cards([NAMES[card] if card in range(52) else str(card) for card in cards])
         if not 5 <= len(parsed) <= 7:
-            raise Malformed(f"A hand has five to seven cards, not {len(parsed)}.")
+            raise Malformed(
+                f"A hand has five to seven cards, not {len(parsed)}.",
+                code="wrong_hand_size",
+                count=len(parsed),
+                fewest=5,
+                most=7,
+            )
         require_distinct(parsed, "in one hand")
         for card in parsed:
             if NAMES[card][0] not in self._deck:
-                raise Malformed(f"{NAMES[card]} is not in this deck ({self._deck}).")
+                raise Malformed(
+                    f"{NAMES[card]} is not in this deck ({self._deck}).",
+                    code="card_not_in_deck",
+                    card=NAMES[card],
+                    deck=self._deck,
+                )
         return [KEYS[card] for card in parsed]
 
 

@@ -26,7 +26,11 @@ def require_hand(cards: Sequence[Card], rules: RuleSet) -> None:
     if not 5 <= len(cards) <= most:
         size = "5" if most == 5 else f"5 to {most}"
         raise Malformed(
-            f'A hand has {size} cards, but "{" ".join(names(cards))}" has {len(cards)}.'
+            f'A hand has {size} cards, but "{" ".join(names(cards))}" has {len(cards)}.',
+            code="wrong_hand_size",
+            count=len(cards),
+            fewest=5,
+            most=most,
         )
     require_distinct(cards, "in one hand")
     rules.require_in_deck(cards)
@@ -46,7 +50,11 @@ class PokerHand:
 
     def compare_to(self, other: "PokerHand") -> HandResult:
         if self.rules is not other.rules and self.rules != other.rules:
-            raise Malformed(f"Hands under {self.rules.name} and {other.rules.name} do not compare.")
+            raise Malformed(
+                f"Hands under {self.rules.name} and {other.rules.name} do not compare.",
+                code="hands_do_not_compare",
+                rules=[self.rules.name, other.rules.name],
+            )
         return HandResult.between(self.strength, other.strength)
 
     def __lt__(self, other: object) -> bool:

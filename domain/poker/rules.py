@@ -33,7 +33,11 @@ _SHIPPED = resources.files("scorelog.domain.poker") / "rulesets"
 def _deck(text: str) -> str:
     ranks = "".join(text.upper().replace("10", "T").replace(",", " ").split())
     if len(ranks) < 5 or len(set(ranks)) < len(ranks) or not set(ranks) <= set(RANKS):
-        raise Malformed(f'A deck is five or more different ranks out of "{RANKS}".')
+        raise Malformed(
+            f'A deck is five or more different ranks out of "{RANKS}".',
+            code="not_a_deck",
+            deck=text,
+        )
     return "".join(sorted(ranks, key=RANKS.index))
 
 
@@ -48,9 +52,15 @@ class Ranking(Value):
             optional = "straight" in category or "flush" in category
             wanted = int(self.straights_and_flushes or not optional)
             if self.order.count(category) < wanted:
-                raise Malformed(f'The order omits "{category}".')
+                raise Malformed(
+                    f'The order omits "{category}".', code="category_missing", category=category
+                )
             if self.order.count(category) > wanted:
-                raise Malformed(f'The order lists "{category}" too often.')
+                raise Malformed(
+                    f'The order lists "{category}" too often.',
+                    code="category_repeated",
+                    category=category,
+                )
         return self
 
 
@@ -74,12 +84,23 @@ class RuleSet(Value):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         if self.high is None and (self.low is None or self.low.qualifier):
-            raise Malformed("Rules need a [high] ranking, or a [low] one with no qualifier.")
+            raise Malformed(
+                "Rules need a [high] ranking, or a [low] one with no qualifier.",
+                code="ranking_missing",
+            )
         if self.must_use is None:
             if not 5 <= self.hole_cards + self.board_cards <= 7:
-                raise Malformed("Without must_use, hole and board cards add up to five to seven.")
+                raise Malformed(
+                    "Without must_use, hole and board cards add up to five to seven.",
+                    code="wrong_deal_size",
+                    count=self.hole_cards + self.board_cards,
+                )
         elif self.must_use > self.hole_cards or self.must_use + self.board_cards < 5:
-            raise Malformed("These hole and board cards cannot make five with that must_use.")
+            raise Malformed(
+                "These hole and board cards cannot make five with that must_use.",
+                code="must_use_impossible",
+                must_use=self.must_use,
+            )
         return self
 
     @property
@@ -94,20 +115,33 @@ class RuleSet(Value):
     def require_in_deck(self, cards: Sequence[Card]) -> None:
         for card in cards:
             if RANKS[rank_of(card)] not in self.deck:
-                raise Malformed(f"{NAMES[card]} is not in the deck of {self.name} ({self.deck}).")
+                raise Malformed(
+                    f"{NAMES[card]} is not in the deck of {self.name} ({self.deck}).",
+                    code="card_not_in_deck",
+                    card=NAMES[card],
+                    deck=self.deck,
+                )
 
     def require_hole_cards(self, cards: Sequence[Card], whose: str) -> None:
         if len(cards) != self.hole_cards:
             raise Malformed(
                 f"Under {self.name} a player holds {self.hole_cards} cards, "
-                f"but {whose} has {len(cards)}."
+                f"but {whose} has {len(cards)}.",
+                code="wrong_hole_cards",
+                player=whose,
+                count=len(cards),
+                needed=self.hole_cards,
             )
 
     def require_board(self, cards: Sequence[Card], *, complete: bool) -> None:
         if len(cards) > self.board_cards or (complete and len(cards) < self.board_cards):
             hint = "" if self.board_cards else " For shared cards, use holdem or omaha."
             raise Malformed(
-                f"Under {self.name} the board has {self.board_cards} cards, not {len(cards)}.{hint}"
+                f"Under {self.name} the board has {self.board_cards} cards, "
+                f"not {len(cards)}.{hint}",
+                code="wrong_board_size",
+                count=len(cards),
+                needed=self.board_cards,
             )
 
 
@@ -118,7 +152,12 @@ def shipped_rules() -> list[str]:
 @cache
 def rule_set(name: str) -> RuleSet:
     if name not in shipped_rules():
-        raise Malformed(f'There are no rules "{name}". {choose_from(name, shipped_rules())}')
+        raise Malformed(
+            f'There are no rules "{name}". {choose_from(name, shipped_rules())}',
+            code="unknown_rules",
+            given=name,
+            known=shipped_rules(),
+        )
     return rules_from_toml((_SHIPPED / f"{name}.toml").read_text(encoding="utf-8"))
 
 
@@ -126,7 +165,9 @@ def rules_from_toml(text: str) -> RuleSet:
     try:
         return parse(RuleSet, tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise Malformed(f"The rules are not valid TOML: {error}.") from None
+        raise Malformed(
+            f"The rules are not valid TOML: {error}.", code="not_toml", cause=str(error)
+        ) from None
 
 
 Rules = Annotated[

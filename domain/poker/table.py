@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context, Game, Standing
 from scorelog.domain.messages import View
 from scorelog.domain.players import Player
@@ -48,8 +48,9 @@ def decide(
     table: Table, command: CompareHands | SettleShowdown, context: Context
 ) -> list[HandsCompared | CardsShown]:
     if isinstance(command, CompareHands):
-        for hand in command.hands:
-            require_hand(hand, table.rules)
+        for at, hand in enumerate(command.hands):
+            with in_field("hands", at):
+                require_hand(hand, table.rules)
         return [HandsCompared.model_construct(hands=command.hands)]
     seats = [
         Seat.model_construct(**dict(seat), player=context.player(seat.name or f"Seat {number}"))
@@ -57,23 +58,39 @@ def decide(
     ]
     _require_a_fair_deal(table.rules, command, seats)
     if len(dict(table.totals).keys() | {seat.player for seat in seats}) > MOST_PLAYERS:
-        raise Refused(f"A table keeps totals for {MOST_PLAYERS} players. Open another.")
+        raise Refused(
+            f"A table keeps totals for {MOST_PLAYERS} players. Open another.",
+            code="table_full",
+            limit=MOST_PLAYERS,
+        )
     return [CardsShown.model_construct(board=command.board, seats=seats, dead=command.dead)]
 
 
 def _require_a_fair_deal(rules: RuleSet, command: SettleShowdown, seats: list[Seat]) -> None:
     live = [seat for seat in seats if not seat.folded]
     if not live:
-        raise Malformed("Every seat has folded, so nobody can win the pot.")
-    if len({seat.player.name for seat in seats}) < len(seats):
-        raise Malformed("Two seats have the same name, so their totals would be mixed.")
-    rules.require_board(command.board, complete=len(live) > 1)
-    for seat in live:
-        if seat.cards or len(live) > 1:
-            rules.require_hole_cards(seat.cards, seat.player.name)
-    dealt = [*command.board, *(card for seat in seats for card in seat.cards)]
-    require_distinct(dealt, "at this table")
-    rules.require_in_deck(dealt)
+        raise Malformed(
+            "Every seat has folded, so nobody can win the pot.", code="everybody_folded"
+        )
+    dealt = list(command.board)
+    with in_field("board"):
+        rules.require_board(command.board, complete=len(live) > 1)
+        require_distinct(dealt, "at this table")
+        rules.require_in_deck(command.board)
+    for at, seat in enumerate(seats):
+        if seat.player.name in (earlier.player.name for earlier in seats[:at]):
+            with in_field("seats", at, "name"):
+                raise Malformed(
+                    "Two seats have the same name, so their totals would be mixed.",
+                    code="seat_name_repeated",
+                    name=seat.player.name,
+                )
+        dealt += seat.cards
+        with in_field("seats", at, "cards"):
+            if not seat.folded and (seat.cards or len(live) > 1):
+                rules.require_hole_cards(seat.cards, seat.player.name)
+            require_distinct(dealt, "at this table")
+            rules.require_in_deck(seat.cards)
 
 
 def evolve(table: Table, event: HandsCompared | CardsShown) -> Table:

@@ -23,7 +23,9 @@ Team = Annotated[
 
 def _singles_or_doubles(sides: tuple[Team, ...]) -> tuple[Team, ...]:
     if [len(team) for team in sides] not in ([1, 1], [2, 2]):
-        raise Malformed("A match has two sides: a player each, or a list of two each.")
+        raise Malformed(
+            "A match has two sides: a player each, or a list of two each.", code="not_two_sides"
+        )
     return sides
 
 

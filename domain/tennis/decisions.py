@@ -20,7 +20,9 @@ _point_won = cache(events.PointWon)
 def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpened:
     one, two = (tuple(map(context.player, team)) for team in opening.players)
     if repeats_a_registered_player((*one, *two)):
-        raise Malformed("A registered player can take only one place in a match.")
+        raise Malformed(
+            "A registered player can take only one place in a match.", code="player_repeated"
+        )
     return events.MatchOpened(
         kind=opening.kind,
         sides=(one, two),
@@ -43,7 +45,12 @@ def _chances_from_skills(one: tuple[Player, ...], two: tuple[Player, ...]) -> tu
 
 def decide(match: Match, command: commands.TennisCommand, context: Context) -> list[TennisEvent]:
     if match.finished:
-        raise Refused(f"The match is over ({match.status}, {match.score}). Undo reopens it.")
+        raise Refused(
+            f"The match is over ({match.status}, {match.score}). Undo reopens it.",
+            code="match_over",
+            status=match.status,
+            score=str(match.score),
+        )
     match command:
         case commands.ScorePoint():
             return [_score_point(match, command)]
@@ -72,7 +79,7 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
             return [events.PlaySuspended()]
         case commands.Resume():
             if match.status != "suspended":
-                raise Refused("Play is not suspended.")
+                raise Refused("Play is not suspended.", code="not_suspended")
             return [events.PlayResumed()]
     assert_never(command)
 
@@ -80,11 +87,22 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
 def _score_point(match: Match, point: commands.ScorePoint) -> events.PointWon:
     _require_play(match)
     if point.how == "ace" and point.winner != match.score.server:
-        raise Refused(f"{match.name(point.winner)} is not serving, so cannot serve an ace.")
+        raise Refused(
+            f"{match.name(point.winner)} is not serving, so cannot serve an ace.",
+            code="ace_by_receiver",
+            player=match.name(point.winner),
+        )
     if point.how == "double_fault" and point.winner == match.score.server:
-        raise Refused(f"{match.name(point.winner)} is serving, so cannot win by a double fault.")
+        raise Refused(
+            f"{match.name(point.winner)} is serving, so cannot win by a double fault.",
+            code="double_fault_by_receiver",
+            player=match.name(point.winner),
+        )
     if point.serve == 1 and (match.second_serve or point.how == "double_fault"):
-        raise Refused("The first serve was a fault, so this point was on the second.")
+        raise Refused(
+            "The first serve was a fault, so this point was on the second.",
+            code="first_serve_was_fault",
+        )
     return _point_won(winner=point.winner, how=point.how, serve=point.serve)
 
 
@@ -98,22 +116,28 @@ def _call_fault(match: Match) -> TennisEvent:
 def _set_receivers(match: Match, command: commands.SetReceivers) -> events.ReceiversSet:
     _require_doubles(match)
     if counts_in(match.tally, command.side)["return_points"]:
-        raise Refused(f"{match.name(command.side)} keep their courts until this set is over.")
+        raise Refused(
+            f"{match.name(command.side)} keep their courts until this set is over.",
+            code="receivers_fixed",
+            players=match.name(command.side),
+        )
     return events.ReceiversSet(side=command.side, deuce_court=command.deuce_court)
 
 
 def _give_walkover(match: Match, side: Side) -> events.MatchForfeited:
     score = match.score
     if score.sets or any(score.games) or any(score.points) or match.second_serve:
-        raise Refused("Play has begun, so this is a retirement and not a walkover.")
+        raise Refused(
+            "Play has begun, so this is a retirement and not a walkover.", code="play_has_begun"
+        )
     return events.MatchForfeited(side=side, how="walkover")
 
 
 def _require_play(match: Match) -> None:
     if match.status == "suspended":
-        raise Refused("Play is suspended. Resume it first.")
+        raise Refused("Play is suspended. Resume it first.", code="play_suspended")
 
 
 def _require_doubles(match: Match) -> None:
     if not match.is_doubles:
-        raise Refused("This is a singles match: a side has one player.")
+        raise Refused("This is a singles match: a side has one player.", code="not_doubles")

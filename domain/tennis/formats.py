@@ -81,11 +81,18 @@ def parse_format(text: str) -> Format:
     if not found:
         raise Malformed(
             f'"{text}" is not a tennis format. Give a code such as {DEFAULT_FORMAT}, '
-            f"or a name. {choose_from(text, NAMED_FORMATS)}"
+            f"or a name. {choose_from(text, NAMED_FORMATS)}",
+            code="not_a_format",
+            given=text,
+            known=list(NAMED_FORMATS),
         )
     best_of = int(found[1])
     if best_of % 2 == 0:
-        raise Malformed(f'The format "{text}" can end level: play an odd number of sets.')
+        raise Malformed(
+            f'The format "{text}" can end level: play an odd number of sets.',
+            code="even_number_of_sets",
+            given=text,
+        )
     return Format(code, best_of, _parse_set(found[2]), _parse_set(found[3] or found[2]))
 
 
@@ -95,7 +102,9 @@ def _parse_set(code: str) -> SetFormat:
     found = _SET.fullmatch(code)
     if not found:
         raise Malformed(
-            f'"{code}" is not a set format. Examples: 6, 6/TB7, 6NOAD/TB7, 6/TB7@12, TB10.'
+            f'"{code}" is not a set format. Examples: 6, 6/TB7, 6NOAD/TB7, 6/TB7@12, TB10.',
+            code="not_a_set_format",
+            given=code,
         )
     games, no_ad, tiebreak, tiebreak_no_ad, at = found.groups()
     plain = SetFormat(games=_race(games, None), points=_race("4", no_ad))
@@ -103,7 +112,12 @@ def _parse_set(code: str) -> SetFormat:
         return plain
     games_all = _within_limit(at or games)
     if games_all < plain.games.target - 1:
-        raise Malformed(f'In the format "{code}" a set could pass its tiebreak at {games_all} all.')
+        raise Malformed(
+            f'In the format "{code}" a set could pass its tiebreak at {games_all} all.',
+            code="tiebreak_too_early",
+            given=code,
+            games=games_all,
+        )
     return plain._replace(
         tiebreak=_race(tiebreak, tiebreak_no_ad), tiebreak_at=(games_all, games_all)
     )
@@ -115,5 +129,10 @@ def _race(target: str, no_ad: str | None) -> Race:
 
 def _within_limit(digits: str) -> int:
     if int(digits) > LONGEST_RACE:
-        raise Malformed(f"A number in a format is at most {LONGEST_RACE}, not {digits}.")
+        raise Malformed(
+            f"A number in a format is at most {LONGEST_RACE}, not {digits}.",
+            code="format_number_too_large",
+            given=int(digits),
+            limit=LONGEST_RACE,
+        )
     return int(digits)

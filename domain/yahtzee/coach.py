@@ -72,7 +72,9 @@ class Review(Value):
 
 def require_a_move_to_make(table: Table) -> None:
     if table.finished:
-        raise Refused("The game is over. Its review shows what each decision cost.")
+        raise Refused(
+            "The game is over. Its review shows what each decision cost.", code="game_over"
+        )
 
 
 def advise(strategy: Strategy, table: Table) -> Advice:

@@ -35,11 +35,15 @@ class Access:
         needed = "this game's scorer key or the token" if game_id else "the service's token"
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not given.strip():
-            raise Unidentified(f"This needs {needed}, as Authorization: Bearer (SCORELOG_TOKEN).")
+            raise Unidentified(
+                f"This needs {needed}, as Authorization: Bearer (SCORELOG_TOKEN).",
+                code="token_needed",
+                game=game_id,
+            )
         accepted = filter(None, (self._token, game_id and self.scorer_key(game_id)))
         offered = given.strip().encode("latin-1")
         if not any(hmac.compare_digest(offered, secret.encode()) for secret in accepted):
-            raise NotAllowed(f"That is not {needed}.")
+            raise NotAllowed(f"That is not {needed}.", code="wrong_token", game=game_id)
 
 
 class OnlyThisMachine:
@@ -56,7 +60,7 @@ class OnlyThisMachine:
         if refusal is None:
             return await self._app(scope, receive, send)
         detail = f"With no token, scorelog answers only this machine, and not the {refusal}."
-        return await problem(403, detail)(scope, receive, send)
+        return await problem(403, detail, code="foreign_request")(scope, receive, send)
 
 
 def is_loopback(host: str) -> bool:

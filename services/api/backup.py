@@ -51,7 +51,11 @@ async def restore_export(request: Request) -> Restored:
                 file.write(chunk)
             file.seek(0)
         except OSError as error:
-            raise Unavailable(f"The file cannot be held for checking: {error.strerror}.") from None
+            raise Unavailable(
+                f"The file cannot be held for checking: {error.strerror}.",
+                code="disk_failed",
+                cause=error.strerror,
+            ) from None
         return await asyncio.to_thread(restore, service.backend.store, file)
 
 

@@ -15,7 +15,11 @@ async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
     async for chunk in request.stream():
         size += len(chunk)
         if size > most:
-            raise TooLarge(f"The body of this request is at most {most // limits.MIB} MiB.")
+            raise TooLarge(
+                f"The body of this request is at most {most // limits.MIB} MiB.",
+                code="body_too_large",
+                limit=most,
+            )
         yield chunk
 
 
@@ -25,7 +29,9 @@ async def json_body(request: Request) -> Any:
     try:
         return from_json(body, allow_inf_nan=False)
     except ValueError as error:
-        raise Malformed(f"The body is not JSON that can be used: {error}.") from None
+        raise Malformed(
+            f"The body is not JSON that can be used: {error}.", code="not_json", cause=str(error)
+        ) from None
 
 
 def json_reply(body: bytes, status: int = 200) -> Response:

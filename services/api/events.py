@@ -54,7 +54,7 @@ def read_feed(request: Request, cursor: str | None = None, limit: Limit = 100) -
     """Every game's events in commit order. `next` is null only on an empty page."""
     found = re.fullmatch(r"(\d{1,19}-\d{1,19})\.(\d{1,9})", cursor or "0-0.0", re.ASCII)
     if not found:
-        raise Malformed("That cursor is not one that the feed gave out.")
+        raise Malformed("That cursor is not one that the feed gave out.", code="not_a_cursor")
     items = _feed(service_of(request).backend.store, found[1], int(found[2]), limit)
     return Page(items=items, next=items[-1].cursor if items else None)
 

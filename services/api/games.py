@@ -70,7 +70,12 @@ async def read_game(
     if at is None:
         return json_reply((await service.shown(stream, min_version or 0)).document)
     if at == 0:
-        raise NotFound("There is no version 0: a game's opening is version 1.")
+        raise NotFound(
+            "There is no version 0: a game's opening is version 1.",
+            code="no_such_version",
+            game=id,
+            version=0,
+        )
     fold = await asyncio.to_thread(fold_to, service.backend.store, stream, at)
     return json_reply(document(fold.checkpoint()))
 
@@ -122,7 +127,12 @@ def list_games(
 ) -> Response:
     """Newest first."""
     if kind and kind not in GAMES:
-        raise Malformed(f'"{kind}" is not a game. {choose_from(kind, GAMES)}')
+        raise Malformed(
+            f'"{kind}" is not a game. {choose_from(kind, GAMES)}',
+            code="unknown_kind",
+            given=kind,
+            known=list(GAMES),
+        )
     projections = service_of(request).backend.projections
     views, more = projections.page(game_list(kind, finished, player), cursor, limit)
     return page_reply((view.document for view in views), more)
@@ -139,7 +149,11 @@ async def follow_game(
     """Server-sent events, a game each. A viewer that falls behind gets the latest."""
     service, stream = service_of(request), stream_of_game(id)
     if service.viewers >= limits.LIVE_CONNECTIONS:
-        raise Unavailable(f"{limits.LIVE_CONNECTIONS:,} viewers are connected already.")
+        raise Unavailable(
+            f"{limits.LIVE_CONNECTIONS:,} viewers are connected already.",
+            code="too_many_viewers",
+            limit=limits.LIVE_CONNECTIONS,
+        )
     first = await service.shown(stream)
     seen = first.document if first.version == last_event_id else b""
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from scorelog.domain.errors import NotFound
 from scorelog.domain.players import Skill, is_player_id
 from scorelog.domain.registry import GAMES
 from scorelog.services import requests
 from scorelog.services.api.bodies import json_body
 from scorelog.services.api.schemas import IDEMPOTENCY_KEY, Limit, Page, takes
 from scorelog.services.api.service import service_of
+from scorelog.services.folding import no_such_player
 from scorelog.services.projections.documents import PLAYERS, RESULTS, record_list
 from scorelog.services.projections.store import Projections
 from scorelog.services.store.keys import PLAYER_PREFIX
@@ -66,7 +66,7 @@ def list_players(
 @router.get("/players/{id}")
 async def read_player(request: Request, id: str) -> RegisteredPlayer:
     if not is_player_id(id):
-        raise NotFound(f'There is no player "{id[:80]}".')
+        raise no_such_player(id[:80])
     service = service_of(request)
     shown = await service.shown(PLAYER_PREFIX + id, min_version=1)
     return (await asyncio.to_thread(_with_records, service.backend.projections, [shown.document]))[

@@ -2,52 +2,72 @@
 
 import json
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from redis import RedisError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from scorelog.domain.errors import ScorelogError
-from scorelog.domain.messages import describe
-from scorelog.services.statuses import STATUSES
+from scorelog.domain.errors import Crashed, ScorelogError, Unavailable
+from scorelog.domain.messages import malformed
+from scorelog.services.jobs import JobProgress
+from scorelog.services.statuses import as_document
+
+
+class FieldProblem(BaseModel):
+    path: list[str | int] = Field(description="Within its opening or command. Lists count from 0.")
+    code: str
+    params: dict[str, Any]
+    detail: str
 
 
 class Problem(BaseModel):
     type: str = "about:blank"
     title: str
     status: int
-    detail: str
+    detail: str = Field(description="For people. Its words may change.")
+    code: str = Field(default="error", description="For programs. It does not change.")
+    params: dict[str, Any] = {}
+    errors: list[FieldProblem] = Field(default=[], description="The fields at fault.")
+    progress: JobProgress | None = Field(default=None, description="While it is being computed.")
 
 
-def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
-    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+def problem(
+    status: int, detail: str, headers: dict[str, str] | None = None, code: str | None = None
+) -> Response:
+    """Answer for a fault of the HTTP request itself. Its code is by default the status's name."""
+    error = ScorelogError(detail, code=code or HTTPStatus(status).name.lower())
+    return _reply(as_document(error, status), headers)
+
+
+def _reply(document: dict[str, Any], headers: dict[str, str] | None = None) -> Response:
+    status = document["status"]
     extra = {503: {"Retry-After": "1"}, 401: {"WWW-Authenticate": "Bearer"}}.get(status, {})
     return Response(
-        json.dumps(body | {"detail": detail}),
-        status,
-        headers=extra | (headers or {}),
-        media_type="application/problem+json",
+        json.dumps(document), status, extra | (headers or {}), "application/problem+json"
     )
 
 
 async def _as_problem(request: Request, error: Exception) -> Response:
     match error:
         case ScorelogError():
-            status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
-            return problem(status, str(error))
+            known = error
         case RequestValidationError():
-            return problem(422, describe({**e, "loc": e["loc"][1:]} for e in error.errors()))
+            known = malformed({**e, "loc": e["loc"][1:]} for e in error.errors())
+        case RedisError():
+            detail = f"The store cannot be used just now: {error}"
+            known = Unavailable(detail, code="store_unavailable", cause=str(error))
         case HTTPException():
             detail = f"{error.detail}: {request.method} {request.url.path}. See /docs."
             return problem(error.status_code, detail, dict(error.headers or {}))
-        case RedisError():
-            return problem(503, f"The store cannot be used just now: {error}")
         case ClientDisconnect():
             return problem(400, "The request was cut off.")
-    return problem(500, "This is a bug in scorelog. The service's log has the details.")
+        case _:
+            known = Crashed("This is a bug in scorelog or a plug-in. The service's log has more.")
+    return _reply(as_document(known))
 
 
 def answer_with_problems(app: FastAPI) -> None:

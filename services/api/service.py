@@ -7,11 +7,12 @@ from contextlib import suppress
 
 from fastapi import Request as HttpRequest
 
-from scorelog.domain.errors import NotFound, Refused, Unavailable, Unreadable
+from scorelog.domain.errors import Refused, Unavailable, Unreadable
 from scorelog.services.api.access import Access
 from scorelog.services.api.batcher import Batcher
 from scorelog.services.api.changes import Changes
 from scorelog.services.backend import Backend
+from scorelog.services.folding import no_such_game, no_such_player
 from scorelog.services.projections.store import Shown
 from scorelog.services.requests import Request
 from scorelog.services.store.keys import PLAYER_PREFIX
@@ -39,7 +40,7 @@ class Service:
         with self.changes.watching(stream) as changed:
             while not (found := await self._read(stream)) or found.version < min_version:
                 if found and found.stuck:
-                    raise Unreadable(found.stuck)
+                    raise Unreadable(found.stuck, code="game_stuck", game=stream)
                 if time.monotonic() >= deadline or self.changes.closed:
                     if min_version > head:
                         head = await asyncio.to_thread(self.backend.store.version, stream)
@@ -58,8 +59,8 @@ class Service:
         """A projection that was deleted is folded again for whoever asks."""
         head = self.backend.store.version(stream)
         if not head:
-            what = "player" if stream.startswith(PLAYER_PREFIX) else "game"
-            raise NotFound(f'There is no {what} "{stream.removeprefix(PLAYER_PREFIX)}".')
+            is_player = stream.startswith(PLAYER_PREFIX)
+            raise no_such_player(stream) if is_player else no_such_game(stream)
         if min_version <= head:
             self.backend.store.ask_for_fold(stream)
         return head
@@ -95,5 +96,13 @@ async def _next(changed: asyncio.Event, seconds: float) -> None:
 
 def _not_there_yet(wanted: int, head: int) -> Exception:
     if wanted > head:
-        return Refused(f"The game has not reached version {wanted}; it is at version {head}.")
-    return Unavailable("The events are stored, but no worker has folded them. Is one running?")
+        return Refused(
+            f"The game has not reached version {wanted}; it is at version {head}.",
+            code="version_not_reached",
+            expected=wanted,
+            current=head,
+        )
+    return Unavailable(
+        "The events are stored, but no worker has folded them. Is one running?",
+        code="not_folded_yet",
+    )

@@ -42,7 +42,7 @@ def read_page() -> Response:
 def read_asset(request: Request, name: str) -> Response:
     file = next((file for file in BUNDLE.glob("assets/*") if file.name == name), None)
     if file is None:
-        raise NotFound("The page has no such file.")
+        raise NotFound("The page has no such file.", code="no_such_asset")
     headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return FileResponse(file, headers=headers)

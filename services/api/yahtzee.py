@@ -44,5 +44,10 @@ def _table(backend: Backend, game_id: str) -> Table:
     [fold] = catch_up(backend.store, starts)
     state = fold.checkpoint().state
     if not isinstance(state, Table):
-        raise NotFound(f'"{game_id}" is not a yahtzee game.')
+        raise NotFound(
+            f'"{game_id}" is not a yahtzee game.',
+            code="wrong_kind",
+            game=game_id,
+            expected="yahtzee",
+        )
     return state

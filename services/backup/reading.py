@@ -29,12 +29,20 @@ class BackupFile:
                 if not text.endswith(b"\n"):
                     return
             elif ended:
-                raise Unreadable(f"Line {number} comes after the file's last line.")
+                raise Unreadable(
+                    f"Line {number} comes after the file's last line.",
+                    code="line_after_end",
+                    line=number,
+                )
             elif not text.endswith(b"\n"):
                 break
             elif text.startswith(lines.FOOTER_START):
                 if text != lines.footer(events, digest.hexdigest()):
-                    raise Unreadable(f"The count or digest on line {number} does not fit the file.")
+                    raise Unreadable(
+                        f"The count or digest on line {number} does not fit the file.",
+                        code="wrong_digest",
+                        line=number,
+                    )
                 ended = True
                 continue
             digest.update(text)
@@ -44,7 +52,9 @@ class BackupFile:
                 yield number, append
         if not ended:
             raise Unreadable(
-                f"The file is cut off after {events:,} events: its last line is missing."
+                f"The file is cut off after {events:,} events: its last line is missing.",
+                code="file_cut_off",
+                events=events,
             )
 
     def _lines(self) -> Iterator[bytes]:
@@ -54,4 +64,8 @@ class BackupFile:
             while text := self._file.readline(LONGEST_LINE):
                 yield text[:-2] + b"\n" if text.endswith(b"\r\n") else text
         except (OSError, EOFError, zlib.error) as error:
-            raise Unreadable(f"The file cannot be read to its end: {error}.") from None
+            raise Unreadable(
+                f"The file cannot be read to its end: {error}.",
+                code="file_unreadable",
+                cause=str(error),
+            ) from None

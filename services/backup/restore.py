@@ -18,7 +18,11 @@ class Restored(Value):
 def restore(store: EventStore, file: IO[bytes]) -> Restored:
     verdict = verify_file(file)
     if not verdict.ok:
-        raise Malformed(f"Nothing was restored. {verdict.problems[0]}")
+        raise Malformed(
+            f"Nothing was restored. {verdict.problems[0]}",
+            code="backup_damaged",
+            problems=verdict.problems,
+        )
     file.seek(0)
     backup = BackupFile(file)
     for batch in _batches(backup):
@@ -28,7 +32,11 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
     for batch in _batches(backup):
         for append, outcome in zip(batch, store.append(batch), strict=True):
             if outcome == "conflict":
-                raise Refused(f'"{append.stream}" was played on during the restore, which stopped.')
+                raise Refused(
+                    f'"{append.stream}" was played on during the restore, which stopped.',
+                    code="played_during_restore",
+                    game=append.stream,
+                )
             restored += len(append.records) * (outcome == "stored")
     return Restored(restored=restored, already_there=verdict.events - restored)
 
@@ -36,7 +44,10 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
 def _require_no_other_history(store: EventStore, batch: list[Append]) -> None:
     """Each append must be in the store exactly, or else lie wholly beyond what is there."""
     if not all(append.command_id and append.fingerprint and append.cursor for append in batch):
-        raise Malformed("A receipt proves a game but cannot restore it. Use a full export.")
+        raise Malformed(
+            "A receipt proves a game but cannot restore it. Use a full export.",
+            code="receipt_not_restorable",
+        )
     spans = [(a.stream, a.records[0].version, a.records[-1].version) for a in batch]
     receipts = store.receipts([(a.stream, a.command_id, a.records[0].version == 1) for a in batch])
     for append, there, receipt in zip(batch, store.read_ranges(spans), receipts, strict=True):
@@ -44,7 +55,10 @@ def _require_no_other_history(store: EventStore, batch: list[Append]) -> None:
         if (there, receipt) not in (([], None), (append.records, own)):
             raise Refused(
                 f'Nothing was restored. The store has a different history of "{append.stream}", '
-                f"from event {append.records[0].version} or soon after."
+                f"from event {append.records[0].version} or soon after.",
+                code="different_history",
+                game=append.stream,
+                version=append.records[0].version,
             )
 
 

@@ -35,11 +35,17 @@ def read_date(text: str, day_first: bool | None) -> date | None:
     if numeric and day_first is None:
         first, second = int(numeric[1]), int(numeric[3])
         if first != second and max(first, second) <= 12:
-            raise Malformed(f'"{text}" could be two dates. Write it as year-month-day.')
+            raise Malformed(
+                f'"{text}" could be two dates. Write it as year-month-day.',
+                code="ambiguous_date",
+                given=text,
+            )
     read = partial(parser.parse, text, dayfirst=bool(numeric and day_first), ignoretz=True)
     try:
         # Two different defaults show whether the text leaves a part out.
         [found] = {read(default=default).date() for default in _DEFAULTS}
     except (ValueError, ArithmeticError):
-        raise Malformed(f'"{text}" is not a date. Write it as year-month-day.') from None
+        raise Malformed(
+            f'"{text}" is not a date. Write it as year-month-day.', code="not_a_date", given=text
+        ) from None
     return found

@@ -1,10 +1,11 @@
 """What an importer finds in a file: games to store, and lines to reject."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from scorelog.domain.errors import Malformed, ScorelogError
 from scorelog.domain.messages import Command, Opening
 
 
@@ -24,6 +25,12 @@ class Found(NamedTuple):
 class Rejected(NamedTuple):
     line: int
     reason: str
+    code: str = Malformed.code
+    params: Mapping[str, Any] = {}
+
+    @classmethod
+    def because(cls, line: int, error: ScorelogError) -> "Rejected":
+        return cls(line, str(error), error.code, error.params)
 
 
 Finding = Found | Rejected

@@ -1,6 +1,7 @@
 """Working out a match's format from its points."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.tennis.formats import Format, parse_format
@@ -24,8 +25,10 @@ USUAL_FORMATS = (
 class Misfit(Malformed):
     """The points do not fit a format. `reached` says how many did."""
 
-    def __init__(self, reached: int, reason: str, line: int | None = None) -> None:
-        super().__init__(reason)
+    code = "misfit"
+
+    def __init__(self, reached: int, reason: str, line: int | None = None, **facts: Any) -> None:
+        super().__init__(reason, **facts)
         self.reached = reached
         self.line = line
 

@@ -28,7 +28,10 @@ def read_file(text: Text, options: Import, lineups: Lineups | None = None) -> It
         _allow(options, "format", "players", "matches")
         return slam.read_slam(table, options, lineups)
     if table and columns & {"pbpid", "matchnum", "loser"}:
-        raise Malformed(f"This looks like a list of results, with no points. {KNOWN_FORMS}")
+        raise Malformed(
+            f"This looks like a list of results, with no points. {KNOWN_FORMS}",
+            code="results_without_points",
+        )
     if table and "winner" in columns:
         _allow(options, "format", "players", "matches", "first_server")
         return sheet.read_sheet(table, options, lineups)
@@ -36,10 +39,14 @@ def read_file(text: Text, options: Import, lineups: Lineups | None = None) -> It
         _allow(options, *(["rules"] if form.opening.kind == "poker" else []))
         return read_list(text, form)
     problem = "is in no form that scorelog knows" if text.line_count else "is empty"
-    raise Malformed(f"The file {problem}. {KNOWN_FORMS}")
+    raise Malformed(f"The file {problem}. {KNOWN_FORMS}", code="unknown_form")
 
 
 def _allow(options: Import, *usable: str) -> None:
     for name, value in options:
         if value is not None and name not in ("type", "upload", *usable):
-            raise Malformed(f"The option {name} does not apply to a file of this form.")
+            raise Malformed(
+                f"The option {name} does not apply to a file of this form.",
+                code="option_does_not_apply",
+                option=name,
+            )

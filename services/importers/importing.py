@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Literal
+from typing import Any, Literal
 
 from scorelog.domain.errors import Malformed, ScorelogError
 from scorelog.domain.messages import Value
@@ -29,6 +29,8 @@ class Imported(Value):
     id: str | None = None
     version: int | None = None
     reason: str | None = None
+    code: str | None = None
+    params: dict[str, Any] | None = None
 
 
 class ImportReport(Value):
@@ -48,7 +50,7 @@ def import_upload(
             records += _store(writer, batch)
             progress(batch[-1].line - 1, text.line_count)
     if not records:
-        raise Malformed(f"The file has a header and no rows. {KNOWN_FORMS}")
+        raise Malformed(f"The file has a header and no rows. {KNOWN_FORMS}", code="no_rows")
     _await_folds(backend, records)
     progress(text.line_count, text.line_count)
     return ImportReport(records=sorted(records, key=lambda record: record.line))
@@ -71,7 +73,8 @@ def _batches(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
         events += len(finding.commands) + 1 if isinstance(finding, Found) else 1
         rejected += isinstance(finding, Rejected)
         if rejected == MOST_REJECTED:
-            batch.append(Rejected(finding.line + 1, "Too much is wrong; the rest was not read."))
+            reason = "Too much is wrong; the rest was not read."
+            batch.append(Rejected(finding.line + 1, reason, code="too_many_rejected"))
             break
         if events >= BATCH_EVENTS:
             yield batch
@@ -91,7 +94,7 @@ def _store(writer: Writer, batch: list[Finding]) -> Iterator[Imported]:
     )
     for game, result in zip(games, results, strict=True):
         if isinstance(result, ScorelogError):
-            yield Imported(line=game.line, status="rejected", reason=str(result))
+            yield _rejection(Rejected.because(game.line, result))
         elif isinstance(result, Exception):
             raise result
         else:
@@ -99,7 +102,11 @@ def _store(writer: Writer, batch: list[Finding]) -> Iterator[Imported]:
             yield Imported(line=game.line, status=status, id=result.stream, version=result.version)
     for finding in batch:
         if isinstance(finding, Rejected):
-            yield Imported(line=finding.line, status="rejected", reason=finding.reason)
+            yield _rejection(finding)
+
+
+def _rejection(rejected: Rejected) -> Imported:
+    return Imported(status="rejected", **rejected._asdict())
 
 
 def _await_folds(backend: Backend, records: list[Imported]) -> None:

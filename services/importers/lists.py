@@ -54,7 +54,7 @@ def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
             items.append((line, *form.read(words)))
         except Malformed as error:
             if begun or items:
-                yield Rejected(line, str(error))
+                yield Rejected.because(line, error)
         if len(items) == limits.EVENTS_A_GAME - 1:
             yield _game(form, items, part)
             items, part = [], part + 1
@@ -89,7 +89,9 @@ def _deals(options: Import) -> ListForm:
     def read(words: list[str]) -> tuple[Command, str]:
         cards = parse_cards(words)
         if len(cards) != 10:
-            raise Malformed(f"A deal has ten cards, not {len(cards)}.")
+            raise Malformed(
+                f"A deal has ten cards, not {len(cards)}.", code="not_ten_cards", count=len(cards)
+            )
         hands = [cards[:5], cards[5:]]
         for hand in hands:
             require_hand(hand, rules)
@@ -103,7 +105,9 @@ def _roll(words: list[str]) -> tuple[Command, str]:
     faces = list(words[0]) if len(words) == 1 and words[0].isdecimal() else words
     for face in faces:
         if not re.fullmatch(r"[0-9]{1,9}", face):
-            raise Malformed(f'"{face}" is not a die. A die shows 1 to 6.')
+            raise Malformed(
+                f'"{face}" is not a die. A die shows 1 to 6.', code="not_a_die", die=face
+            )
     dice = [int(face) for face in faces]
     return parse(RollDice, {"dice": dice}), "".join(map(str, dice))
 

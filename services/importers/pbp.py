@@ -35,15 +35,19 @@ def read_pbp(table: Table, options: Import) -> Iterator[Finding]:
         try:
             yield _match(row, options, day_first)
         except Malformed as error:
-            yield Rejected(row.line, str(error))
+            yield Rejected.because(row.line, error)
 
 
 def _match(row: Row, options: Import, day_first: bool | None) -> Found:
     letters = row("pbp").upper().replace(" ", "").rstrip(".;")
     if not letters:
-        raise Malformed("The row lists no points.")
+        raise Malformed("The row lists no points.", code="no_points")
     if stray := re.search(r"[^SARD;./]", letters):
-        raise Malformed(f'"{stray[0]}" is not a point. The letters are S, A, R and D.')
+        raise Malformed(
+            f'"{stray[0]}" is not a point. The letters are S, A, R and D.',
+            code="not_a_point",
+            given=stray[0],
+        )
     points: list[ScorePoint] = []
 
     def ends_the_match(format: Format) -> bool:
@@ -64,14 +68,31 @@ def _play(format: Format, letters: str, points: list[ScorePoint]) -> Score:
     score = Score.at_love(format, opener=1)
     for set_number, set_letters in enumerate(letters.split("."), 1):
         if score.winner:
-            raise Misfit(len(points), f"The match is over at {score}, but more sets are listed.")
+            raise Misfit(
+                len(points),
+                f"The match is over at {score}, but more sets are listed.",
+                code="sets_after_end",
+                score=str(score),
+            )
         for game_number, game in enumerate(set_letters.split(";"), 1):
             place = f"Set {set_number}, game {game_number}"
             if len(score.sets) == set_number:
-                raise Misfit(len(points), f"{place} is listed, but the set is over at {score}.")
+                raise Misfit(
+                    len(points),
+                    f"{place} is listed, but the set is over at {score}.",
+                    code="games_after_end",
+                    set=set_number,
+                    game=game_number,
+                )
             score = _play_game(score, game, points, place)
         if len(score.sets) < set_number:
-            raise Misfit(len(points), f"Set {set_number} stops undecided, at {score}.")
+            raise Misfit(
+                len(points),
+                f"Set {set_number} stops undecided, at {score}.",
+                code="set_undecided",
+                set=set_number,
+                score=str(score),
+            )
     return score
 
 
@@ -80,39 +101,66 @@ def _play_game(score: Score, game: str, points: list[ScorePoint], place: str) ->
     server = score.opener
     turns = game.split("/")
     if len(turns) > 1 and not score.in_tiebreak:
-        raise Misfit(begun, f"{place} changes server, but is no tiebreak.")
+        raise Misfit(
+            begun,
+            f"{place} changes server, but is no tiebreak.",
+            code="server_changes_in_game",
+            score=str(score),
+        )
     for turn in turns:
         for letter in turn:
             played = len(points) - begun
             if played and score.points == (0, 0):
                 reason = f"{place} is decided after {played} points, but lists {listed}."
-                raise Misfit(len(points), reason)
+                raise Misfit(
+                    len(points), reason, code="points_after_end", played=played, listed=listed
+                )
             if score.server != server:
                 reason = f"{place} is a tiebreak, but point {played + 1} has the wrong server."
-                raise Misfit(len(points), reason)
+                raise Misfit(
+                    len(points), reason, code="wrong_server", expected=score.server, given=server
+                )
             point = _POINTS[server][letter]
             points.append(point)
             score = score.after_point(point.winner)
         server = other(server)
     if not listed or score.points != (0, 0):
-        raise Misfit(len(points), f"{place} is not decided by the {listed} points that it lists.")
+        raise Misfit(
+            len(points),
+            f"{place} is not decided by the {listed} points that it lists.",
+            code="game_undecided",
+            listed=listed,
+        )
     return score
 
 
 def _check_result(row: Row, score: Score, reached: int) -> None:
     if score.winner is None:
-        raise Misfit(reached, f"The points stop at {score}, before the match is decided.")
+        raise Misfit(
+            reached,
+            f"The points stop at {score}, before the match is decided.",
+            code="match_undecided",
+            score=str(score),
+        )
     if row("winner") not in ("", str(score.winner)):
         reason = (
             f'The points give the match to {score.winner}, but the winner is "{row("winner")}".'
         )
-        raise Misfit(reached + 1, reason)
+        raise Misfit(
+            reached + 1, reason, code="wrong_winner", expected=score.winner, given=row("winner")
+        )
     winners_view = " ".join(
         str(done if score.winner == 1 else _turned(done)) for done in score.sets
     )
     recorded = row("score")
     if recorded and re.findall(r"\d+", recorded) != re.findall(r"\d+", winners_view):
-        raise Misfit(reached + 1, f'The points give {winners_view}, but the score is "{recorded}".')
+        raise Misfit(
+            reached + 1,
+            f'The points give {winners_view}, but the score is "{recorded}".',
+            code="wrong_score",
+            expected=winners_view,
+            given=recorded,
+        )
 
 
 def _turned(done: SetScore) -> SetScore:

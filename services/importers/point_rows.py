@@ -60,14 +60,23 @@ def read_matches(table: Table, read: Callable[[str, list[Row]], Played]) -> Iter
         rows = list(group)
         try:
             if name in seen:
-                raise Malformed("Its rows are not together. Sort the file by match and point.")
+                raise Malformed(
+                    "Its rows are not together. Sort the file by match and point.",
+                    code="rows_not_together",
+                )
             if len(rows) >= limits.EVENTS_A_GAME:
-                raise Malformed(f"A match holds fewer than {limits.EVENTS_A_GAME:,} points.")
+                raise Malformed(
+                    f"A match holds fewer than {limits.EVENTS_A_GAME:,} points.",
+                    code="too_many_events",
+                    limit=limits.EVENTS_A_GAME,
+                )
             seen.add(name)
             yield _found(rows[0].line, name, read(name, rows))
         except ScorelogError as error:
             line = (error.line if isinstance(error, Misfit) else None) or rows[0].line
-            yield Rejected(line, f"Match {name}: {error}" if name else str(error))
+            yield Rejected.because(
+                line, error.reworded(f"Match {name}: {error}") if name else error
+            )
 
 
 def steps_of(rows: Sequence[Row], read: Callable[[Row], Sequence[Step]]) -> list[Step]:
@@ -76,14 +85,18 @@ def steps_of(rows: Sequence[Row], read: Callable[[Row], Sequence[Step]]) -> list
         try:
             steps += read(row)
         except Malformed as error:
-            raise Misfit(0, str(error), row.line) from None
+            raise Misfit(0, str(error), row.line, code=error.code, **error.params) from None
     return steps
 
 
 def read_lineups(text: Text) -> Lineups:
     table = find_table(text, PLAYER_COLUMNS)
     if table is None:
-        raise Malformed("The file of matches needs the columns match_id, player1 and player2.")
+        raise Malformed(
+            "The file of matches needs the columns match_id, player1 and player2.",
+            code="columns_missing",
+            columns=sorted(PLAYER_COLUMNS),
+        )
     table.require(PLAYER_COLUMNS, "a file of matches")
     return {row("matchid"): sides for row in table.rows() if (sides := sides_in(row))}
 
@@ -113,11 +126,17 @@ def _replay(opening: OpenMatch, steps: Sequence[Step]) -> bool:
         before = history.state
         try:
             if step.server not in (None, before.score.server) and not before.finished:
-                raise Malformed(f"Side {before.score.server} is to serve, not side {step.server}.")
+                raise Malformed(
+                    f"Side {before.score.server} is to serve, not side {step.server}.",
+                    code="wrong_server",
+                    expected=before.score.server,
+                    given=step.server,
+                )
             history.execute([step.command], _NO_OUTSIDE_WORLD)
             _check_score(step, before, history.state)
         except ScorelogError as error:
-            raise Misfit(reached, f"Under {opening.format}: {error}", step.line) from None
+            reason = f"Under {opening.format}: {error}"
+            raise Misfit(reached, reason, step.line, code=error.code, **error.params) from None
     return history.state.finished
 
 
@@ -126,7 +145,17 @@ def _check_score(step: Step, before: Match, after: Match) -> None:
     score = after.score
     games = [shown_games(score), *(done.games for done in score.sets[len(before.score.sets) :])]
     if any(step.games) and step.games not in [(str(one), str(two)) for one, two in games]:
-        raise Malformed("The games stand at {}-{}, not {}-{}.".format(*games[-1], *step.games))
+        raise Malformed(
+            "The games stand at {}-{}, not {}-{}.".format(*games[-1], *step.games),
+            code="wrong_games",
+            expected=games[-1],
+            given=step.games,
+        )
     points = shown_points(score)
     if any(step.points) and tuple(shown.upper() for shown in step.points) != points:
-        raise Malformed("The points stand at {}-{}, not {}-{}.".format(*points, *step.points))
+        raise Malformed(
+            "The points stand at {}-{}, not {}-{}.".format(*points, *step.points),
+            code="wrong_points",
+            expected=points,
+            given=step.points,
+        )

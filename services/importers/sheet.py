@@ -74,7 +74,14 @@ def _require_order(rows: list[Row]) -> None:
     for (earlier, _), (later, line) in pairwise(numbered):
         # A count may start again with each game or set.
         if later not in (earlier + 1, 1):
-            raise Misfit(0, f"Point {later} follows point {earlier}.", line)
+            raise Misfit(
+                0,
+                f"Point {later} follows point {earlier}.",
+                line,
+                code="points_out_of_order",
+                point=later,
+                previous=earlier,
+            )
 
 
 def _steps(sides: Sides, row: Row) -> list[Step]:
@@ -112,7 +119,12 @@ def _side(sides: Sides, cell: str, column: str) -> Side:
     ]
     if len(named) != 1:
         one, two = (" / ".join(names) for names in sides)
-        raise Malformed(f'The {column} is 1, 2, "{one}" or "{two}", not "{cell}".')
+        raise Malformed(
+            f'The {column} is 1, 2, "{one}" or "{two}", not "{cell}".',
+            code="not_a_side",
+            column=column,
+            given=cell,
+        )
     return named[0]
 
 
@@ -125,5 +137,9 @@ def _json(row: Row, column: str, empty: Any) -> Any:
     except (ValueError, RecursionError):
         value = None
     if not isinstance(value, type(empty)):
-        raise Malformed(f'The cell under "{column}" is not as scorelog wrote it.')
+        raise Malformed(
+            f'The cell under "{column}" is not as scorelog wrote it.',
+            code="cell_altered",
+            column=column,
+        )
     return value

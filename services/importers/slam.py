@@ -32,9 +32,11 @@ def read_slam(table: Table, options: Import, lineups: Lineups | None) -> Iterato
     def read(match_id: str, rows: list[Row]) -> Played:
         steps = steps_of(rows, _steps)
         if not steps:
-            raise Malformed("It has no points.")
+            raise Malformed("It has no points.", code="no_points")
         if lineups is not None and match_id not in lineups:
-            raise Malformed("The file of matches does not name its players.")
+            raise Malformed(
+                "The file of matches does not name its players.", code="players_missing"
+            )
         sides = lineups[match_id] if lineups else sides_from(options.players)
         opening = {
             "players": sides or [["Side 1"], ["Side 2"]],
@@ -50,9 +52,19 @@ def _steps(row: Row) -> list[Step]:
     if row("pointnumber").upper() in ("0", "0X", "0Y"):
         return []
     if row("pointwinner") not in ("1", "2"):
-        raise Malformed(f'PointWinner is 1 or 2, not "{row("pointwinner")}".')
+        raise Malformed(
+            f'PointWinner is 1 or 2, not "{row("pointwinner")}".',
+            code="not_a_side",
+            column="PointWinner",
+            given=row("pointwinner"),
+        )
     if row("pointserver") not in _SIDE_OF_SERVER:
-        raise Malformed(f'PointServer is 1, 2, 3 or 4, not "{row("pointserver")}".')
+        raise Malformed(
+            f'PointServer is 1, 2, 3 or 4, not "{row("pointserver")}".',
+            code="not_a_side",
+            column="PointServer",
+            given=row("pointserver"),
+        )
     winner = int(row("pointwinner"))
     serve = {"1": 1, "2": 2}.get(row("servenumber"))
     how = _how(row, winner)

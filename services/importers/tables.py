@@ -20,7 +20,7 @@ class Row(NamedTuple):
     def __call__(self, column: str) -> str:
         """The cell's text, which is empty if the table has no such column."""
         if self.problem:
-            raise Malformed(self.problem)
+            raise Malformed(self.problem, code="bad_row")
         return self.cells.get(column, "")
 
 
@@ -33,7 +33,11 @@ class Table(NamedTuple):
 
     def require(self, columns: Set[str], form: str) -> None:
         if missing := sorted(columns - set(self.columns)):
-            raise Malformed(f"This looks like {form}, but has no column {', '.join(missing)}.")
+            raise Malformed(
+                f"This looks like {form}, but has no column {', '.join(missing)}.",
+                code="columns_missing",
+                columns=missing,
+            )
 
     def rows(self) -> Iterator[Row]:
         reader = _reader(islice(self.text.lines(), self.header_line, None), self.delimiter)
@@ -76,7 +80,12 @@ def find_table(text: Text, telltales: Set[str]) -> Table | None:
         return None
     for column in telltales:
         if table.columns.count(column) > 1:
-            raise Malformed(f'Line {table.header_line} has two columns named "{column}".')
+            raise Malformed(
+                f'Line {table.header_line} has two columns named "{column}".',
+                code="column_repeated",
+                column=column,
+                line=table.header_line,
+            )
     return table
 
 

@@ -35,7 +35,11 @@ class Text:
         self._text.seek(0)
         for line in iter(partial(self._text.readline, limits.MIB), ""):
             if len(line) == limits.MIB:
-                raise TooLarge("The file has a line of over a million characters.")
+                raise TooLarge(
+                    "The file has a line of over a million characters.",
+                    code="line_too_long",
+                    limit=limits.MIB,
+                )
             plain = line.isascii() and "\x1a" not in line
             yield line if plain else unicodedata.normalize("NFC", line.translate(_SPACES))
 
@@ -59,9 +63,15 @@ def _unpack(packed: IO[bytes], into: IO[bytes]) -> None:
         with gzip.open(packed) as unpacked:
             while chunk := unpacked.read(limits.MIB):
                 if into.tell() + into.write(chunk) > limits.IMPORT_BYTES:
-                    raise TooLarge(f"Unpacked, it is over {limits.IMPORT_BYTES // limits.MIB} MiB.")
+                    raise TooLarge(
+                        f"Unpacked, it is over {limits.IMPORT_BYTES // limits.MIB} MiB.",
+                        code="file_too_large",
+                        limit=limits.IMPORT_BYTES,
+                    )
     except (OSError, EOFError, zlib.error) as error:
-        raise Malformed(f"The gzip file is damaged: {error}.") from None
+        raise Malformed(
+            f"The gzip file is damaged: {error}.", code="gzip_damaged", cause=str(error)
+        ) from None
 
 
 def _peek(file: IO[bytes]) -> bytes:
@@ -74,7 +84,10 @@ def _peek(file: IO[bytes]) -> bytes:
 def _encoding(file: IO[bytes]) -> str:
     start = _peek(file)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Malformed("This is a workbook or an archive. Save the sheet as CSV, and import that.")
+        raise Malformed(
+            "This is a workbook or an archive. Save the sheet as CSV, and import that.",
+            code="workbook",
+        )
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     if start.count(0) > len(start) // 3:

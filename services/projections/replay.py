@@ -123,7 +123,10 @@ class Replay:
 
     def _keep_lease(self, generation: Generation) -> None:
         if not self._generations.renew(generation):
-            raise LeaseLost("The replay stalled and was given up. What is served is unharmed.")
+            raise LeaseLost(
+                "The replay stalled and was given up. What is served is unharmed.",
+                code="replay_given_up",
+            )
 
 
 class LeaseLost(Unavailable):

@@ -84,7 +84,10 @@ class EventStore:
         if confirmed < self._replicas:
             raise Unavailable(
                 f"{confirmed} of {self._replicas} replicas have the write, so it is not "
-                "acknowledged. Send it again with the same idempotency key."
+                "acknowledged. Send it again with the same idempotency key.",
+                code="not_replicated",
+                confirmed=confirmed,
+                needed=self._replicas,
             )
 
     def receipts(self, asked: Sequence[tuple[str, str, bool]]) -> list[Receipt | None]:

@@ -27,7 +27,11 @@ def load_journal(path: Path, append: Callable[[Sequence[Append]], list[Outcome]]
             if number == 1:
                 lines.read_header(text, str(path))
             elif append([lines.read_append(text, where)]) == ["conflict"]:
-                raise Unreadable(f"{where} does not follow from the events before it.")
+                raise Unreadable(
+                    f"{where} does not follow from the events before it.",
+                    code="line_does_not_follow",
+                    where=where,
+                )
             whole += len(text)
     return whole
 
@@ -72,7 +76,11 @@ class JournaledStore(EventStore):
             os.fsync(self._file)
         except OSError as error:
             os.ftruncate(self._file, self._size)
-            raise Unavailable(f"The journal cannot be written: {error.strerror}.") from error
+            raise Unavailable(
+                f"The journal cannot be written: {error.strerror}.",
+                code="disk_failed",
+                cause=error.strerror,
+            ) from error
         self._size += len(text)
 
 

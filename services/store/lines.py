@@ -46,7 +46,9 @@ def read_header(text: bytes, where: str) -> str:
         fields = json.loads(text)
         content, version = str(fields["scorelog"]), int(fields["format"])
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
-        raise Unreadable(f"{where} does not begin with a scorelog header.") from None
+        raise Unreadable(
+            f"{where} does not begin with a scorelog header.", code="header_missing", where=where
+        ) from None
     require_known_format(version, where)
     return content
 
@@ -77,13 +79,19 @@ def read_append(text: bytes, where: str) -> Append:
     try:
         found = _Append.model_validate_json(text)
     except ValidationError as error:
-        raise Unreadable(f"{where} is damaged. {describe(error.errors())}") from None
+        raise Unreadable(
+            f"{where} is damaged. {describe(error.errors())}", code="line_damaged", where=where
+        ) from None
     records = [
         Record(n, e.body.encode(), bytes.fromhex(e.hash), e.sealed.encode() if e.sealed else None)
         for n, e in enumerate(found.events, found.version)
     ]
     if any(record.sealed and record.version > 1 for record in records):
-        raise Unreadable(f"{where} is damaged. Only an opening has a sealed part.")
+        raise Unreadable(
+            f"{where} is damaged. Only an opening has a sealed part.",
+            code="line_damaged",
+            where=where,
+        )
     previous = bytes.fromhex(found.previous)
     return Append(
         found.stream, found.command_id, found.fingerprint, previous, records, found.cursor

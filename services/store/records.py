@@ -38,7 +38,10 @@ def require_known_format(version: int, where: str) -> None:
     if version > FORMAT_VERSION:
         raise Unreadable(
             f"{where} has format {version}, and this scorelog knows formats up to "
-            f"{FORMAT_VERSION}. Upgrade scorelog."
+            f"{FORMAT_VERSION}. Upgrade scorelog.",
+            code="newer_format",
+            format=version,
+            known=FORMAT_VERSION,
         )
 
 
@@ -68,7 +71,7 @@ def _rest(event: Event) -> bytes:
 def decode(kind: str, record: Record) -> Fact:
     head = _HEAD.match(record.body)
     if not head:
-        raise Unreadable("it is not in the form of an event")
+        raise Unreadable("it is not in the form of an event", code="not_an_event")
     rest = record.body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
     return Fact(record.version, int(head[1]), read(kind, rest))
@@ -83,7 +86,10 @@ def _event(kind: str, rest: bytes) -> Event:
     model = STREAM_KINDS[kind].event_types.get(fields["type"])
     if model is None or fields["schema"] > model.schema_version:
         raise Unreadable(
-            f"this release does not know {fields['type']} of schema {fields['schema']}"
+            f"this release does not know {fields['type']} of schema {fields['schema']}",
+            code="unknown_event",
+            type=fields["type"],
+            schema=fields["schema"],
         )
     data = fields["data"]
     for older in range(fields["schema"], model.schema_version):

@@ -9,6 +9,9 @@ export class Problem extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    readonly code?: string,
+    readonly params: Record<string, unknown> = {},
+    readonly errors: Schemas["FieldProblem"][] = [],
   ) {
     super(detail);
   }
@@ -23,7 +26,12 @@ type Reply<Body> = { data?: Body; error?: Partial<Schemas["Problem"]>; response:
 export async function bodyOf<Body>(request: Promise<Reply<Body>>): Promise<Body> {
   const { data, error, response } = await request;
   if (data !== undefined) return data;
-  throw new Problem(response.status, error?.detail ?? `HTTP ${response.status}`);
+  throw problemOf({ ...error, status: response.status });
+}
+
+export function problemOf(document: Partial<Schemas["Problem"]>): Problem {
+  const { status = 500, detail = `HTTP ${status}`, code, params, errors } = document;
+  return new Problem(status, detail, code, params, errors);
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP, which is how phones reach a laptop. */

@@ -577,6 +577,22 @@ export interface components {
              */
             seed?: number;
         };
+        /** FieldProblem */
+        FieldProblem: {
+            /**
+             * Path
+             * @description Within its opening or command. Lists count from 0.
+             */
+            path: (string | number)[];
+            /** Code */
+            code: string;
+            /** Params */
+            params: {
+                [key: string]: unknown;
+            };
+            /** Detail */
+            detail: string;
+        };
         /**
          * GiveUp
          * @description End the game with no winner, and reveal its seed.
@@ -647,6 +663,20 @@ export interface components {
              * @default null
              */
             rules?: string | components["schemas"]["RuleSet"] | null;
+        };
+        /** JobProgress */
+        JobProgress: {
+            /**
+             * Done
+             * @default 0
+             */
+            done?: number;
+            /**
+             * Total
+             * @description 0 while it is not known.
+             * @default 0
+             */
+            total?: number;
         };
         /**
          * LowRanking
@@ -844,8 +874,35 @@ export interface components {
             title: string;
             /** Status */
             status: number;
-            /** Detail */
+            /**
+             * Detail
+             * @description For people. Its words may change.
+             */
             detail: string;
+            /**
+             * Code
+             * @description For programs. It does not change.
+             * @default error
+             */
+            code?: string;
+            /**
+             * Params
+             * @default {}
+             */
+            params?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Errors
+             * @description The fields at fault.
+             * @default []
+             */
+            errors?: components["schemas"]["FieldProblem"][];
+            /**
+             * @description While it is being computed.
+             * @default null
+             */
+            progress?: components["schemas"]["JobProgress"] | null;
         };
         /** Ranking */
         Ranking: {
@@ -1465,20 +1522,6 @@ export interface components {
              */
             ranks: string[];
         };
-        /** JobProgress */
-        JobProgress: {
-            /**
-             * Done
-             * @default 0
-             */
-            done?: number;
-            /**
-             * Total
-             * @description 0 while it is not known.
-             * @default 0
-             */
-            total?: number;
-        };
         /** JobReport */
         JobReport: {
             /** Id */
@@ -1495,6 +1538,13 @@ export interface components {
             result?: unknown;
             /** Error */
             error?: string | null;
+            /**
+             * Problem
+             * @description The error as a document.
+             */
+            problem?: {
+                [key: string]: unknown;
+            } | null;
         };
         /** Keep */
         Keep: {

@@ -9,6 +9,7 @@ export type Match = GameOf<"tennis", Schemas["MatchView"]>;
 export type Table = GameOf<"poker", Schemas["TableView"]>;
 export type Shaker = GameOf<"dice", Schemas["ShakerView"]>;
 export type Yahtzee = GameOf<"yahtzee", Schemas["YahtzeeView"]>;
+/** `unknown` stands for every other kind: a plug-in's, or a game that cannot be read. */
 export type Game = Match | Table | Shaker | Yahtzee | GameOf<"unknown", Schemas["View"]>;
 
 export type Command = Exclude<Schemas["Commands"], unknown[]>;

@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { Redirect } from "wouter";
+import { Redirect, useLocation } from "wouter";
 import { isRefusal } from "../api/client";
 import { useLive } from "../api/live";
 import { useAccess, useGame } from "../api/reads";
@@ -13,8 +13,10 @@ import { NavLink } from "../ui/NavLink";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
+import { EventList } from "./EventList";
 import { History } from "./History";
 import { Share } from "./Share";
+import { Summary } from "./Summary";
 import { titleOf } from "./titles";
 import "./game.css";
 
@@ -81,7 +83,20 @@ function Play({ game, mayScore }: { game: Game; mayScore: boolean }) {
       return <YahtzeeGame game={game} mayScore={mayScore} />;
     case "dice":
       return <ShakerGame game={game} mayScore={mayScore} />;
-    case "unknown":
-      return null;
+    default:
+      return <Unknown game={game} />;
   }
+}
+
+function Unknown({ game }: { game: Game }) {
+  const [, navigate] = useLocation();
+  const rewind = (version: number) => navigate(`/games/${game.id}/history?at=${version}`);
+  return (
+    <div className="stack">
+      <Summary state={game.state} />
+      {game.version > 0 && (
+        <EventList game={game} at={game.version} hideLater={false} onPick={rewind} />
+      )}
+    </div>
+  );
 }

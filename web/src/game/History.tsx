@@ -11,6 +11,7 @@ import { Segments } from "../ui/fields";
 import { Refusal } from "../ui/Refusal";
 import { YahtzeeView } from "../yahtzee/YahtzeeGame";
 import { EventList } from "./EventList";
+import { Summary } from "./Summary";
 
 const STEP_MS = 900;
 const SPEEDS = [1, 4, 16];
@@ -21,9 +22,9 @@ export function History({ game }: { game: Game }) {
   const [wantsPlay, setWantsPlay] = useState(search.has("play"));
   const [speed, setSpeed] = useState(1);
   // Unset at the end, so that the view goes on following the game.
-  const [rewoundTo, setRewoundTo] = useState(wantsPlay ? 1 : undefined);
+  const [rewoundTo, setRewoundTo] = useState(wantsPlay ? 1 : Number(search.get("at")) || undefined);
   const latest = Math.max(game.version, 1);
-  const at = rewoundTo ?? latest;
+  const at = Math.min(rewoundTo ?? latest, latest);
   const past = useGameAt(game.id, at);
   const playing = wantsPlay && at < latest;
   const arrived = past.data?.version === at;
@@ -97,7 +98,7 @@ function Snapshot({ game: { kind, state } }: { game: Game }) {
       return <YahtzeeView state={state} />;
     case "dice":
       return <ShakerView state={state} />;
-    case "unknown":
-      return null;
+    default:
+      return <Summary state={state} />;
   }
 }

@@ -32,6 +32,7 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
   if (game.kind === "tennis") return inMatch(type, data, game.state, t);
   if (game.kind === "yahtzee")
     return inYahtzee(type, data, nameAt(game.state.players, data.seat), t);
+  if (game.kind !== "dice" && game.kind !== "poker") return inItsOwnWords(event);
   switch (type) {
     case "DiceRolled":
       return t("dice.event.shaken", { dice: data.dice.join(" ") });
@@ -44,6 +45,16 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
     default:
       return type;
   }
+}
+
+/** `CoinFell` with `{"heads": true}` reads "Coin fell · heads: true". */
+function inItsOwnWords({ type, data }: Schemas["StoredEvent"]): string {
+  const name = type.replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const fields = Object.entries(data).map(
+    ([field, value]) =>
+      `${field.replaceAll("_", " ")}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  return [name, ...fields].join(" · ");
 }
 
 function inMatch(type: string, data: Data, state: Schemas["MatchView"], t: TFunction): string {

@@ -6,7 +6,7 @@ export function titleOf({ kind, state }: Game, t: TFunction): string {
   if (kind === "tennis")
     return t("tennis.versus", { one: state.players[0], two: state.players[1] });
   if (kind === "poker") return `${t("kind.poker")} · ${rulesName(state.rules, t)}`;
-  return t(`kind.${kind}`);
+  return t(`kind.${kind}`, { defaultValue: kind.charAt(0).toUpperCase() + kind.slice(1) });
 }
 
 export function playersOf({ kind, state }: Game): string[] {

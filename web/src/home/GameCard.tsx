@@ -41,8 +41,8 @@ function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
           }));
     case "dice":
       return [{ name: t("dice.rolls", { count: state.rolls }), score: state.dice.join("\u2002") }];
-    case "unknown":
-      return [];
+    default:
+      return [{ name: state.summary, score: "" }];
   }
 }
 

@@ -3,6 +3,8 @@ import type { Game } from "../api/types";
 const DIE =
   "M7 3h10a4 4 0 0 1 4 4v10a4 4 0 0 1-4 4H7a4 4 0 0 1-4-4V7a4 4 0 0 1 4-4M8 8h.5v.5H8zM11.75 11.75h.5v.5h-.5zM15.5 15.5h.5v.5h-.5z";
 
+const FLAG = "M5 21V4h13l-3 4.5 3 4.5H5";
+
 const OUTLINES: Record<Game["kind"], string> = {
   tennis: "M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20M5 5c4 4 4 10 0 14M19 5c-4 4-4 10 0 14",
   poker:
@@ -15,7 +17,7 @@ const OUTLINES: Record<Game["kind"], string> = {
 export function KindIcon({ kind }: { kind: Game["kind"] }) {
   return (
     <svg className="icon" viewBox="0 0 24 24" aria-hidden="true">
-      <path d={OUTLINES[kind]} />
+      <path d={OUTLINES[kind] ?? FLAG} />
     </svg>
   );
 }

@@ -36,7 +36,7 @@ export function Registration() {
   const [gender, setGender] = useState("");
   const [skill, setSkill] = useState<(typeof SKILLS)[number]>("middle");
   const registration = useMutation({ mutationFn: register, onSuccess: () => setName("") });
-  const errors = blame(registration.error, { name: [] });
+  const errors = blame(registration.error, ["name"]);
   return (
     <Form
       action={t("players.add")}

@@ -4,7 +4,6 @@ import type { Schemas } from "../api/types";
 import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
 import { CardsField } from "./CardsField";
-import { cardsIn } from "./cards";
 
 type Props = {
   deck?: string;
@@ -13,36 +12,16 @@ type Props = {
   children?: ReactNode;
 };
 
-/** How a refusal may point at a hand: by quoting it, or by a card that it holds or repeats. */
-function cluesTo(hand: string): string[] {
-  const cards = cardsIn(hand);
-  const repeated = cards.filter((card, at) => cards.indexOf(card) < at);
-  return [
-    `"${cards.join(" ")}"`,
-    ...repeated.map((card) => `${card} appears twice`),
-    ...cards.map((card) => `${card} is not in the deck`),
-  ];
-}
-
 export function CompareForm({ deck, onCompare, request, children }: Props) {
   const { t } = useTranslation();
   const [one, setOne] = useState("");
   const [two, setTwo] = useState("");
-  const [sent, setSent] = useState({ one, two });
-  const errors = blame(request.error, {
-    "hands #2": cluesTo(sent.two),
-    "hands #1": cluesTo(sent.one),
-  });
-
-  function compare() {
-    setSent({ one, two });
-    onCompare({ type: "compare", hands: [one, two] });
-  }
+  const errors = blame(request.error, ["hands.0", "hands.1"]);
 
   return (
     <Form
       action={t("poker.compare")}
-      onSubmit={compare}
+      onSubmit={() => onCompare({ type: "compare", hands: [one, two] })}
       busy={request.isPending}
       error={errors.form}
     >
@@ -53,7 +32,7 @@ export function CompareForm({ deck, onCompare, request, children }: Props) {
         deck={deck}
         value={one}
         onChange={setOne}
-        error={errors["hands #1"]}
+        error={errors["hands.0"]}
       />
       <CardsField
         label={t("poker.hand", { number: 2 })}
@@ -61,7 +40,7 @@ export function CompareForm({ deck, onCompare, request, children }: Props) {
         deck={deck}
         value={two}
         onChange={setTwo}
-        error={errors["hands #2"]}
+        error={errors["hands.1"]}
       />
       {children}
     </Form>

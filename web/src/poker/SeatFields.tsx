@@ -38,13 +38,13 @@ export function SeatFields({
           label={t("name")}
           value={seat.name}
           onChange={(name) => onChange({ name })}
-          error={errors[`seats #${number} name`]}
+          error={errors[`seats.${number - 1}.name`]}
         />
         <ChipsField
           label={t("poker.bet")}
           value={seat.bet}
           onChange={(bet) => onChange({ bet })}
-          error={errors[`seats #${number} bet`]}
+          error={errors[`seats.${number - 1}.bet`]}
         />
       </div>
       <CardsField
@@ -54,7 +54,7 @@ export function SeatFields({
         dealt={dealt}
         value={seat.cards}
         onChange={(cards) => onChange({ cards })}
-        error={errors[`seats #${number} cards`]}
+        error={errors[`seats.${number - 1}.cards`]}
       />
       <div className="row spread">
         <Checkbox

@@ -21,9 +21,6 @@ type Props = {
   request: { isPending: boolean; error: Error | null };
 };
 
-const cluesTo = (cards: string) =>
-  cardsIn(cards).flatMap((card) => [`${card} appears twice`, `${card} is not in the deck`]);
-
 export function ShowdownForm({ state: { rules, last }, onSettle, request }: Props) {
   const { t } = useTranslation();
   const identify = useIdentify();
@@ -31,7 +28,6 @@ export function ShowdownForm({ state: { rules, last }, onSettle, request }: Prop
   const { rows, ...seats } = useRows<Seat>(names.map((name) => ({ name, ...NEW_HAND })));
   const [board, setBoard] = useState("");
   const [dead, setDead] = useState("");
-  const [clues, setClues] = useState<Record<string, string[]>>({});
 
   const live = rows.filter((seat) => !seat.folded);
   const equity = useEquity(
@@ -40,24 +36,17 @@ export function ShowdownForm({ state: { rules, last }, onSettle, request }: Prop
     board,
   );
   const dealt = [board, ...rows.map((seat) => seat.cards)].flatMap(cardsIn);
-  const errors = blame(request.error, clues);
+  const errors = blame(request.error, [
+    ...(rules.board_cards ? ["board"] : []),
+    "dead",
+    ...rows.flatMap((_, at) => ["name", "bet", "cards"].map((field) => `seats.${at}.${field}`)),
+  ]);
 
   async function settle() {
     const named = rows.map((seat, at) => ({
       ...seat,
       name: seat.name.trim() || t("poker.seat", { number: at + 1 }),
     }));
-    setClues({
-      board: ["the board", ...cluesTo(board)],
-      dead: [],
-      ...Object.fromEntries(
-        named.flatMap(({ name, cards }, at) => [
-          [`seats #${at + 1} name`, []],
-          [`seats #${at + 1} bet`, []],
-          [`seats #${at + 1} cards`, [`but ${name} has`, ...cluesTo(cards)]],
-        ]),
-      ),
-    });
     const settled = await onSettle({
       type: "showdown",
       board,

@@ -22,18 +22,19 @@ export function NewMatch() {
 
   const sides = SIDES.map((side) =>
     [1, 2].slice(0, perSide).map((partner) => {
-      const place = `players #${side} #${partner}`;
+      const place = `players.${side - 1}.${partner - 1}`;
       const label = t("players.numbered", { number: (side - 1) * perSide + partner });
       return { place, label, name: names[place]?.trim() || label };
     }),
   );
-  const errors = blame(opening.error, {
-    ...Object.fromEntries(sides.flat().map(({ place }) => [place, []])),
-    format: [],
-    title: [],
-    "start score": score.split(" ").map((set) => `"${set}"`),
-    "start points": ["The game at", "The tiebreak at"],
-  });
+  const places = sides.flat().map(({ place }) => place);
+  const errors = blame(opening.error, [
+    ...places,
+    "format",
+    "title",
+    "start.score",
+    "start.points",
+  ]);
 
   function start() {
     const [one = "0", two = "0"] = points.toUpperCase().match(/\w+/g) ?? [];
@@ -97,7 +98,7 @@ export function NewMatch() {
               placeholder="6-4 3-2"
               value={score}
               onChange={setScore}
-              error={errors["start score"]}
+              error={errors["start.score"]}
             />
             <TextField
               label={t("tennis.new.points")}
@@ -105,7 +106,7 @@ export function NewMatch() {
               pattern="\s*\w+\W+\w+\s*"
               value={points}
               onChange={setPoints}
-              error={errors["start points"]}
+              error={errors["start.points"]}
             />
           </div>
         </div>

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
-import { api, bodyOf, Problem } from "../api/client";
+import { api, bodyOf, problemOf } from "../api/client";
 import { authorization } from "../api/credentials";
 import { usePlayers } from "../api/reads";
 import type { Game, Schemas } from "../api/types";
@@ -17,7 +17,7 @@ const POLL_MS = 200;
 async function simulate(body: Schemas["Simulate"]): Promise<Game> {
   let job = await bodyOf(api.POST("/api/v1/jobs", { body, headers: authorization() }));
   while (job.status !== "finished") {
-    if (job.status === "failed") throw new Problem(500, job.error ?? job.status);
+    if (job.status === "failed") throw problemOf(job.problem ?? {});
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     job = await bodyOf(api.GET("/api/v1/jobs/{id}", { params: { path: { id: job.id } } }));
   }
@@ -31,7 +31,7 @@ export function NewSimulation() {
   const [two, setTwo] = useState("middle");
   const [format, setFormat] = useState("one-set");
   const simulation = useMutation({ mutationFn: simulate });
-  const errors = blame(simulation.error, { format: [] });
+  const errors = blame(simulation.error, ["format"]);
   const options = [
     ...SKILLS.map((skill) => [skill, t(`tennis.simulation.${skill}`)] as const),
     ...(usePlayers().data ?? []).map(

@@ -90,22 +90,16 @@ async function sendFirst(id: string) {
     settle((outbox) => ({ taps: outbox.taps.slice(1), expected: game.version }));
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    const why = await causeOf(error, id, expected);
+    const why = await causeOf(error, id);
     settle((outbox) => ({ ...outbox, hold: { why, status: error.status, detail: error.message } }));
   }
 }
 
-/** A 409 is the rules' refusal or a version conflict. Only a conflict leaves a later event. */
-async function causeOf(refusal: Problem, id: string, expected: number): Promise<Hold["why"]> {
+/** After a conflict the pad first shows the game as it now stands. */
+async function causeOf(refusal: Problem, id: string): Promise<Hold["why"]> {
   if (refusal.status === 401 || refusal.status === 403) return "denied";
-  if (refusal.status !== 409) return "refused";
-  const path = { id };
-  const later = await bodyOf(
-    api.GET("/api/v1/games/{id}/events", { params: { path, query: { cursor: expected } } }),
-  );
-  const min_version = later.items.pop()?.version;
-  if (!min_version) return "refused";
-  const game = api.GET("/api/v1/games/{id}", { params: { path, query: { min_version } } });
-  rememberGame((await bodyOf(game)) as Game);
+  if (refusal.code !== "version_conflict") return "refused";
+  const params = { path: { id }, query: { min_version: Number(refusal.params.current) } };
+  rememberGame((await bodyOf(api.GET("/api/v1/games/{id}", { params }))) as Game);
   return "moved";
 }

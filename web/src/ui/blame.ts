@@ -1,38 +1,17 @@
-import { isRefusal, Problem } from "../api/client";
+import { Problem } from "../api/client";
 
 /**
  * Shares a refusal out among a form's fields, leaving the rest under `form`.
  *
- * The service names a place where it can ("seats #2 cards: ..."), and `fields` is keyed by those
- * places. Otherwise the refusal goes to the last field that has one of its clues in the text.
+ * A field is named by its path in the request, such as `seats.0.cards`.
  */
-export function blame(
-  error: Error | null,
-  fields: Record<string, string[]>,
-): Record<string, Error | undefined> {
-  if (!isRefusal(error) || error.status !== 422) return { form: error ?? undefined };
-  const { message, status } = error;
-  const named = Object.keys(fields)
-    .map((place) => ({ place, start: `. ${message}`.indexOf(`. ${place}: `) }))
-    .filter(({ start }) => start >= 0)
-    .sort((a, b) => a.start - b.start);
-
-  if (!named.length) {
-    const suspects = Object.entries(fields).filter(([, clues]) =>
-      clues.some((clue) => message.includes(clue)),
-    );
-    return { [suspects.pop()?.[0] ?? "form"]: error };
+export function blame(error: Error | null, fields: string[]): Record<string, Error | undefined> {
+  if (!(error instanceof Problem) || !error.errors.length) return { form: error ?? undefined };
+  const blamed: Record<string, Problem> = {};
+  for (const { path, code, detail } of error.errors) {
+    const field = path.join(".");
+    if (fields.includes(field)) blamed[field] ??= new Problem(error.status, detail, code);
+    else blamed.form = error;
   }
-
-  const part = (from: number, to?: number) => {
-    const text = message.slice(from, to).trim();
-    return text ? new Problem(status, text) : undefined;
-  };
-  return Object.fromEntries([
-    ["form", part(0, named[0]?.start)],
-    ...named.map(({ place, start }, at) => [
-      place,
-      part(start + `${place}: `.length, named[at + 1]?.start),
-    ]),
-  ]);
+  return blamed;
 }

@@ -25,10 +25,13 @@ export function NewYahtzee() {
   const seats = rows.map((row, at) => ({
     ...row,
     number: at + 1,
-    place: `players #${at + 1}`,
+    place: `players.${at}`,
     label: t(row.computer ? "dice.new.computer" : "players.numbered", { number: at + 1 }),
   }));
-  const errors = blame(opening.error, Object.fromEntries(seats.map(({ place }) => [place, []])));
+  const errors = blame(
+    opening.error,
+    seats.map(({ place }) => place),
+  );
 
   function start() {
     const players = seats.map(({ name, label }) => identify(name) || label);

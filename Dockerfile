@@ -12,6 +12,8 @@ COPY domain/ domain/
 COPY services/ services/
 COPY workers/ workers/
 COPY cli/ cli/
+COPY plugins/ plugins/
+COPY forwards/ forwards/
 COPY --from=page /src/services/api/page/ services/api/page/
 RUN python -m venv /opt/scorelog \
     && /opt/scorelog/bin/pip install --no-cache-dir --constraint constraints.txt .

@@ -6,7 +6,7 @@ SIDE_BY_SIDE := --numprocesses 2 --dist loadfile
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 # The editable install links each file, so a new file, which touches its folder, needs a new one.
-SOURCE_FOLDERS := $(shell find domain services workers cli -type d -not -name __pycache__ -not -path '*/page*')
+SOURCE_FOLDERS := $(shell find domain services workers cli plugins forwards -type d -not -name __pycache__ -not -path '*/page*')
 PAGE_SOURCES := $(shell find web -path web/node_modules -prune -o -type f -print)
 
 .PHONY: run test lint install system-tools bench chaos pins lower-bounds
@@ -55,7 +55,7 @@ $(PAGE): web/node_modules/.package-lock.json $(PAGE_SOURCES)
 
 lower-bounds: $(PAGE) system-tools
 	$(PYTHON) -m venv --clear build/lower-bounds
-	sed -n 's/^    "\([a-z-]*\)[][a-z]*>=\(.*\)",$$/\1==\2/p' pyproject.toml > build/lower-bounds/oldest.txt
+	sed -n 's/^    "\([a-z-]*\)[][a-z]*>=\([0-9.]*\).*",$$/\1==\2/p' pyproject.toml > build/lower-bounds/oldest.txt
 	build/lower-bounds/bin/pip install --quiet --constraint build/lower-bounds/oldest.txt '.[dev]'
 	build/lower-bounds/bin/pytest $(SIDE_BY_SIDE) --ignore tests/browser --ignore tests/manual/test_installing.py $(ARGS)
 

@@ -6,6 +6,7 @@ x-scorelog: &scorelog
     SCORELOG_REDIS_URL: redis://redis:6379
     # If this is empty, the API makes a token, keeps it in its volume and prints a link with it.
     SCORELOG_TOKEN: ${SCORELOG_TOKEN:-}
+    SCORELOG_PLUGINS: ${SCORELOG_PLUGINS:-}
   depends_on:
     redis:
       condition: service_healthy

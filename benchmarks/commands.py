@@ -13,9 +13,11 @@ from benchmarks.load import rate, request
 from benchmarks.matches import as_json, matches
 from benchmarks.peer import Match, peer_at
 from benchmarks.stacks import port_of, stack
-from scorelog.services import backend, requests
+from scorelog.domain.testing import Story
+from scorelog.services import backend
+from scorelog.services.commands import requests
 from tests.support.processes import Process, RedisServer, eventually, free_port
-from tests.support.stories import Story, games, given, match
+from tests.support.stories import games, given, match
 
 WRITERS = 32
 

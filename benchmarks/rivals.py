@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request, Response
 from redis.asyncio import Redis
 
 from benchmarks.peer import Match, peer_at
-from scorelog.domain.registry import parse_opening
+from scorelog.services.plugins import INSTALLED
 
 port, redis, peer = int(sys.argv[1]), Redis.from_url(sys.argv[2]), peer_at(Path(sys.argv[3]))
 app = FastAPI()
@@ -32,7 +32,7 @@ def submit(id: str, command: dict[str, Any]) -> Response:
 
 @app.post("/peer/games")
 def open_match(body: dict[str, Any]) -> None:
-    peer.save(Match.open(body.pop("id"), parse_opening(body)))
+    peer.save(Match.open(body.pop("id"), INSTALLED.parse_opening(body)))
 
 
 uvicorn.run(app, host="127.0.0.1", port=port, access_log=False, log_level="warning")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from scorelog.domain.errors import Malformed, NotFound, Unavailable
+from scorelog.domain.errors import NotFound, Unavailable
 
 
 @contextmanager
@@ -57,17 +57,3 @@ def writing(
     finally:
         if partial.exists():
             partial.unlink()
-
-
-def rules_option(name_or_file: str) -> object:
-    """A shipped rule set's name as it is, or a file's rules in full."""
-    from scorelog.domain.poker.rules import rule_set, rules_from_toml, shipped_rules
-    from scorelog.services.importers.text import read_text
-
-    if name_or_file in shipped_rules() or not (Path(name_or_file).exists() or "." in name_or_file):
-        return rule_set(name_or_file).model_dump(mode="json")
-    with reading(name_or_file) as file:
-        try:
-            return rules_from_toml(read_text(file.read())).model_dump(mode="json")
-        except Malformed as error:
-            raise error.reworded(f"{name_or_file}: {error}") from None

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli.output import table
 from scorelog.cli.session import Session, with_session
-from scorelog.cli.showing import show_game
+from scorelog.cli.showing import layout_of, show_game
 from scorelog.domain.errors import NotFound, Refused
 
 app = Typer()
@@ -78,7 +78,7 @@ def watch(session: Session, game: GameId) -> None:
     """Follow a game until it is over."""
     with suppress(KeyboardInterrupt):
         for update in session.client.follow(game):
-            session.show(update, lambda update: print(_one_line(update["state"]), flush=True))
+            session.show(update, lambda update: print(_one_line(update), flush=True))
             if update["finished"]:
                 return
 
@@ -159,5 +159,6 @@ def _minute(time: str | None) -> str:
     return (time or "")[:16].replace("T", " ")
 
 
-def _one_line(state: dict[str, Any]) -> str:
-    return "  ".join(filter(None, (state["summary"], state.get("call"))))
+def _one_line(game: Any) -> str:
+    state = game["state"]
+    return "  ".join(filter(None, (state["summary"], layout_of(game).news(state))))

@@ -1,52 +1,75 @@
 """`scorelog import`."""
 
+import inspect
 import json
 import sys
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Callable
+from types import FunctionType
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
-from scorelog.cli.files import reading, rules_option
+from scorelog.cli.files import reading
 from scorelog.cli.session import Session, with_session
+from scorelog.cli.showing import layout_of
 from scorelog.domain.errors import Refused
-
-app = Typer()
+from scorelog.services.plugins import Plugins, unique
 
 LISTED_GAMES = 20
 
+File = Annotated[str, Argument(help="In any form that a plug-in knows. - is stdin.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Such as windows-1250, if the file is not Unicode.")
+]
+Flags = Callable[..., dict[str, object]]
+"""A plug-in's share of the command: from a `Session` and its own options to those of the job."""
 
-@app.command("import", epilog="Example: scorelog import points.csv --players Ann Bea")
-@with_session
-def import_file(
-    session: Session,
-    file: Annotated[str, Argument(help="Tennis points, poker deals or dice rolls. - is stdin.")],
-    format: Annotated[str | None, Option(help="The tennis format. Otherwise worked out.")] = None,
-    players: Annotated[
-        tuple[str, str] | None, Option(metavar="ONE TWO", help='A pair is "Ann/Amy".')
-    ] = None,
-    matches: Annotated[str | None, Option(metavar="FILE", help="Each match's players.")] = None,
-    first_server: Annotated[int | None, Option(min=1, max=2)] = None,
-    rules: Annotated[str | None, Option(metavar="NAME|FILE", help="For deals.")] = None,
-) -> None:
-    """Store a file's games. What is stored already is not stored again."""
-    session.long_work = True
-    job: dict[str, object] = {
-        "type": "import",
-        "format": format,
-        "players": players,
-        "first_server": first_server,
-        "rules": rules and rules_option(rules),
-    }
-    with ExitStack() as files:
-        names = {"upload": file, "matches": matches}
-        opened = {role: files.enter_context(reading(name)) for role, name in names.items() if name}
-        job |= {role: session.client.upload(source) for role, source in opened.items()}
+
+def _flags_of(plugins: Plugins) -> list[Flags]:
+    flags = plugins.parts("import_flags", FunctionType)
+    taken = ["file", "encoding", *inspect.signature(Session).parameters]
+    unique("import flag", flags, _options_of, taken)
+    return [function for _, function in flags]
+
+
+def import_commands(plugins: Plugins) -> Typer:
+    """Return `scorelog import`, with the options of every form of file."""
+    flags = _flags_of(plugins)
+
+    def import_file(
+        session: Session, file: File, *, encoding: Encoding = None, **given: Any
+    ) -> None:
+        """Store a file's games. What is stored already is not stored again."""
+        session.long_work = True
+        job: dict[str, object] = {"type": "import", "encoding": encoding}
+        with reading(file) as source:
+            for function in flags:
+                job |= function(session, **{name: given[name] for name in _options_of(function)})
+            job["upload"] = session.client.upload(source)
+        _run(session, file, job)
+
+    session, file, encoding, _ = inspect.signature(import_file).parameters.values()
+    brought = [option for function in flags for option in _options_of(function).values()]
+    import_file.__signature__ = inspect.Signature([session, file, *brought, encoding])  # type: ignore[attr-defined]
+    app = Typer()
+    app.command("import", epilog="Example: scorelog import points.csv")(with_session(import_file))
+    return app
+
+
+def _options_of(function: Flags) -> dict[str, inspect.Parameter]:
+    return dict(list(inspect.signature(function).parameters.items())[1:])
+
+
+def _run(session: Session, file: str, job: dict[str, object]) -> None:
     try:
-        records = session.run("Importing", job)["records"]
+        report = session.run("Importing", job)
     except Refused as error:
         raise error.reworded(f"{file}: {error}") from None
+    if assumed := report.get("assumed_encoding"):
+        advice = "If that is wrong, name its encoding with --encoding."
+        print(f"{file}: not Unicode, so {assumed} was assumed. {advice}", file=sys.stderr)
+    records = report["records"]
     if session.as_json:
         _print_json(session, records)
     else:
@@ -69,8 +92,9 @@ def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -
         if "reason" in record:
             print(f"{file}, line {record['line']}: {record['reason']}", file=sys.stderr)
     for record in stored if len(stored) <= LISTED_GAMES else ():
-        state = _game(session, record)["state"]
-        print("  ".join(filter(None, (record["id"], state["summary"], state.get("format")))))
+        game = _game(session, record)
+        setup = layout_of(game).setup(game["state"])
+        print("  ".join(filter(None, (record["id"], game["state"]["summary"], setup))))
     counts = Counter(record["status"] for record in records)
     print(
         f"{counts['imported']:,} imported, {counts['duplicate']:,} stored already, "

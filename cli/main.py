@@ -5,21 +5,42 @@ import logging
 import os
 import signal
 import sys
+from argparse import SUPPRESS, ArgumentParser
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
+from typer.main import get_command_name
 
-from scorelog.cli import dice, games, importing, players, poker, serving, tennis, upkeep, yahtzee
+from scorelog.cli import games, importing, players, querying, serving, upkeep
+from scorelog.cli.session import PluginNames
 from scorelog.domain.errors import ScorelogError
+from scorelog.services.plugins import INSTALLED, VARIABLE, Plugins, unique
 
-app = Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Example: scorelog tennis simulate weak strong",
-)
-for commands in (serving, games, importing, upkeep, tennis, poker, dice, yahtzee, players):
-    app.add_typer(commands.app)
+
+def application(plugins: Plugins) -> Typer:
+    """Gather scorelog's own commands and those of the plug-ins."""
+    app = Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Example: scorelog serve",
+    )
+    app.callback()(scorelog)
+    imports = importing.import_commands(plugins)
+    own = [serving.app, games.app, querying.app, imports, upkeep.app, players.app]
+    brought = plugins.parts("commands", Typer)
+    unique("command", brought, _names, [name for commands in own for name in _names(commands)])
+    for commands in (*own, *(commands for _, commands in brought)):
+        app.add_typer(commands)
+    return app
+
+
+def _names(commands: Typer) -> list[str]:
+    """A Typer with a name is one group. One with none adds each of its commands."""
+    if isinstance(commands.info.name, str):
+        return [commands.info.name]
+    registered = commands.registered_commands
+    return [c.name or get_command_name(c.callback.__name__) for c in registered if c.callback]
 
 
 def _print_version(asked: bool) -> None:
@@ -30,13 +51,24 @@ def _print_version(asked: bool) -> None:
         raise Exit
 
 
-@app.callback()
 def scorelog(
     version: Annotated[
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
+    plugins: PluginNames = None,
 ) -> None:
     """A scorekeeper that can prove its score."""
+
+
+def _take_plugins(args: list[str]) -> list[str]:
+    """Move each `--plugin` into the environment, which the workers inherit, and return the rest."""
+    parser = ArgumentParser("scorelog", usage=SUPPRESS, add_help=False, allow_abbrev=False)
+    parser.add_argument("--plugin", action="append")
+    known, rest = parser.parse_known_args(args)
+    if not known.plugin:
+        return args
+    os.environ[VARIABLE] = ",".join([os.environ.get(VARIABLE, ""), *known.plugin])
+    return rest
 
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -60,6 +92,7 @@ def main() -> None:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     try:
-        app()
+        args = _take_plugins(sys.argv[1:])
+        application(INSTALLED)(args)
     except ScorelogError as error:
         sys.exit(str(error))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import BadParameter, Option, Typer
 
-from scorelog.cli.session import AsJson, Data, RedisUrl, Token
+from scorelog.cli.session import AsJson, Data, PluginNames, RedisUrl, Token
 from scorelog.cli.stack.folder import Address, DataFolder
 from scorelog.domain.errors import Unavailable
 
@@ -25,11 +25,12 @@ def serve(
     redis: RedisUrl = None,
     token: Token = None,
     as_json: AsJson = False,
+    plugins: PluginNames = None,
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
     from scorelog.cli.stack.running import running
     from scorelog.services.api.access import is_loopback
-    from scorelog.services.connection import without_password
+    from scorelog.services.store.connection import without_password
 
     if token and not re.fullmatch(r"[!-~]+", token):
         raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
@@ -59,14 +60,16 @@ def worker(
     redis: RedisUrl = None,
     check: Annotated[bool, Option("--check", help="Only check this machine's workers.")] = False,
     as_json: AsJson = False,
+    plugins: PluginNames = None,
 ) -> None:
-    """Run a worker for each queue: folds, outside commands and long jobs."""
+    """Run a worker for each queue: folds, outside commands, long jobs and projections."""
     if not redis:
         raise BadParameter("a worker needs the URL of Redis.", param_hint="--redis")
-    from scorelog.cli.stack.running import on_given_server, worker_processes
-    from scorelog.services.connection import without_password
+    from scorelog.cli.stack.running import check_plugins, on_given_server, worker_processes
+    from scorelog.services.store.connection import without_password
     from scorelog.workers.worker import queues_unserved_here
 
+    check_plugins()
     backend, shown = on_given_server(redis), without_password(redis)
     line = json.dumps({"redis": shown}) if as_json else f"Working for {shown}"
     if check:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FOLDER_PATIENCE_SECONDS = 120
+COMPUTING_PATIENCE_SECONDS = 300
 _WHERE = "Where the service is"
 
 Url = Annotated[
@@ -40,6 +41,15 @@ Token = Annotated[
     Option("--token", envvar="SCORELOG_TOKEN", help="What lets you write.", rich_help_panel=_WHERE),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
+PluginNames = Annotated[
+    list[str] | None,
+    Option(
+        "--plugin",
+        metavar="MODULE|FILE",
+        help="Load a plug-in, beside those of SCORELOG_PLUGINS. Every command takes this.",
+    ),
+]
+"""It puts the flag into the help. `main` reads it first, since plug-ins can bring commands."""
 
 
 class Session(ExitStack):
@@ -75,6 +85,18 @@ class Session(ExitStack):
         with progress_bar(what) as progress:
             return client.run(job, progress)
 
+    def once_computed(self, what: str, ask: Callable[[], T]) -> T:
+        """Ask again, with a progress bar, for as long as the answer is still being computed."""
+        deadline = time.monotonic() + COMPUTING_PATIENCE_SECONDS
+        with progress_bar(what) as progress:
+            while True:
+                try:
+                    return ask()
+                except Unavailable as wait:
+                    if not wait.progress or time.monotonic() > deadline:
+                        raise
+                    progress(wait.progress["done"], wait.progress["total"])
+
     def _find_or_start(self) -> Address:
         """A stack started for one command is not announced, since it may stop at any moment."""
         folder = self.enter_context(DataFolder(self._data))
@@ -109,7 +131,7 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
         with Session(**{name: given.pop(name) for name in shared}) as session:
             command(session, **given)
 
-    parameters = [*own, *shared.values()]
+    parameters = sorted([*own, *shared.values()], key=lambda parameter: parameter.kind)
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run

@@ -12,6 +12,7 @@ from typer import Argument, Exit, Option, Typer
 
 from scorelog.cli.files import reading, writing
 from scorelog.cli.output import count, table
+from scorelog.cli.querying import show_lag
 from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.domain.errors import Unreadable
 
@@ -23,9 +24,19 @@ app = Typer()
 def replay(
     session: Session,
     game: Annotated[str | None, Argument(metavar="[ID]", help="Only this game.")] = None,
+    *,
+    projection: Annotated[
+        str | None, Option(metavar="NAME", help="This projection across games, not the views.")
+    ] = None,
 ) -> None:
-    """Rebuild the projections from the events alone, while the service goes on."""
+    """Rebuild the games' views from the events alone, while the service goes on."""
     session.long_work = not game
+    if projection is not None:
+        job = {"type": "replay", "game": game, "projection": projection}
+        rebuilt = session.run("Rebuilding", job)
+        done = f"Rebuilt {projection}, with {count(rebuilt['keys'], 'key')}."
+        session.show(rebuilt, lambda _: print(done))
+        return
     report = session.run("Replaying", {"type": "replay", "game": game})
     session.show(report, _show_replay)
     if report["stuck"]:
@@ -79,7 +90,7 @@ def verify(
 @app.command(epilog="Example: scorelog status")
 @with_session
 def status(session: Session) -> None:
-    """Show the workers, the queues, the lag and any stuck games."""
+    """Show the workers, the queues, the lag, and whatever is stuck."""
     session.show(session.client.status(), _show_status)
 
 
@@ -123,6 +134,8 @@ def _show_verdict(verdict: dict[str, Any]) -> None:
         print(f"Recomputed {count(verdict['rolls_checked'], 'fair roll')}.")
     if verdict["rolls_unchecked"]:
         print(f"{count(verdict['rolls_unchecked'], 'roll')} can be checked once the game is over.")
+    for note in verdict.get("notes", ()):
+        print(note)
     if verdict["proves"]:
         print(verdict["proves"])
 
@@ -133,6 +146,7 @@ def _show_status(status: dict[str, Any]) -> None:
     print(f"Lagging: {lagging}" + " (a replay is running)" * status["replaying"])
     rows = ([name, queue["workers"], queue["waiting"]] for name, queue in status["queues"].items())
     table(["Queue", "Workers", "Waiting"], rows)
+    show_lag(status.get("projections", []))
     for line in (*(f"Stuck: {reason}" for reason in status["stuck"]), *status["warnings"]):
         print(line)
 

@@ -1,5 +1,6 @@
 """The protocol that every kind of game follows. Nothing outside a game's folder knows its rules."""
 
+import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,7 +43,7 @@ class Context:
 
 @dataclass(frozen=True)
 class Standing:
-    """A game's share of the game lists and of the players' records."""
+    """What scorelog needs to know of any game: who plays, and how it has come out."""
 
     finished: bool = False
     players: Sequence[Player] = ()
@@ -50,6 +51,10 @@ class Standing:
     lost: Sequence[Player] = ()
     drawn: Sequence[Player] = ()
     computer_to_move: bool = False
+    unplayed: bool = False
+    """Whether it was decided with no play, as by a walkover."""
+    date: datetime.date | None = None
+    """The day on which it was played, if the game records one."""
 
 
 class Fact(NamedTuple):
@@ -67,7 +72,7 @@ class Audit(Value):
     problem: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game(Generic[State]):
     """A decider. `State` is immutable, serialisable by pydantic, and bounded in size."""
 
@@ -88,6 +93,12 @@ class Game(Generic[State]):
     """What the game can prove beyond its hash chain, given its events and any sealed part."""
     revision: int = 1
     """Raise it when the state or the view changes, and running services replay by themselves."""
+
+    def __post_init__(self) -> None:
+        tags = [(self.opening, "kind"), *((model, "type") for model in _members(self.commands))]
+        for model, tag in tags:
+            if not isinstance(model.model_fields[tag].default, str):
+                raise TypeError(f'{model.__name__} needs a line like {tag}: Literal["x"] = "x"')
 
     @cached_property
     def kind(self) -> str:

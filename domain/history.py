@@ -23,6 +23,12 @@ class History(Generic[State]):
         """The sealed part stays out of the state, so that no view can show it."""
         return cls(game, game.initial(opened.model_copy(update={"sealed": None})), version=1)
 
+    def fork(self) -> Self:
+        """Return a copy that can go on, or be refused, without changing this history."""
+        twin = type(self)(self.game, self.state, self.version)
+        twin._before_commands = self._before_commands.copy()
+        return twin
+
     def execute(self, commands: Sequence[Command], context: Context) -> list[Fact]:
         """One request's commands. After a refusal, this history is of no further use."""
         facts = []

@@ -1,23 +1,25 @@
 """The one place where the parts are wired together."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import InitVar, dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 from redis import Redis, RedisError
 
+from scorelog import forwards
 from scorelog.domain.errors import Unavailable
-from scorelog.services.connection import connect, split_replicas, without_password
+from scorelog.services.commands.writer import Writer
+from scorelog.services.jobs.queues import Queues
+from scorelog.services.jobs.roster import Roster
+from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.projections.store import Projections
-from scorelog.services.queues import Queues
+from scorelog.services.store.connection import connect, split_replicas, without_password
 from scorelog.services.store.events import EventStore
 from scorelog.services.store.journal import JournaledStore
-from scorelog.services.strategies import Strategies
-from scorelog.services.writer import Writer
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Backend:
     redis: Redis
     connect: Callable[[], Redis]
@@ -25,16 +27,27 @@ class Backend:
     store: EventStore
     projections: Projections
     queues: Queues
-    strategies: Strategies
-    in_process: bool
+    strategies: InitVar[object] = forwards.attribute("services.backend:Backend.strategies")  # noqa: RUF009
+    in_process: bool = False
+    folder: Path | None = None
+    """Where a plug-in can keep what is costly to compute, if Redis is only in memory."""
+
+    @property
+    def plugins(self) -> Plugins:
+        return self.store.plugins
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.redis, self.plugins)
 
     def writer(self) -> Writer:
         return Writer(self.store, self.projections)
 
 
-def on_server(url: str) -> Backend:
+def on_server(url: str, plugins: Plugins = INSTALLED) -> Backend:
+    make_store = partial(EventStore, replicas=split_replicas(url)[1], plugins=plugins)
     try:
-        return _wire(partial(connect, url), partial(EventStore, replicas=split_replicas(url)[1]))
+        return _wire(partial(connect, url), make_store)
     except RedisError as error:
         raise Unavailable(
             f"Redis at {without_password(url)} cannot be used: {error}",
@@ -43,10 +56,10 @@ def on_server(url: str) -> Backend:
         ) from None
 
 
-def in_process(journal: Path) -> Backend:
+def in_process(journal: Path, plugins: Plugins = INSTALLED) -> Backend:
     from fakeredis import FakeRedis, FakeServer
 
-    make_store = partial(JournaledStore, path=journal)
+    make_store = partial(JournaledStore, path=journal, plugins=plugins)
     return _wire(partial(FakeRedis, server=FakeServer()), make_store, journal.parent)
 
 
@@ -56,9 +69,11 @@ def _wire(
     folder: Path | None = None,
 ) -> Backend:
     redis = connect()
-    queues, projections = Queues(redis), Projections(redis)
+    queues = Queues(redis)
     store = make_store(redis, queues.wake)
+    projections = Projections(redis, store.plugins)
     if store.prepare():
         projections.generations.begin()
-    strategies = Strategies(redis, queues.long, folder)
-    return Backend(redis, connect, store, projections, queues, strategies, in_process=bool(folder))
+    return Backend(
+        redis, connect, store, projections, queues, in_process=bool(folder), folder=folder
+    )

@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import IO, Any, NotRequired, Self, TypedDict
+from urllib.parse import quote
 
 import httpx
 
 from scorelog.domain.errors import Malformed, NotFound, Refused, Unavailable
-from scorelog.services.statuses import as_error
+from scorelog.services.api.statuses import as_error
 
 Json = dict[str, Any]
 
@@ -147,6 +148,25 @@ class Client:
     def players(self) -> Iterator[Player]:
         return self._pages("/players")
 
+    def projections(self) -> Iterator[Json]:
+        """The projections across games, and how far behind each is."""
+        return self._pages("/projections")
+
+    def projection(self, name: str, *, fresh: bool = False) -> Iterator[Json]:
+        """Each `{"key", "value"}`. With `fresh`, they hold all that is stored by now."""
+        return self._pages(_path(name, "projection"), fresh=fresh, limit=1000)
+
+    def value(self, name: str, key: str, *, fresh: bool = False) -> Any:
+        """A projection's value under one key."""
+        # Dots are escaped too, or a key like ".." would be taken for a step in the path.
+        step = quote(key, safe="", errors="replace").replace(".", "%2E")
+        return self._get(f"{_path(name, 'projection')}/{step}", fresh=fresh)["value"]
+
+    def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
+        """Use any route under /api/v1, such as a plug-in's. Only a GET is sent again."""
+        parts: Json = {"json": body, "params": _given(query), "resend": method == "GET"}
+        return self._send(method, path, **parts).json()
+
     def points(self, game_id: str) -> list[Json]:
         return list(self._get(f"{_path(game_id)}/points")["items"])
 
@@ -224,7 +244,7 @@ class Client:
             yield from page["items"]
             if not page["next"]:
                 return
-            query["cursor"] = page["next"]
+            query |= {"cursor": page["next"], "fresh": None}
 
     def _get(self, path: str, **query: object) -> Any:
         return self._send("GET", path, params=_given(query)).json()

@@ -1,1 +1,5 @@
 """RQ jobs, the workers that run them, and the sweeper."""
+
+from scorelog import forwards
+
+forwards.install()

@@ -9,7 +9,7 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import on_server
-from scorelog.services.queues import FOLDS
+from scorelog.services.jobs.queues import FOLDS, PROJECTIONS
 from scorelog.workers.sweeper import start_sweeper
 from scorelog.workers.worker import work
 
@@ -22,6 +22,8 @@ try:
     backend, queue = on_server(os.environ["SCORELOG_REDIS_URL"]), sys.argv[1]
     if queue == FOLDS:
         start_sweeper(backend)
+    if queue == PROJECTIONS:
+        os.nice(10)  # On a busy machine, commands and scoreboards come first.
     work(backend, queue)
 except (ScorelogError, RedisError) as error:
     sys.exit(f"The {sys.argv[1]} worker stops: {error}")

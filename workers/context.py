@@ -8,7 +8,7 @@ from rq.job import Job
 
 from scorelog.domain.errors import Unavailable
 from scorelog.services.backend import Backend
-from scorelog.services.writer import Writer
+from scorelog.services.commands.writer import Writer
 
 
 class Workbench(NamedTuple):

@@ -6,15 +6,10 @@ from rq.exceptions import DeserializationError
 from rq.job import Job
 
 from scorelog.domain.errors import NotAllowed
-from scorelog.services import queues
+from scorelog.services.jobs import queues
+from scorelog.workers.context import WORKBENCH
+from scorelog.workers.jobs import allowed_on
 
-ALLOWED = {
-    queues.COMMANDS: ("open_game", "submit", "move_computers"),
-    queues.FOLDS: ("fold",),
-    queues.LONG: (
-        *("run_simulate", "run_import", "run_replay", "help_replay", "run_solve", "run_verify"),
-    ),
-}
 _CALLS_OUT = (
     b"success_callback_name",
     b"failure_callback_name",
@@ -40,7 +35,8 @@ class OwnJob(Job):
             ) from None
 
     def _execute(self) -> Any:
-        names = [f"{queues.JOBS}.{name}" for name in ALLOWED.get(self.origin, ())]
+        plugins = WORKBENCH.get().backend.plugins
+        names = [f"{queues.JOBS}.{name}" for name in allowed_on(self.origin, plugins)]
         if self.instance is not None or self.func_name not in names:
             raise NotAllowed(
                 f"This queue does not run {self.func_name}; it runs {', '.join(names)}.",

@@ -1,37 +1,64 @@
-"""Every job. `open_game` and `submit` are for outside callers; scorelog enqueues the rest."""
+"""Every RQ job. `open_game` and `submit` are for outside callers; scorelog enqueues the rest.
+
+A long job of type `x` goes by the name `run_x` in this module, whichever plug-in brings it.
+"""
 
 import time
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic_core import from_json
-from rq import Worker
 
 from scorelog.domain.messages import parse
-from scorelog.services import requests
-from scorelog.services.backup.verify_store import verify_store
-from scorelog.services.computers import play_computers_turns, wake_computers
-from scorelog.services.importers.importing import import_upload
-from scorelog.services.jobs import Import, Rebuild, Simulate, Solve, report_progress
+from scorelog.services.commands import requests
+from scorelog.services.jobs import queues
+from scorelog.services.jobs.catalogue import jobs_of
+from scorelog.services.jobs.computers import play_computers_turns, wake_computers
+from scorelog.services.jobs.long import Work, report_progress
+from scorelog.services.plugins import Plugins
+from scorelog.services.projections.across.keeper import keeper_of
 from scorelog.services.projections.generations import REVISION, Generation
-from scorelog.services.projections.projector import BATCH, project
+from scorelog.services.projections.projector import BATCH, project, projection_of
 from scorelog.services.projections.replay import LeaseLost, Replay
-from scorelog.services.simulations import run_simulation
+from scorelog.services.projections.store import Projection
+from scorelog.services.store.folding import Fold
 from scorelog.workers.context import current
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 # A fold job hands over to a fresh one after this long, so that its worker can be stopped.
 FOLD_SECONDS = 2
 # Games that are written as fast as they are folded cost far less when events can gather.
 REST_SECONDS = 0.03
 
+_DECLARED: defaultdict[str, list[str]] = defaultdict(list)
 
+
+def _on(queue: str) -> Callable[[F], F]:
+    def declare(job: F) -> F:
+        _DECLARED[queue].append(job.__name__)
+        return job
+
+    return declare
+
+
+def allowed_on(queue: str, plugins: Plugins) -> list[str]:
+    """Return the names of the jobs that a queue's workers run."""
+    long = [f"run_{type}" for type in jobs_of(plugins)] if queue == queues.LONG else []
+    return [*_DECLARED[queue], *long]
+
+
+@_on(queues.COMMANDS)
 def open_game(body: object) -> Any:
     """Takes the body of `POST /games`, and returns the game. The job's id is the command id."""
-    _, writer, job = current()
-    return from_json(writer.reply(writer.write(requests.to_open(body, job.id))))
+    backend, writer, job = current()
+    return from_json(writer.reply(writer.write(requests.to_open(body, job.id, backend.plugins))))
 
 
+@_on(queues.COMMANDS)
 def submit(game_id: str, command: object, expected_version: int | None = None) -> Any:
     """Takes a command or a list, and returns the game. The job's id is the command id."""
     _, writer, job = current()
@@ -39,77 +66,71 @@ def submit(game_id: str, command: object, expected_version: int | None = None) -
     return from_json(writer.reply(writer.write(request)))
 
 
-def fold() -> None:
-    """Only a wake-up: it folds whichever games are marked, until none is."""
-    backend, _, _ = current()
-    store, projections = backend.store, backend.projections
-    deadline = time.monotonic() + FOLD_SECONDS
-    previous: set[str] = set()
-    while streams := store.unfolded(BATCH):
-        generation = projections.generations.served()
-        if generation.revision > REVISION:
-            return  # These projections are a newer release's to write.
-        project(store, projections, generation, streams)
-        if not previous.isdisjoint(streams):
-            time.sleep(REST_SECONDS)
-        previous = set(streams)
-        if time.monotonic() > deadline:
-            backend.queues.wake()
-            break
-    wake_computers(backend)
-
-
+@_on(queues.COMMANDS)
 def move_computers() -> None:
     backend, writer, _ = current()
     play_computers_turns(backend, writer)
 
 
-def run_replay(options: object) -> dict[str, Any]:
-    backend, _, job = current()
-    rebuild = Replay(backend.store, backend.projections, partial(report_progress, job))
-    if game := parse(Rebuild, options).game:
-        return rebuild.one(game).model_dump()
+@_on(queues.FOLDS)
+def fold() -> None:
+    """Only a wake-up: it folds whichever games are marked, until none is."""
+    backend, _, _ = current()
+    store, projections = backend.store, backend.projections
+    deadline, theirs = time.monotonic() + FOLD_SECONDS, backend.roster.theirs()
+    previous: set[str] = set()
+    left: set[str] = set()
 
-    def call_helpers(generation: Generation) -> None:
-        queue = backend.queues.long
-        for _ in range(Worker.count(queue=queue) - 1):
-            queue.enqueue(help_replay, generation, result_ttl=0)
+    def unless_theirs(fold: Fold) -> Projection | None:
+        if fold.kind not in theirs:
+            return projection_of(store, fold)
+        left.add(fold.stream)
+        return None
 
-    return rebuild.everything(call_helpers).model_dump()
+    while streams := [s for s in store.unfolded(BATCH + len(left)) if s not in left][:BATCH]:
+        generation = projections.generations.served()
+        if generation.revision > REVISION:
+            return  # These views are a newer release's to write, and `status` says so.
+        project(store, projections, generation, streams, make=unless_theirs)
+        backend.queues.keepers.send()
+        if not previous.isdisjoint(streams):
+            time.sleep(REST_SECONDS)
+        previous = set(streams)
+        if time.monotonic() > deadline:
+            break
+    if (streams or left) and backend.queues.folds.is_empty():
+        # RQ gives a job to the worker that has waited longest, so each is asked in turn.
+        backend.queues.wake()
+        time.sleep(REST_SECONDS if left else 0)
+    wake_computers(backend)
 
 
+@_on(queues.PROJECTIONS)
+def keep_projections() -> None:
+    """Only a wake-up: it brings the projections across games up to date."""
+    backend, _, _ = current()
+    keeper_of(backend).take_a_shift()
+
+
+@_on(queues.LONG)
 def help_replay(generation: str) -> None:
     backend, _, _ = current()
+    theirs = backend.roster.theirs()
     with suppress(LeaseLost):
-        rebuild = Replay(backend.store, backend.projections, lambda done, total: None)
-        rebuild.build(Generation(generation))
+        replay = Replay(backend.store, backend.projections, lambda done, total: None, theirs)
+        replay.build(Generation(generation))
 
 
-def run_simulate(options: object) -> Any:
-    backend, writer, job = current()
-    request, progress = parse(Simulate, options), partial(report_progress, job)
-    return run_simulation(backend.store, writer, request, job.id, progress)
+def __getattr__(name: str) -> Callable[[object], Any]:
+    """Give RQ a function for `run_x`. The guard lets only those through that are declared."""
+    if not name.startswith("run_"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
+    def run(options: object) -> Any:
+        backend, writer, job = current()
+        declared = jobs_of(backend.plugins)[name.removeprefix("run_")]
+        work = Work(backend, writer, job.id, partial(report_progress, job))
+        return declared.run(parse(declared.request, options), work)
 
-def run_import(options: object) -> dict[str, Any]:
-    backend, writer, job = current()
-    request, progress = parse(Import, options), partial(report_progress, job)
-    return import_upload(backend, writer, request, progress).model_dump(exclude_none=True)
-
-
-def run_solve(options: object) -> dict[str, Any]:
-    from scorelog.domain.yahtzee.solver import solve
-
-    backend, _, job = current()
-    joker = parse(Solve, options).joker
-    if (strategy := backend.strategies.find(joker)) is None:
-        strategy = solve(joker, partial(report_progress, job))
-        backend.strategies.keep(joker, strategy)
-    return {"joker": joker, "expected": float(strategy[0, 0, 0])}
-
-
-def run_verify(options: object) -> dict[str, Any]:
-    backend, _, job = current()
-    return verify_store(
-        backend.store, backend.projections, partial(report_progress, job)
-    ).model_dump()
+    run.__name__ = run.__qualname__ = name
+    return run

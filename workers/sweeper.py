@@ -8,12 +8,13 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import Backend
-from scorelog.services.computers import wake_computers
-from scorelog.services.jobs import Rebuild, start_job
-from scorelog.services.projections.generations import REVISION
+from scorelog.services.jobs.catalogue import Rebuild
+from scorelog.services.jobs.computers import wake_computers
+from scorelog.services.jobs.long import start_job
+from scorelog.services.projections.across.reports import lagging
+from scorelog.services.projections.generations import REPLAY_ASKED
 
 INTERVAL_SECONDS = 1
-REPLAY_ASKED = "scorelog:view:replay-asked"
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +24,12 @@ def sweep(backend: Backend) -> None:
     if backend.store.count_unfolded() and queues.folds.is_empty():
         queues.wake()
     wake_computers(backend)
-    outdated = generations.served().revision < REVISION and not generations.building()
+    if queues.projections.is_empty() and lagging(backend):
+        queues.keepers.send()
+    revisions = backend.roster.newest_games()
+    outdated = not generations.building() and backend.projections.need_replay(revisions)
     if outdated and queues.long.is_empty() and backend.redis.set(REPLAY_ASKED, 1, nx=True, ex=10):
-        log.warning("The projections are missing or from an older release. Replaying.")
+        log.warning("Views are missing, or come from another release or other plug-ins. Replaying.")
         start_job(queues.long, Rebuild())
 
 

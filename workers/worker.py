@@ -14,10 +14,10 @@ from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
 
 from scorelog.domain.errors import ScorelogError
-from scorelog.services import queues
+from scorelog.services.api.statuses import as_document
 from scorelog.services.backend import Backend
-from scorelog.services.heartbeat import beating
-from scorelog.services.statuses import as_document
+from scorelog.services.jobs import queues
+from scorelog.services.jobs.heartbeat import beating
 from scorelog.workers.context import WORKBENCH, Workbench
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.sweeper import start_sweeper
@@ -82,7 +82,9 @@ def work(
         job_class=OwnJob,
         worker_ttl=WORKER_TTL_SECONDS,
     )
-    worker.work(burst=burst, logging_level="WARNING")
+    # The queues of one `scorelog worker` share their plug-ins, so one speaks for all.
+    with backend.roster.present("worker") if queue == queues.FOLDS else nullcontext():
+        worker.work(burst=burst, logging_level="WARNING")
 
 
 def work_in_threads(backend: Backend) -> None:

@@ -12,14 +12,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
+from scorelog.cli.showing import layouts_of
 from scorelog.cli.stack.folder import DataFolder
 from scorelog.cli.stack.storage import open_storage
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
-from scorelog.services import limits, queues
+from scorelog.services import limits
+from scorelog.services.api.status import risks_of, status_of
 from scorelog.services.backend import Backend, on_server
-from scorelog.services.projections.generations import REVISION
-from scorelog.services.status import risks_of, status_of
+from scorelog.services.jobs import queues
+from scorelog.services.jobs.catalogue import jobs_of
+from scorelog.services.jobs.computers import computers_of
+from scorelog.services.plugins import INSTALLED
 
 CATCH_UP_SECONDS = 10
 
@@ -41,6 +45,7 @@ def running(
     token: str | None = None,
     in_threads: bool = False,
 ) -> Iterator[Stack]:
+    check_plugins()
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
@@ -72,11 +77,18 @@ def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) 
     with running(folder, redis_url, workers=0 if staffed else 1, in_threads=in_threads) as stack:
         # A replay that starts by itself would otherwise be cut off by the end of every command.
         generations, deadline = stack.backend.projections.generations, time.monotonic() + 30
-        while generations.served().revision < REVISION and (
+        while _needs_replay(stack.backend) and (
             generations.building() or time.monotonic() < deadline
         ):
             time.sleep(0.05)
         yield stack.url
+
+
+def check_plugins() -> None:
+    """Import all that workers need, so that a broken plug-in stops the start and not each child."""
+    _ = INSTALLED.kinds, INSTALLED.projections
+    for parts_of in (jobs_of, computers_of, layouts_of):
+        parts_of(INSTALLED)
 
 
 def on_given_server(redis_url: str) -> Backend:
@@ -128,6 +140,10 @@ def _url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _needs_replay(backend: Backend) -> bool:
+    return backend.projections.need_replay(backend.roster.newest_games())
+
+
 def _await_projections(backend: Backend) -> None:
     """So that the first reader sees what was stored before the last stop, unless folding stalls."""
     fewest, deadline = sys.maxsize, 0.0
@@ -136,6 +152,9 @@ def _await_projections(backend: Backend) -> None:
             fewest, deadline = left, time.monotonic() + CATCH_UP_SECONDS
         if time.monotonic() > deadline:
             return
+        time.sleep(0.02)
+    deadline = time.monotonic() + CATCH_UP_SECONDS
+    while _needs_replay(backend) and time.monotonic() < deadline:
         time.sleep(0.02)
 
 

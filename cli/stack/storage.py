@@ -14,7 +14,7 @@ from scorelog.cli.stack.folder import DataFolder
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend
-from scorelog.services.connection import connect
+from scorelog.services.store.connection import connect
 from scorelog.services.store.journal import load_journal, sync_folder
 
 # The system refuses a longer path for a socket.
@@ -27,6 +27,7 @@ def open_storage(folder: DataFolder, exits: ExitStack) -> tuple[backend.Backend,
     if program:
         url = _start_server(program, folder, exits)
         served = backend.on_server(url)
+        served.roster.clear()
         _take_over_journal(folder, served)
         return served, url
     if any(folder.redis.glob("appendonly*")) and not folder.journal.exists():

@@ -33,6 +33,8 @@ class Table(NamedTuple):
     showdowns: int = 0
     totals: tuple[tuple[Player, int], ...] = ()
     last: HandsCompared | CardsShown | None = None
+    hands: tuple[tuple[Player, int], ...] = ()
+    """How many showdowns each player was dealt into."""
 
 
 class TableView(View):
@@ -98,11 +100,17 @@ def evolve(table: Table, event: HandsCompared | CardsShown) -> Table:
         first, second = map(evaluators(table.rules)[0].strength, event.hands)
         wins = (table.wins[0] + (first > second), table.wins[1] + (second > first))
         return table._replace(wins=wins, ties=table.ties + (first == second), last=event)
-    totals = dict(table.totals)
+    totals, hands = dict(table.totals), dict(table.hands)
     payouts = settle(table.rules, event.board, event.seats, event.dead).payouts
     for seat, payout in zip(event.seats, payouts, strict=True):
         totals[seat.player] = totals.get(seat.player, 0) + payout - seat.bet
-    return table._replace(showdowns=table.showdowns + 1, totals=tuple(totals.items()), last=event)
+        hands[seat.player] = hands.get(seat.player, 0) + 1
+    return table._replace(
+        showdowns=table.showdowns + 1,
+        totals=tuple(totals.items()),
+        hands=tuple(hands.items()),
+        last=event,
+    )
 
 
 def view(table: Table) -> TableView:
@@ -142,4 +150,5 @@ GAME = Game(
     evolve=evolve,
     view=view,
     standing=lambda table: Standing(players=[player for player, _ in table.totals]),
+    revision=2,
 )

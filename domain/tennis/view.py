@@ -99,9 +99,15 @@ def chance_of_side_1(match: Match) -> float:
 def standing(match: Match) -> Standing:
     sides = match.opened.sides
     players = (*sides[0], *sides[1])
-    if match.winner is None:
-        return Standing(match.finished, players)
-    return Standing(True, players, won=sides[match.winner - 1], lost=sides[other(match.winner) - 1])
+    winner = match.winner
+    return Standing(
+        match.finished,
+        players,
+        won=sides[winner - 1] if winner else (),
+        lost=sides[other(winner) - 1] if winner else (),
+        unplayed=match.status == "walkover",
+        date=match.opened.date,
+    )
 
 
 def _receiving_partner(match: Match) -> Partner | None:

@@ -1,10 +1,12 @@
 """The application: the routes under /api/v1, and what stands outside that prefix."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
+from starlette.routing import Route
 
 from scorelog.services.api import (
     backup,
@@ -13,22 +15,42 @@ from scorelog.services.api import (
     jobs,
     operations,
     players,
-    poker,
+    projections,
     site,
-    tennis,
-    yahtzee,
 )
 from scorelog.services.api.access import OnlyThisMachine
 from scorelog.services.api.problems import answer_with_problems
 from scorelog.services.api.schemas import PROBLEMS, add_body_schemas
 from scorelog.services.api.service import Service
+from scorelog.services.plugins import Plugins, unique
+
+PREFIX = "/api/v1"
+
+
+def routers_of(plugins: Plugins) -> list[APIRouter]:
+    """Return the routers under /api/v1, provided that no plug-in's route hides another."""
+    own = [routes.router for routes in (games, events, players, projections, jobs, backup)]
+    brought = plugins.parts("routes", APIRouter)
+    taken = [name for router in (*own, operations.router) for name in _addresses(router)]
+    unique("route", brought, _addresses, taken, pattern=".+")
+    return [*own, *(router for _, router in brought)]
+
+
+def _addresses(router: APIRouter) -> list[str]:
+    return [
+        f"{method} {re.sub(r'{.*?}', '{}', route.path).removeprefix(PREFIX)}"
+        for route in router.routes
+        if isinstance(route, Route)
+        for method in route.methods or ()
+    ]
 
 
 def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         service.changes.start()
-        yield
+        with service.backend.roster.present("API"):
+            yield
         service.changes.close()
 
     app = FastAPI(
@@ -42,10 +64,11 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for routes in (games, events, players, jobs, tennis, poker, yahtzee, backup):
-        app.include_router(routes.router, prefix="/api/v1")
+    for router in routers_of(service.backend.plugins):
+        app.include_router(router, prefix=PREFIX)
     app.include_router(operations.router)
     app.include_router(site.router)
+    app.mount("/assets", site.assets())
     if service.access.is_open:
         app.add_middleware(OnlyThisMachine)
     answer_with_problems(app)

@@ -10,8 +10,8 @@ from scorelog.domain.errors import Malformed
 from scorelog.services.api.games import stream_of_game
 from scorelog.services.api.schemas import Limit, Page
 from scorelog.services.api.service import service_of
-from scorelog.services.folding import no_such_game
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.folding import no_such_game
 from scorelog.services.store.keys import PLAYER_PREFIX
 from scorelog.services.store.records import Record
 

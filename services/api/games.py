@@ -12,8 +12,7 @@ from pydantic_core import from_json, to_json
 from redis import RedisError
 
 from scorelog.domain.errors import Malformed, NotFound, Unavailable, choose_from
-from scorelog.domain.registry import GAMES
-from scorelog.services import limits, requests
+from scorelog.services import limits
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
 from scorelog.services.api.schemas import (
     IDEMPOTENCY_KEY,
@@ -25,34 +24,15 @@ from scorelog.services.api.schemas import (
     takes,
 )
 from scorelog.services.api.service import Service, service_of
-from scorelog.services.folding import fold_to, no_such_game
+from scorelog.services.commands import requests
 from scorelog.services.projections.documents import document, game_list
+from scorelog.services.store.folding import fold_to, no_such_game
 
 KEEP_ALIVE_SECONDS = 15
 
 router = APIRouter(tags=["games"])
 
-_OPENINGS: dict[str, object] = {
-    "tennis": {"kind": "tennis", "id": "final", "players": ["Ann", "Bea"], "format": "best-of-3"},
-    "doubles": {"kind": "tennis", "players": [["Ann", "Amy"], ["Bea", "Bo"]], "format": "doubles"},
-    "poker": {"kind": "poker", "rules": "holdem"},
-    "yahtzee": {"kind": "yahtzee", "players": ["Ann", "Coach"], "computers": [2]},
-    "dice": {"kind": "dice", "commands": [{"type": "roll"}]},
-}
-_COMMANDS: dict[str, object] = {
-    "a point": {"type": "point", "winner": 1},
-    "two points": [{"type": "point", "winner": 1, "how": "ace"}, {"type": "point", "winner": 2}],
-    "two hands": {"type": "compare", "hands": ["KS 2H 5C JD TD", "AS AH 2H AD AC"]},
-    "a showdown": {
-        "type": "showdown",
-        "board": "8d Ks Kh 8c Qd",
-        "seats": [{"cards": "4s 4h", "bet": 50}, {"cards": "Jc 9c", "bet": 50}],
-    },
-    "a roll": {"type": "roll", "dice": [5, 5, 4, 4, 5]},
-    "a fair roll": {"type": "roll", "keep": [], "salt": "anything"},
-    "a box": {"type": "score", "box": "full_house"},
-    "undo": {"type": "undo"},
-}
+_UNDO: dict[str, object] = {"undo": {"type": "undo"}}
 
 
 def stream_of_game(game_id: str) -> str:
@@ -83,7 +63,7 @@ async def read_game(
 @router.post(
     "/games/{id}/commands",
     response_model=Game,
-    openapi_extra=takes("Commands", _COMMANDS, IDEMPOTENCY_KEY),
+    openapi_extra=takes("Commands", _UNDO, IDEMPOTENCY_KEY),
 )
 async def submit(request: Request, id: str, expected_version: Version = None) -> Response:
     """One command, or a list that is applied all or nothing."""
@@ -97,12 +77,13 @@ async def submit(request: Request, id: str, expected_version: Version = None) ->
     "/games",
     status_code=201,
     response_model=OpenedGame,
-    openapi_extra=takes("Opening", _OPENINGS, IDEMPOTENCY_KEY),
+    openapi_extra=takes("Opening", {}, IDEMPOTENCY_KEY),
 )
 async def open_game(request: Request) -> Response:
     service = service_of(request)
     service.access.require(request)
-    wanted = requests.to_open(await json_body(request), request.headers.get("idempotency-key"))
+    key, body = request.headers.get("idempotency-key"), await json_body(request)
+    wanted = requests.to_open(body, key, service.backend.plugins)
     game = from_json(await service.write(wanted))
     key = service.access.scorer_key(game["id"])
     return json_reply(to_json(game | {"scorer_key": key} if key else game), 201)
@@ -126,15 +107,15 @@ def list_games(
     limit: Limit = 50,
 ) -> Response:
     """Newest first."""
-    if kind and kind not in GAMES:
+    backend = service_of(request).backend
+    if kind and kind not in (kinds := backend.plugins.games):
         raise Malformed(
-            f'"{kind}" is not a game. {choose_from(kind, GAMES)}',
+            f'"{kind}" is not a game. {choose_from(kind, kinds)}',
             code="unknown_kind",
             given=kind,
-            known=list(GAMES),
+            known=list(kinds),
         )
-    projections = service_of(request).backend.projections
-    views, more = projections.page(game_list(kind, finished, player), cursor, limit)
+    views, more = backend.projections.page(game_list(kind, finished, player), cursor, limit)
     return page_reply((view.document for view in views), more)
 
 

@@ -11,26 +11,15 @@ from scorelog.services.api.bodies import chunks, json_body
 from scorelog.services.api.schemas import TAKES_A_FILE, takes
 from scorelog.services.api.service import service_of
 from scorelog.services.backend import Backend
-from scorelog.services.folding import no_such_game
-from scorelog.services.jobs import (
-    JOB_TYPES,
-    JobReport,
-    JobRequest,
-    Rebuild,
-    Simulate,
-    job_report,
-    require_room,
-    start_job,
-)
-from scorelog.services.simulations import contestants
-from scorelog.services.uploads import Upload
+from scorelog.services.jobs.catalogue import jobs_of
+from scorelog.services.jobs.long import JobReport, job_report, require_room, start_job
+from scorelog.services.jobs.uploads import Upload
 
 router = APIRouter(tags=["jobs"])
 
 _JOBS: dict[str, object] = {
-    "a match": {"type": "simulate", "players": ["weak", "strong"], "format": "fast4", "seed": 1},
-    "many games": {"type": "simulate", "players": ["middle", "strong"], "count": 10_000},
     "replay": {"type": "replay"},
+    "one projection": {"type": "replay", "projection": "careers"},
     "import": {"type": "import", "upload": "5f1c0e6b2a9d4c7e8b3a1f20"},
 }
 
@@ -43,17 +32,14 @@ class Uploaded(BaseModel):
 @router.post("/jobs", status_code=202, openapi_extra=takes("JobRequest", _JOBS))
 async def create_job(request: Request) -> JobReport:
     service_of(request).access.require(request)
-    job = parse_tagged(JOB_TYPES, await json_body(request), "type", "job")
-    return await asyncio.to_thread(_start, service_of(request).backend, job)
+    return await asyncio.to_thread(_start, service_of(request).backend, await json_body(request))
 
 
-def _start(backend: Backend, job: JobRequest) -> JobReport:
-    """What can be seen to fail is refused now, and not after a wait in the queue."""
-    if isinstance(job, Simulate):
-        contestants(backend.store, job)
-    if isinstance(job, Rebuild) and job.game and not backend.store.version(job.game):
-        raise no_such_game(job.game)
-    return start_job(backend.queues.long, job)
+def _start(backend: Backend, body: object) -> JobReport:
+    jobs = jobs_of(backend.plugins)
+    wanted = parse_tagged({type: job.request for type, job in jobs.items()}, body, "type", "job")
+    jobs[wanted.type].check(wanted, backend)  # type: ignore[attr-defined]
+    return start_job(backend.queues.long, wanted)
 
 
 @router.get("/jobs/{id}")

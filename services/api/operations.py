@@ -1,6 +1,6 @@
 """For whoever runs the service."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 
 from scorelog.domain.errors import NotAllowed
 from scorelog.services.api.service import Service, service_of
-from scorelog.services.status import Status, status_of
+from scorelog.services.api.status import Status, status_of
+from scorelog.services.projections.across.reports import ProjectionReport
 
 router = APIRouter(tags=["operations"])
 
@@ -50,6 +51,13 @@ def read_metrics(request: Request) -> Response:
     return Response(metrics, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
+_OF_A_PROJECTION: list[tuple[str, str, Callable[[ProjectionReport], float]]] = [
+    ("behind", "Appends that a projection has still to take in.", lambda of: of.behind),
+    ("behind_seconds", "Age of the oldest of them.", lambda of: of.lag_seconds),
+    ("stuck", "1 if a projection cannot get past a game.", lambda of: int(bool(of.stuck))),
+]
+
+
 class _Metrics(Collector):
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -59,7 +67,7 @@ class _Metrics(Collector):
         yield CounterMetricFamily("scorelog_appends", "Appends stored.", status.appends)
         for name, meaning, value in (
             ("games", "Games listed.", status.games),
-            ("unfolded_games", "Games whose projection lags.", status.unfolded_games),
+            ("unfolded_games", "Games whose view lags.", status.unfolded_games),
             ("projection_lag_seconds", "Age of the oldest unfolded event.", status.lag_seconds),
             ("stuck_games", "Games with an event that cannot be folded.", status.stuck_games),
             ("live_viewers", "Live connections to this process.", self._service.viewers),
@@ -71,3 +79,10 @@ class _Metrics(Collector):
             depth.add_metric([name], queue.waiting)
             workers.add_metric([name], queue.workers)
         yield from (depth, workers)
+        for name, meaning, value_of in _OF_A_PROJECTION:
+            family = GaugeMetricFamily(
+                f"scorelog_projection_{name}", meaning, labels=["projection"]
+            )
+            for report in status.projections:
+                family.add_metric([report.name], value_of(report))
+            yield family

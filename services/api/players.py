@@ -9,14 +9,13 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
 from scorelog.domain.players import Skill, is_player_id
-from scorelog.domain.registry import GAMES
-from scorelog.services import requests
 from scorelog.services.api.bodies import json_body
 from scorelog.services.api.schemas import IDEMPOTENCY_KEY, Limit, Page, takes
 from scorelog.services.api.service import service_of
-from scorelog.services.folding import no_such_player
+from scorelog.services.backend import Backend
+from scorelog.services.commands import requests
 from scorelog.services.projections.documents import PLAYERS, RESULTS, record_list
-from scorelog.services.projections.store import Projections
+from scorelog.services.store.folding import no_such_player
 from scorelog.services.store.keys import PLAYER_PREFIX
 
 router = APIRouter(tags=["players"])
@@ -49,7 +48,9 @@ async def register_player(request: Request) -> RegisteredPlayer:
     service_of(request).access.require(request)
     wanted = requests.to_register(await json_body(request), request.headers.get("idempotency-key"))
     registered = from_json(await service_of(request).write(wanted))
-    record = dict.fromkeys(GAMES, Tally(wins=0, losses=0, ties=0))
+    record = dict.fromkeys(
+        service_of(request).backend.plugins.games, Tally(wins=0, losses=0, ties=0)
+    )
     return RegisteredPlayer(**registered["state"], id=registered["id"], record=record)
 
 
@@ -58,9 +59,9 @@ def list_players(
     request: Request, cursor: str | None = None, limit: Limit = 100
 ) -> Page[RegisteredPlayer]:
     """Newest first."""
-    projections = service_of(request).backend.projections
-    views, more = projections.page(PLAYERS, cursor, limit)
-    return Page(items=_with_records(projections, [view.document for view in views]), next=more)
+    backend = service_of(request).backend
+    views, more = backend.projections.page(PLAYERS, cursor, limit)
+    return Page(items=_with_records(backend, [view.document for view in views]), next=more)
 
 
 @router.get("/players/{id}")
@@ -69,14 +70,14 @@ async def read_player(request: Request, id: str) -> RegisteredPlayer:
         raise no_such_player(id[:80])
     service = service_of(request)
     shown = await service.shown(PLAYER_PREFIX + id, min_version=1)
-    return (await asyncio.to_thread(_with_records, service.backend.projections, [shown.document]))[
-        0
-    ]
+    [player] = await asyncio.to_thread(_with_records, service.backend, [shown.document])
+    return player
 
 
-def _with_records(projections: Projections, documents: Sequence[bytes]) -> list[RegisteredPlayer]:
+def _with_records(backend: Backend, documents: Sequence[bytes]) -> list[RegisteredPlayer]:
+    kinds, projections = backend.plugins.games, backend.projections
     players = [from_json(document) for document in documents]
-    lists = product((player["id"] for player in players), GAMES, RESULTS)
+    lists = product((player["id"] for player in players), kinds, RESULTS)
     sizes = iter(projections.sizes([record_list(*parts) for parts in lists]))
     return [
         RegisteredPlayer(
@@ -84,7 +85,7 @@ def _with_records(projections: Projections, documents: Sequence[bytes]) -> list[
             id=player["id"],
             record={
                 kind: Tally(wins=next(sizes), losses=next(sizes), ties=next(sizes))
-                for kind in GAMES
+                for kind in kinds
             },
         )
         for player in players

@@ -13,8 +13,8 @@ from starlette.requests import ClientDisconnect
 
 from scorelog.domain.errors import Crashed, ScorelogError, Unavailable
 from scorelog.domain.messages import malformed
-from scorelog.services.jobs import JobProgress
-from scorelog.services.statuses import as_document
+from scorelog.services.api.statuses import as_document
+from scorelog.services.jobs.long import JobProgress
 
 
 class FieldProblem(BaseModel):

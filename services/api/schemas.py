@@ -1,5 +1,7 @@
 """The OpenAPI document: the shapes of requests and replies, drawn from the games' own models."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import reduce
 from operator import or_
@@ -8,21 +10,21 @@ from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 from fastapi import FastAPI, Query
 from pydantic import BaseModel, Field, TypeAdapter, create_model
 
+from scorelog.domain.game import Game as GameRules
 from scorelog.domain.messages import View
-from scorelog.domain.poker.equity import EquityQuestion
 from scorelog.domain.registration import RegisterPlayer
-from scorelog.domain.registry import GAMES
 from scorelog.services import limits
 from scorelog.services.api.problems import Problem
-from scorelog.services.jobs import JobRequest
-from scorelog.services.requests import ID_PATTERN
+from scorelog.services.commands.requests import ID_PATTERN
+from scorelog.services.jobs.catalogue import jobs_of
+from scorelog.services.plugins import Plugins
 
 T = TypeVar("T")
 
+_REFERENCE = "#/components/schemas/{model}"
+
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ITEMS)]
 Version = Annotated[int | None, Query(ge=0, le=2**53)]
-
-AnyView: Any = reduce(or_, (get_type_hints(game.view)["return"] for game in GAMES.values()), View)
 
 
 class Game(BaseModel):
@@ -31,7 +33,7 @@ class Game(BaseModel):
     version: int
     finished: bool
     opened_at: datetime | None
-    state: AnyView
+    state: Any
     stuck: str | None = Field(default=None, description="Present if an event cannot be folded.")
 
 
@@ -66,58 +68,90 @@ _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "bi
 TAKES_A_FILE = {"requestBody": {"content": _FILE}}
 
 
-def takes(schema: str, examples: dict[str, object], *parameters: object) -> dict[str, Any]:
-    """Documents a JSON body that the route reads by itself."""
-    content = {
-        "schema": {"$ref": f"#/components/schemas/{schema}"},
-        "examples": {name: {"value": value} for name, value in examples.items()},
-    }
+_BODIES: dict[str, Any] = {}
+"""The models that routes have named in `takes`."""
+
+
+def takes(
+    schema: str, examples: dict[str, object], *parameters: object, model: Any = None
+) -> dict[str, Any]:
+    """Document a JSON body that the route reads by itself. `model` defines a new `schema`."""
+    if model is not None:
+        _BODIES[schema] = model
+    content = {"schema": {"$ref": _REFERENCE.format(model=schema)}, "examples": _titled(examples)}
     body = {"required": True, "content": {"application/json": content}}
     return {"requestBody": body, "parameters": list(parameters)}
 
 
 def add_body_schemas(app: FastAPI) -> None:
+    """Complete the document with all that depends on the plug-ins."""
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
-        document = generate()
+        document, plugins = generate(), app.state.service.backend.plugins
         schemas = document["components"]["schemas"]
         if "Commands" not in schemas:
             document["components"] = {
-                "schemas": _body_schemas() | schemas,
+                "schemas": dict(sorted((_plugin_schemas(plugins, schemas) | schemas).items())),
                 "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
             }
             document["security"] = [{}, {"token": []}]
+            _add_examples(document, plugins)
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]
 
 
-def _body_schemas() -> dict[str, Any]:
-    command: Any = reduce(or_, (c for game in GAMES.values() for c in game.command_types.values()))
-    extras: dict[str, Any] = {
-        "id": (Annotated[str, Field(pattern=f"^{ID_PATTERN}$")] | None, None),
-        "commands": (list[command], Field(default=[], description="Applied with the opening.")),
-    }
-    openings = [
-        create_model(game.opening.__name__, __base__=game.opening, **extras)
-        for game in GAMES.values()
-    ]
-    bodies = {
-        "Opening": reduce(or_, openings),
-        "Commands": command | list[command],
-        "Registration": RegisterPlayer,
-        "JobRequest": JobRequest,
-        "EquityRequest": EquityQuestion,
-        "ProblemDocument": Problem,
-    }
+def _titled(examples: Mapping[str, object]) -> dict[str, object]:
+    return {title: {"value": value} for title, value in examples.items()}
+
+
+def _add_examples(document: dict[str, Any], plugins: Plugins) -> None:
+    for route in (route for path in document["paths"].values() for route in path.values()):
+        content = route.get("requestBody", {}).get("content", {}).get("application/json", {})
+        schema = content.get("schema", {}).get("$ref", "").rpartition("/")[2]
+        for plugin in plugins.by_name.values():
+            if examples := plugin.examples.get(schema):
+                content["examples"] = content.get("examples", {}) | _titled(examples)
+
+
+def _plugin_schemas(plugins: Plugins, replies: dict[str, Any]) -> dict[str, Any]:
+    """Return the schemas of bodies and views, and point the `state` of `replies` at the views."""
+    views = reduce(or_, map(_view_of, plugins.games.values()), View)
     named, shared = TypeAdapter.json_schemas(
-        [(name, "validation", TypeAdapter(body)) for name, body in bodies.items()],
-        ref_template="#/components/schemas/{model}",
+        [(name, "validation", TypeAdapter(body)) for name, body in _bodies(plugins).items()],
+        ref_template=_REFERENCE,
     )
     for schema in shared["$defs"].values():
         # In Python a tag has a default; in JSON it is what tells the models apart.
         tags = [t for t in ("kind", "type") if "const" in schema.get("properties", {}).get(t, {})]
         if tags and schema["title"] != RegisterPlayer.__name__:
             schema["required"] = [*tags, *schema.get("required", [])]
-    return {**shared["$defs"], **{name: schema for (name, _), schema in named.items()}}
+    state = TypeAdapter(views).json_schema(mode="serialization", ref_template=_REFERENCE)
+    shown = state.pop("$defs", {})
+    for reply in (Game, OpenedGame):
+        replies[reply.__name__]["properties"]["state"] = state | {"title": "State"}
+    return {**shared["$defs"], **shown, **{name: schema for (name, _), schema in named.items()}}
+
+
+def _view_of(game: GameRules[Any]) -> Any:
+    with suppress(NameError, TypeError):
+        return get_type_hints(game.view).get("return", View)
+    return View
+
+
+def _bodies(plugins: Plugins) -> dict[str, Any]:
+    games = plugins.games.values()
+    command: Any = reduce(or_, (c for game in games for c in game.command_types.values()))
+    extras: dict[str, Any] = {
+        "id": (Annotated[str, Field(pattern=f"^{ID_PATTERN}$")] | None, None),
+        "commands": (list[command], Field(default=[], description="Applied with the opening.")),
+    }
+    openings = [create_model(g.opening.__name__, __base__=g.opening, **extras) for g in games]
+    return _BODIES | {
+        "Opening": reduce(or_, openings),
+        "Commands": command | list[command],
+        "Registration": RegisterPlayer,
+        "JobRequest": reduce(or_, (job.request for job in jobs_of(plugins).values())),
+        "ProblemDocument": Problem,
+    }

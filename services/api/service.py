@@ -12,9 +12,9 @@ from scorelog.services.api.access import Access
 from scorelog.services.api.batcher import Batcher
 from scorelog.services.api.changes import Changes
 from scorelog.services.backend import Backend
-from scorelog.services.folding import no_such_game, no_such_player
+from scorelog.services.commands.requests import Request
 from scorelog.services.projections.store import Shown
-from scorelog.services.requests import Request
+from scorelog.services.store.folding import no_such_game, no_such_player
 from scorelog.services.store.keys import PLAYER_PREFIX
 
 PATIENCE_SECONDS = 10

@@ -1,15 +1,13 @@
 """The web page and the API's reference, served from the bundle that `web/` builds."""
 
-import gzip
-from functools import lru_cache
-from mimetypes import guess_type
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse, HTMLResponse
-
-from scorelog.domain.errors import NotFound
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 BUNDLE = Path(__file__).parent / "page"
 POLICY = (
@@ -38,21 +36,12 @@ def read_page() -> Response:
     return FileResponse(BUNDLE / "index.html", headers=headers)
 
 
-@router.get("/assets/{name}")
-def read_asset(request: Request, name: str) -> Response:
-    file = next((file for file in BUNDLE.glob("assets/*") if file.name == name), None)
-    if file is None:
-        raise NotFound("The page has no such file.", code="no_such_asset")
-    headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return FileResponse(file, headers=headers)
-    headers["Content-Encoding"] = "gzip"
-    return Response(_compressed(file), media_type=guess_type(name)[0], headers=headers)
-
-
-@lru_cache(maxsize=16)
-def _compressed(file: Path) -> bytes:
-    return gzip.compress(file.read_bytes())
+def assets() -> ASGIApp:
+    """Serve the bundle's files. With no bundle there are none, and each is a 404."""
+    folder = BUNDLE / "assets"
+    # An editable install links each file.
+    files = StaticFiles(directory=folder if folder.exists() else None, follow_symlink=True)
+    return GZipMiddleware(files, compresslevel=6, thread_minimum_size=0)
 
 
 @router.get("/docs")

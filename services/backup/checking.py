@@ -1,12 +1,13 @@
 """Checking one stream's events as they pass, and the report of a verification."""
 
 from contextlib import suppress
+from typing import Any
 
 from pydantic import BaseModel, Field
 
-from scorelog.domain.game import Audit, Fact
-from scorelog.domain.registry import STREAM_KINDS
-from scorelog.services.store.records import GENESIS, Record, chain, decode
+from scorelog.domain.game import Audit, Fact, Game
+from scorelog.services.plugins import INSTALLED, Plugins
+from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by
 
 MOST_PROBLEMS = 100
 
@@ -17,6 +18,8 @@ class Verdict(BaseModel):
     events: int = 0
     rolls_checked: int = 0
     rolls_unchecked: int = Field(default=0, description="Their seed is still secret.")
+    projections: int = Field(default=0, description="Those across games that were checked.")
+    notes: list[str] = Field(default=[], description="What could not be checked, and why.")
     problems: list[str] = Field(default=[], description="The first comes first.")
     proves: str | None = Field(default=None, description="A receipt's score and last hash.")
 
@@ -29,14 +32,30 @@ class Verdict(BaseModel):
 class StreamCheck:
     """It holds on to events only for a kind of game that has an audit."""
 
-    __slots__ = ("_facts", "_kind", "_sealed", "hash", "problem", "stream", "version")
+    __slots__ = (
+        "_facts",
+        "_game",
+        "_plugins",
+        "_sealed",
+        "hash",
+        "kind",
+        "problem",
+        "stream",
+        "version",
+    )
 
-    def __init__(self, stream: str) -> None:
+    def __init__(self, stream: str, plugins: Plugins = INSTALLED) -> None:
         self.stream, self.version, self.hash = stream, 0, GENESIS
         self.problem: str | None = None
-        self._kind = ""
+        self.kind: str | None = None
+        self._plugins = plugins
+        self._game: Game[Any] | None = None
         self._sealed: str | None = None
         self._facts: list[Fact] | None = None
+
+    @property
+    def lacks_plugin(self) -> bool:
+        return self.kind is not None and self._game is None
 
     def take(self, record: Record, verdict: Verdict, where: str = "") -> None:
         verdict.events += 1
@@ -48,7 +67,11 @@ class StreamCheck:
 
     def finish(self, verdict: Verdict) -> None:
         verdict.streams += 1
-        game = STREAM_KINDS.get(self._kind)
+        if self.lacks_plugin:
+            note = f'Games of "{self.kind}" had only their hashes checked: its plug-in is not here.'
+            if note not in verdict.notes and len(verdict.notes) < MOST_PROBLEMS:
+                verdict.notes.append(note)
+        game = self._game
         if not (self._facts and game and game.audit):
             return
         audit = Audit(problem="Its events make no sense under the rules.")
@@ -70,12 +93,14 @@ class StreamCheck:
     def _read(self, record: Record) -> bool:
         try:
             if record.version == 1:
-                self._kind = record.fields()["data"]["kind"]
+                self.kind = kind_opened_by(record)
+                self._game = self._plugins.kinds.get(self.kind or "")
                 self._sealed = record.sealed.decode() if record.sealed else None
-                self._facts = [] if STREAM_KINDS[self._kind].audit else None
-            fact = decode(self._kind, record)
+                self._facts = [] if self._game and self._game.audit else None
+            if self._game is None:
+                return self.lacks_plugin
+            fact = fact_in(record, self._game)
         except Exception:
-            self._kind = str(self._kind)
             return False
         if self._facts is not None:
             self._facts.append(fact)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import islice
 
-from scorelog.services.folding import no_such_game
 from scorelog.services.store import lines
 from scorelog.services.store.events import PAGE, Append, EventStore, Pointer
+from scorelog.services.store.folding import no_such_game
 from scorelog.services.store.records import GENESIS
 
 

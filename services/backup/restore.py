@@ -16,7 +16,7 @@ class Restored(Value):
 
 
 def restore(store: EventStore, file: IO[bytes]) -> Restored:
-    verdict = verify_file(file)
+    verdict = verify_file(file, store.plugins)
     if not verdict.ok:
         raise Malformed(
             f"Nothing was restored. {verdict.problems[0]}",

@@ -1,27 +1,37 @@
 """Verifying the store while it is in use: chains, gaps, lost tails and projections."""
 
+from collections.abc import Set
+
 from scorelog.services.backup.checking import StreamCheck, Verdict
-from scorelog.services.folding import Fold
 from scorelog.services.projections.projector import projection_of
 from scorelog.services.projections.replay import Progress
 from scorelog.services.projections.store import Projection, Projections, Shown
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.folding import Fold
 
 
-def verify_store(store: EventStore, projections: Projections, progress: Progress) -> Verdict:
+def verify_store(
+    store: EventStore, projections: Projections, progress: Progress, theirs: Set[str] = frozenset()
+) -> Verdict:
+    """Views of the kinds in `theirs` are left out, since another worker's plug-in made them."""
     verdict = Verdict()
     # The feed says how long each stream should be, which is what shows a lost tail.
     appends = store.feed_after("0-0", store.feed_head())
     promised = {pointer.stream: pointer.last for pointer in appends}
     streams = sorted({*promised, *store.streams()})
     for done, stream in enumerate(streams, 1):
-        _verify_stream(store, projections, stream, promised.get(stream, 0), verdict)
+        _verify_stream(store, projections, stream, promised.get(stream, 0), theirs, verdict)
         progress(done, len(streams))
     return verdict
 
 
 def _verify_stream(
-    store: EventStore, projections: Projections, stream: str, promised: int, verdict: Verdict
+    store: EventStore,
+    projections: Projections,
+    stream: str,
+    promised: int,
+    theirs: Set[str],
+    verdict: Verdict,
 ) -> None:
     """A view is compared at its own version, so a game that is being played does not matter."""
     # In this order: a game that is not marked was folded at least as far as its head was.
@@ -29,7 +39,7 @@ def _verify_stream(
     marked = store.still_unfolded([stream])
     [shown] = projections.shown([stream])
 
-    check, fold = StreamCheck(stream), Fold(stream)
+    check, fold = StreamCheck(stream, store.plugins), Fold(stream, None, store.plugins)
     for record in store.read(stream):
         check.take(record, verdict)
         if shown and record.version <= shown.version and not fold.stuck:
@@ -39,6 +49,8 @@ def _verify_stream(
         return
     if check.version < promised:
         verdict.object(f'Event {check.version + 1} of "{stream}" is missing; the feed lists it.')
+    elif check.lacks_plugin or check.kind in theirs:
+        return
     elif shown and shown.stuck:
         verdict.object(shown.stuck)
     elif not marked and (shown.version if shown else 0) < head:

@@ -1,52 +1,112 @@
-"""Telling which form a file is in."""
+"""The forms of file that plug-ins bring, and telling which of them a file is in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, cast
+
+from pydantic import Field, create_model
 
 from scorelog.domain.errors import Malformed
-from scorelog.services.importers import pbp, sheet, slam
+from scorelog.domain.messages import Value
 from scorelog.services.importers.findings import Finding
-from scorelog.services.importers.lists import find_list, read_list
-from scorelog.services.importers.point_rows import Lineups
-from scorelog.services.importers.tables import find_table
+from scorelog.services.importers.lists import ListForm, best_list, read_list
+from scorelog.services.importers.tables import Table, find_table
 from scorelog.services.importers.text import Text
-from scorelog.services.jobs import Import
+from scorelog.services.jobs.uploads import UploadId
+from scorelog.services.plugins import Plugins, unique
 
-KNOWN_FORMS = (
-    "The forms known are: tennis with a match a row (columns pbp, server1, server2); tennis with "
-    "a point a row (a winner column, or the slam form's PointWinner); poker deals, ten cards a "
-    "line; and rolls, five dice a line."
-)
+OpenUpload = Callable[[str], AbstractContextManager[Text]]
 
 
-def read_file(text: Text, options: Import, lineups: Lineups | None = None) -> Iterator[Finding]:
-    table = find_table(text, pbp.COLUMNS | slam.COLUMNS | sheet.COLUMNS)
-    columns = set(table.columns if table else ())
-    if table and columns & pbp.COLUMNS:
-        _allow(options, "format")
-        return pbp.read_pbp(table, options)
-    if table and columns & {"pointwinner", "pointserver"}:
-        _allow(options, "format", "players", "matches")
-        return slam.read_slam(table, options, lineups)
-    if table and columns & {"pbpid", "matchnum", "loser"}:
-        raise Malformed(
-            f"This looks like a list of results, with no points. {KNOWN_FORMS}",
-            code="results_without_points",
-        )
-    if table and "winner" in columns:
-        _allow(options, "format", "players", "matches", "first_server")
-        return sheet.read_sheet(table, options, lineups)
-    if form := find_list(text, options):
-        _allow(options, *(["rules"] if form.opening.kind == "poker" else []))
-        return read_list(text, form)
+class ImportFile(Value):
+    """What every import job has. The forms add options of their own."""
+
+    type: Literal["import"] = "import"
+    upload: UploadId = Field(description="From `POST /uploads`.")
+    encoding: Annotated[str, Field(min_length=1, max_length=40)] | None = Field(
+        default=None, description="Otherwise UTF-8, UTF-16 or Windows-1252 is taken."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Form:
+    description: str
+    """It completes "The forms known are: ..."."""
+    options: type[Value] = Value
+    """Fields that it adds to an import job. Each must default to None."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableForm(_Form):
+    """A table with a header. Of several forms, the one with most of its columns there reads it."""
+
+    columns: Set[str]
+    """Those that it is known by, in lower case with only their letters and digits."""
+    read: Callable[[Table, Any, OpenUpload], Iterator[Finding] | None]
+    """It is given the table, the job, and a way to open a second upload. None declines."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineForm(_Form):
+    """A list with a command a line, which becomes one game."""
+
+    prepare: Callable[[Any], ListForm]
+    """From the job to the way in which its lines are read."""
+
+
+Form = TableForm | LineForm
+
+
+def forms_of(plugins: Plugins) -> list[Form]:
+    return [form for _, form in _with_owners(plugins)]
+
+
+@cache
+def import_request(plugins: Plugins) -> type[ImportFile]:
+    """Return the body of an import job, with the options of every form."""
+    models = {form.options: plugin for plugin, form in _with_owners(plugins)}
+    models.pop(Value, None)
+    owned = [(plugin, model) for model, plugin in models.items()]
+    unique("import option", owned, lambda model: model.model_fields, ImportFile.model_fields)
+    return cast(type[ImportFile], create_model("Import", __base__=(*models, ImportFile)))
+
+
+def findings_in(
+    text: Text, options: ImportFile, forms: Sequence[Form], open_upload: OpenUpload
+) -> Iterator[Finding]:
+    tables = [form for form in forms if isinstance(form, TableForm)]
+    if table := find_table(text, {column for form in tables for column in form.columns}):
+        header = set(table.columns)
+        for form in sorted(tables, key=lambda form: -len(header & form.columns)):
+            if header & form.columns and (found := form.read(table, options, open_upload)):
+                allow_only(options, *form.options.model_fields)
+                return found
+    lines = [form for form in forms if isinstance(form, LineForm)]
+    lists = [form.prepare(options) for form in lines]
+    if best := best_list(text, lists):
+        allow_only(options, *lines[lists.index(best)].options.model_fields)
+        return read_list(text, best)
     problem = "is in no form that scorelog knows" if text.line_count else "is empty"
-    raise Malformed(f"The file {problem}. {KNOWN_FORMS}", code="unknown_form")
+    raise Malformed(f"The file {problem}. {known_forms(forms)}", code="unknown_form")
 
 
-def _allow(options: Import, *usable: str) -> None:
+def known_forms(forms: Sequence[Form]) -> str:
+    tables_first = sorted(forms, key=lambda form: isinstance(form, LineForm))
+    return f"The forms known are: {'; '.join(form.description for form in tables_first)}."
+
+
+def allow_only(options: Value, *usable: str) -> None:
+    """Refuse a job that sets any option besides these and those of every import."""
     for name, value in options:
-        if value is not None and name not in ("type", "upload", *usable):
+        if value is not None and name not in (*ImportFile.model_fields, *usable):
             raise Malformed(
                 f"The option {name} does not apply to a file of this form.",
                 code="option_does_not_apply",
                 option=name,
             )
+
+
+def _with_owners(plugins: Plugins) -> list[tuple[str, Any]]:
+    return plugins.parts("forms", TableForm, LineForm)

@@ -3,20 +3,21 @@
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Literal
+
+from pydantic import Field
 
 from scorelog.domain.errors import Malformed, ScorelogError
 from scorelog.domain.messages import Value
-from scorelog.services import requests
 from scorelog.services.backend import Backend
+from scorelog.services.commands import requests
+from scorelog.services.commands.writer import Writer
 from scorelog.services.importers.findings import Finding, Found, Rejected
-from scorelog.services.importers.forms import KNOWN_FORMS, read_file
-from scorelog.services.importers.point_rows import read_lineups
-from scorelog.services.importers.text import text_of
-from scorelog.services.jobs import Import
+from scorelog.services.importers.forms import ImportFile, findings_in, forms_of, known_forms
+from scorelog.services.importers.text import Text, text_of
+from scorelog.services.jobs.uploads import Upload
 from scorelog.services.projections.replay import Progress
-from scorelog.services.uploads import Upload
-from scorelog.services.writer import Writer
 
 BATCH_EVENTS = 4_000
 MOST_REJECTED = 10_000
@@ -35,25 +36,32 @@ class Imported(Value):
 
 class ImportReport(Value):
     records: list[Imported]
+    assumed_encoding: str | None = Field(default=None, description="Set if a file is not Unicode.")
 
 
 def import_upload(
-    backend: Backend, writer: Writer, options: Import, progress: Progress
+    backend: Backend, writer: Writer, options: ImportFile, progress: Progress
 ) -> ImportReport:
-    lineups = None
-    if options.matches:
-        with Upload(backend.redis, options.matches).opened() as file, text_of(file) as text:
-            lineups = read_lineups(text)
+    forms, assumed = forms_of(backend.plugins), None
+
+    @contextmanager
+    def open_upload(id: str) -> Iterator[Text]:
+        nonlocal assumed
+        with Upload(backend.redis, id).opened() as file, text_of(file, options.encoding) as text:
+            assumed = assumed or text.assumed_encoding
+            yield text
+
     records: list[Imported] = []
-    with Upload(backend.redis, options.upload).opened() as file, text_of(file) as text:
-        for batch in _ahead(_batches(read_file(text, options, lineups))):
+    with open_upload(options.upload) as text:
+        for batch in _ahead(_batches(findings_in(text, options, forms, open_upload))):
             records += _store(writer, batch)
             progress(batch[-1].line - 1, text.line_count)
     if not records:
-        raise Malformed(f"The file has a header and no rows. {KNOWN_FORMS}", code="no_rows")
+        raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")
     _await_folds(backend, records)
     progress(text.line_count, text.line_count)
-    return ImportReport(records=sorted(records, key=lambda record: record.line))
+    records.sort(key=lambda record: record.line)
+    return ImportReport(records=records, assumed_encoding=assumed)
 
 
 def _ahead(batches: Iterator[list[Finding]]) -> Iterator[list[Finding]]:

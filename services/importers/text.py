@@ -1,9 +1,7 @@
-"""Text as people save it: compressed or not, in any common encoding, with any line ends."""
+"""Text as people save it: compressed or not, in Unicode or a named encoding, with any line ends."""
 
-import codecs
 import gzip
 import io
-import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
@@ -12,24 +10,37 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import IO
 
+from charset_normalizer import from_bytes
+
 from scorelog.domain.errors import Malformed, TooLarge
 from scorelog.services import limits
 
 _SPACES = str.maketrans("\u00a0\u2007\u202f", "   ", "\ufeff\u200b\x1a")
-_UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+# Detection among all encodings misreads half of all small files of names, so these few are tried.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 class Text:
     """It can be read more than once, but by one reader at a time."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._text = io.TextIOWrapper(file, encoding=_encoding(file))
-        self.line_count = 0
+    def __init__(self, file: IO[bytes], encoding: str | None = None) -> None:
+        if _peek(file).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            advice = "Save the sheet as CSV, and import that."
+            raise Malformed(f"This is a workbook or an archive. {advice}", code="workbook")
+        chosen = encoding or _likeliest_encoding(file.read())
+        self.assumed_encoding = "Windows-1252" if not encoding and chosen == "cp1252" else None
+        """Set if the file is not Unicode, so that its accents may have been misread."""
         try:
-            for _ in self.lines():
-                self.line_count += 1
+            self._text = io.TextIOWrapper(file, encoding=chosen)
+            self.line_count = sum(1 for _ in self.lines())
         except UnicodeError:
-            raise Malformed("The file is not text in UTF-8, UTF-16 or Windows-1252.") from None
+            raise _not_text(f"in {chosen}") from None
+        except (LookupError, ValueError):
+            raise Malformed(
+                f'"{chosen}" is not an encoding. Examples: utf-8, windows-1250, shift_jis.',
+                code="unknown_encoding",
+                given=chosen,
+            ) from None
 
     def lines(self) -> Iterator[str]:
         self._text.seek(0)
@@ -45,17 +56,12 @@ class Text:
 
 
 @contextmanager
-def text_of(file: IO[bytes]) -> Iterator[Text]:
+def text_of(file: IO[bytes], encoding: str | None = None) -> Iterator[Text]:
     with ExitStack() as stack:
         if _peek(file).startswith(b"\x1f\x8b"):
             packed, file = file, stack.enter_context(TemporaryFile())
             _unpack(packed, file)
-        yield Text(file)
-
-
-def read_text(data: bytes) -> str:
-    with text_of(io.BytesIO(data)) as text:
-        return "".join(text.lines())
+        yield Text(file, encoding)
 
 
 def _unpack(packed: IO[bytes], into: IO[bytes]) -> None:
@@ -76,29 +82,21 @@ def _unpack(packed: IO[bytes], into: IO[bytes]) -> None:
 
 def _peek(file: IO[bytes]) -> bytes:
     file.seek(0)
-    start = file.read(1024)
+    start = file.read(4)
     file.seek(0)
     return start
 
 
-def _encoding(file: IO[bytes]) -> str:
-    start = _peek(file)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Malformed(
-            "This is a workbook or an archive. Save the sheet as CSV, and import that.",
-            code="workbook",
-        )
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start.count(0) > len(start) // 3:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    has_utf8, has_other = False, False
-    for word in (word for line in file if not line.isascii() for word in line.split()):
-        try:
-            word.decode()
-            has_utf8 |= bool(_UTF8_LETTER.search(word))
-        except UnicodeDecodeError:
-            has_other = True
-    if has_utf8 and has_other:
-        raise Malformed("The file mixes UTF-8 with another encoding. Save it again as UTF-8.")
-    return "cp1252" if has_other else "utf-8"
+def _likeliest_encoding(data: bytes) -> str:
+    """Valid UTF-8 is taken as that: by statistics alone, one small file in a hundred is not."""
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    wide = b"\0" in data
+    likely = [fit.encoding for fit in fitting if fit.encoding.startswith("utf_16") == wide]
+    if not likely:
+        raise _not_text("in UTF-8, UTF-16 or Windows-1252")
+    return "utf_8" if "utf_8" in likely else likely[0]
+
+
+def _not_text(how: str) -> Malformed:
+    advice = "Save it as UTF-8, or name its encoding with --encoding."
+    return Malformed(f"The file is not text {how}. {advice}", code="not_text")

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from pydantic_core import to_json
 
 from scorelog.domain.game import Standing
-from scorelog.services.folding import Checkpoint
+from scorelog.services.store.folding import Checkpoint
 from scorelog.services.store.keys import PLAYER_PREFIX
 
 Result = Literal["won", "lost", "drawn"]
@@ -14,6 +14,9 @@ RESULTS: tuple[Result, ...] = get_args(Result)
 PLAYERS = "players"
 STUCK = "stuck"
 COMPUTER_TO_MOVE = "computer-to-move"
+CARRIED_OVER = "carried-over"
+"""Views that a replay copied, since another worker has a newer plug-in for them."""
+FOLDED_BY = "folded-by:"
 
 
 def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
@@ -29,10 +32,12 @@ def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
     return to_json(fields | {"stuck": stuck} if stuck else fields)
 
 
-def unreadable_document(stream: str, stuck: str) -> bytes:
+def unreadable_document(
+    stream: str, stuck: str, summary: str = "Unreadable", opened_at: str | None = None
+) -> bytes:
     """For a game of which nothing can be shown, so that it still shows."""
-    fields = {"id": stream, "kind": "unknown", "version": 0, "finished": False, "opened_at": None}
-    return to_json(fields | {"state": {"summary": "Unreadable"}, "stuck": stuck})
+    fields = {"id": stream, "kind": "unknown", "version": 0, "finished": False}
+    return to_json(fields | {"opened_at": opened_at, "state": {"summary": summary}, "stuck": stuck})
 
 
 def game_list(
@@ -41,6 +46,16 @@ def game_list(
     """Every combination of filters has a list of its own, so a page costs the same in any."""
     name = " ".join((player or "").casefold().split())
     return f"games:{kind or ''}:{'' if finished is None else int(finished)}:{name}"
+
+
+def computer_list(kind: str) -> str:
+    """The games of one kind in which the computer is to move."""
+    return f"{COMPUTER_TO_MOVE}:{kind}"
+
+
+def revision_list(kind: str, revision: int | None) -> str:
+    """The games whose views one revision of their rules made, or that found no plug-in."""
+    return f"{FOLDED_BY}{kind}:{revision}"
 
 
 def record_list(player_id: str, kind: str, result: Result) -> str:
@@ -59,5 +74,5 @@ def lists_of(stream: str, kind: str, standing: Standing) -> list[str]:
         for player in getattr(standing, result)
         if player.id
     }
-    waiting = {COMPUTER_TO_MOVE} if standing.computer_to_move else set()
+    waiting = {computer_list(kind)} if standing.computer_to_move else set()
     return sorted({game_list(*chosen) for chosen in filters} | records | waiting)

@@ -1,4 +1,4 @@
-"""Projections come in generations: one is served while a replay builds the next beside it."""
+"""Views come in generations: one is served while a replay builds the next beside it."""
 
 import secrets
 from itertools import islice
@@ -6,20 +6,21 @@ from typing import Any
 
 from redis import Redis
 
-from scorelog.domain.registry import STREAM_KINDS
-from scorelog.services.connection import load_script
+from scorelog.services.store.connection import load_script
 
 PREFIX = "scorelog:view:"
 SERVED = PREFIX + "served"
 BUILDING = PREFIX + "building"
 PAUSED = PREFIX + "paused"
+REPLAY_ASKED = PREFIX + "replay-asked"
 
 # A killed replay lets go of the next generation, and of the pause, after these times.
 LEASE_MS = 10_000
 PAUSE_MS = 2_000
 
-# Raise the 1 when this package changes what it stores.
-REVISION = 1 + sum(game.revision for game in STREAM_KINDS.values())
+# Raise it when this package changes what it stores. Each game's own revision is recorded with
+# its views. Stores exist whose number has those revisions added in, so this one is far above them.
+REVISION = 100
 
 
 class Generation(str):
@@ -61,7 +62,10 @@ class Generations:
     def claim(self) -> Generation | None:
         """A new generation to build, unless another is being built."""
         generation = Generation.new()
-        return generation if self._redis.set(BUILDING, generation, nx=True, px=LEASE_MS) else None
+        if not self._redis.set(BUILDING, generation, nx=True, px=LEASE_MS):
+            return None
+        self._redis.delete(REPLAY_ASKED)
+        return generation
 
     def renew(self, generation: Generation) -> bool:
         return self._step("renew", generation, LEASE_MS)

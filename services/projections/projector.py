@@ -1,13 +1,13 @@
 """Folding streams into projections."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from scorelog.services.folding import Fold, catch_up
 from scorelog.services.projections import documents
 from scorelog.services.projections.generations import Generation
 from scorelog.services.projections.store import Projection, Projections, Shown, entry_for
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.folding import Fold, catch_up
 from scorelog.services.store.records import GENESIS
 
 BATCH = 32
@@ -22,18 +22,22 @@ def project(
     streams: Sequence[str],
     *,
     afresh: bool = False,
+    make: Callable[[Fold], Projection | None] | None = None,
 ) -> list[str]:
-    """Bring `streams` up to date. Returns those on which another worker got there first."""
+    """Bring `streams` up to date. Returns those on which another worker got there first.
+
+    `make` stands in for `projection_of`, and returns None to leave a game as it is.
+    """
     kept = dict(zip(streams, projections.kept(generation, streams), strict=True))
     if afresh:
         kept = {stream: old._replace(checkpoint=None) for stream, old in kept.items()}
     starts = {stream: old.checkpoint for stream, old in kept.items()}
     folded = []
     for fold in catch_up(store, starts):
-        if fold.history or fold.stuck:
-            folded.append((kept[fold.stream], projection_of(store, fold)))
-        else:
+        if not (fold.history or fold.stuck):
             store.cancel_fold(fold.stream)
+        elif new := make(fold) if make else projection_of(store, fold):
+            folded.append((kept[fold.stream], new))
     committed = projections.commit(generation, folded)
     return [new.stream for (_, new), done in zip(folded, committed, strict=True) if not done]
 
@@ -41,12 +45,15 @@ def project(
 def projection_of(store: EventStore, fold: Fold) -> Projection:
     """A game that is stuck shows as far as it got, with the reason."""
     stream, reached, stuck = fold.stream, fold.reached, fold.stuck
-    if stuck:
+    if stuck and not fold.lacks_plugin:
         log.error(stuck)
+    game = store.plugins.kinds.get(fold.kind or "")
+    number = game.revision if game else None
+    revision = [documents.revision_list(fold.kind, number)] if fold.kind else []
     try:
         if reached:
             standing = reached.game.standing(reached.state)
-            lists = documents.lists_of(stream, reached.game.kind, standing)
+            lists = [*documents.lists_of(stream, reached.game.kind, standing), *revision]
             return Projection(
                 stream,
                 Shown(reached.version, stuck, documents.document(reached, stuck)),
@@ -61,7 +68,8 @@ def projection_of(store: EventStore, fold: Fold) -> Projection:
         log.exception('The view of "%s" cannot be made.', stream)
         stuck = f'The view of "{stream}" cannot be made: {error!r}.'
     assert stuck
-    shown = Shown(0, stuck, documents.unreadable_document(stream, stuck))
-    lists = [documents.game_list(), documents.STUCK]
-    entry = entry_for(stream, "0")
+    known = (f"A game of {fold.kind}", fold.opened_at) if fold.lacks_plugin else ()
+    shown = Shown(0, stuck, documents.unreadable_document(stream, stuck, *known))
+    lists = [documents.game_list(), documents.STUCK, *revision]
+    entry = entry_for(stream, fold.opened_at if known else "0")
     return Projection(stream, shown, GENESIS, None, entry, lists, store.version(stream))

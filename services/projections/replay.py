@@ -1,19 +1,20 @@
-"""Rebuilding every projection from the streams alone, while the service goes on."""
+"""Rebuilding every game's view from the streams alone, while the service goes on."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import Value
-from scorelog.services.folding import no_such_game
-from scorelog.services.heartbeat import beating
+from scorelog.services.jobs.heartbeat import beating
+from scorelog.services.projections.documents import CARRIED_OVER
 from scorelog.services.projections.generations import Generation
-from scorelog.services.projections.projector import BATCH, project
-from scorelog.services.projections.store import Projections
+from scorelog.services.projections.projector import BATCH, project, projection_of
+from scorelog.services.projections.store import Projection, Projections
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.folding import Fold, no_such_game
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and out of how much."""
@@ -27,7 +28,16 @@ class Replayed(Value):
 
 
 class Replay:
-    def __init__(self, store: EventStore, projections: Projections, progress: Progress) -> None:
+    """`theirs` are the kinds of game for which another worker has a newer plug-in."""
+
+    def __init__(
+        self,
+        store: EventStore,
+        projections: Projections,
+        progress: Progress,
+        theirs: Set[str] = frozenset(),
+    ) -> None:
+        self._theirs = theirs
         self._store = store
         self._projections = projections
         self._generations = projections.generations
@@ -57,6 +67,12 @@ class Replay:
         """Fold one game from its first event, in place."""
         if not self._store.version(stream):
             raise no_such_game(stream)
+        if (kind := self._store.kinds_of([stream])[0]) in self._theirs:
+            raise Unavailable(
+                f"The worker that took this job lacks the newest plug-in for {kind}. Try again.",
+                code="worker_lacks_plugin",
+                kind=kind,
+            )
         [before] = self._projections.shown([stream])
         served = self._generations.served
         while project(self._store, self._projections, served(), [stream], afresh=True):
@@ -84,7 +100,7 @@ class Replay:
     def _complete(self, generation: Generation, streams: Sequence[str]) -> Replayed:
         """Fold what a helper took and did not finish, and compare with what is served."""
         events = changed = stuck = 0
-        for batch in _batches(streams, 8 * BATCH):
+        for batch in batches(streams, 8 * BATCH):
             built = self._projections.shown_in(generation, batch)
             if missing := [stream for stream, new in zip(batch, built, strict=True) if not new]:
                 self._fold(generation, missing)
@@ -106,6 +122,9 @@ class Replay:
                 cursor = self._follow_feed(generation, cursor)
             self._generations.pause(generation)
             cursor = self._follow_feed(generation, cursor)
+            # No mark is cleared during the pause, so these wait for the new generation.
+            if carried_over := self._projections.members(generation, CARRIED_OVER):
+                self._store.ask_for_fold(*carried_over)
             if self._generations.switch(generation):
                 return
             self._keep_lease(generation)
@@ -117,9 +136,23 @@ class Replay:
         return head
 
     def _fold(self, generation: Generation, streams: Sequence[str]) -> None:
-        for batch in _batches(streams, BATCH):
-            while batch := project(self._store, self._projections, generation, batch):
+        for batch in batches(streams, BATCH):
+            while batch := project(
+                self._store, self._projections, generation, batch, make=self._make
+            ):
                 self._keep_lease(generation)
+
+    def _make(self, fold: Fold) -> Projection:
+        """Keep the served view of a game that is another worker's, until that one folds it."""
+        new = projection_of(self._store, fold)
+        if fold.kind not in self._theirs:
+            return new
+        served = self._generations.served()
+        [shown] = self._projections.shown_in(served, [fold.stream])
+        [kept] = self._projections.kept(served, [fold.stream])
+        if shown and kept.hash:
+            new = Projection(fold.stream, shown, kept.hash, None, kept.entry, kept.lists, seen=0)
+        return new._replace(lists=sorted({*new.lists, CARRIED_OVER}))
 
     def _keep_lease(self, generation: Generation) -> None:
         if not self._generations.renew(generation):
@@ -133,5 +166,5 @@ class LeaseLost(Unavailable):
     pass
 
 
-def _batches(streams: Sequence[str], size: int) -> Iterator[Sequence[str]]:
+def batches(streams: Sequence[str], size: int) -> Iterator[Sequence[str]]:
     return (streams[at : at + size] for at in range(0, len(streams), size))

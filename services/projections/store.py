@@ -1,21 +1,24 @@
-"""Where projections are kept: a view and a checkpoint for each game, and the lists."""
+"""Where each game's own projection is kept: its view, its checkpoint and its places in lists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from redis import Redis
 
-from scorelog.domain.registry import STREAM_KINDS
-from scorelog.services.connection import Call, load_script, run_each
-from scorelog.services.folding import Checkpoint
+from scorelog.services.plugins import INSTALLED, Plugins
+from scorelog.services.projections.documents import CARRIED_OVER, FOLDED_BY, revision_list
 from scorelog.services.projections.generations import (
     BUILDING,
     PAUSED,
+    REVISION,
     SERVED,
     Generation,
     Generations,
 )
 from scorelog.services.store import keys
+from scorelog.services.store.connection import Call, load_script, run_each
+from scorelog.services.store.folding import Checkpoint
 
 CHANNEL = "scorelog:folded"
 EVERYTHING = "*"
@@ -49,7 +52,8 @@ class Projection(NamedTuple):
 
 
 class Projections:
-    def __init__(self, redis: Redis) -> None:
+    def __init__(self, redis: Redis, plugins: Plugins = INSTALLED) -> None:
+        self._kept = partial(_kept, plugins)
         self._redis: Any = redis
         self._commit = load_script(redis, __package__, "commit.lua")
         self._served = Generation.named(None)
@@ -86,6 +90,24 @@ class Projections:
             lambda pipeline, at: [pipeline.zcard(at.key("list", name)) for name in names]
         )
 
+    def members(self, generation: Generation, name: str) -> list[str]:
+        """Return every stream in a list."""
+        entries = self._redis.zrange(generation.key("list", name), 0, -1)
+        return [entry.decode().partition("_")[2] for entry in entries]
+
+    def need_replay(self, revisions: Mapping[str, int]) -> bool:
+        """Whether any served view was made otherwise than these revisions of the games would."""
+        served = self.generations.served()
+        if served.revision != REVISION:
+            return served.revision < REVISION
+        outdated = []
+        for name in map(bytes.decode, self._redis.smembers(served.key("revisions"))):
+            kind = name.removeprefix(FOLDED_BY).partition(":")[0]
+            if name != revision_list(kind, revisions.get(kind)):
+                outdated.append(name)
+        carried_over, *sizes = self.sizes([CARRIED_OVER, *outdated])
+        return any(sizes) and not carried_over
+
     def is_listed(self, entry: str, names: Sequence[str]) -> bool:
         return None not in self._read_served(
             lambda pipeline, at: [pipeline.zscore(at.key("list", name), entry) for name in names]
@@ -95,13 +117,15 @@ class Projections:
         found = self._read_served(
             lambda pipeline, at: [pipeline.hgetall(at.key("checkpoint", s)) for s in streams]
         )
-        return {s: _kept(s, fields).checkpoint for s, fields in zip(streams, found, strict=True)}
+        return {
+            s: self._kept(s, fields).checkpoint for s, fields in zip(streams, found, strict=True)
+        }
 
     def kept(self, generation: Generation, streams: Sequence[str]) -> list[Kept]:
         with self._redis.pipeline(transaction=False) as pipeline:
             for stream in streams:
                 pipeline.hgetall(generation.key("checkpoint", stream))
-            return list(map(_kept, streams, pipeline.execute()))
+            return list(map(self._kept, streams, pipeline.execute()))
 
     def commit(
         self, generation: Generation, folded: Sequence[tuple[Kept, Projection]]
@@ -139,12 +163,14 @@ def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
         keys=[
             *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
             *(generation.key("checkpoint", new.stream), generation.key("view", new.stream)),
+            generation.key("revisions"),
             *(generation.key("list", name) for name in (*leaving, *joining)),
         ],
         args=[
             *(generation, new.stream, CHANNEL, old.hash),
             *(version, new.hash, new.seen, _snapshot(new.resume_from), view),
             *(old.entry, len(leaving), new.entry, "\n".join(new.lists)),
+            next((name for name in joining if name.startswith(FOLDED_BY)), ""),
         ],
     )
 
@@ -166,12 +192,12 @@ def _snapshot(checkpoint: Checkpoint | None) -> bytes:
     return b"%s %d %s" % (game.kind.encode(), game.revision, state)
 
 
-def _kept(stream: str, fields: dict[bytes, bytes]) -> Kept:
+def _kept(plugins: Plugins, stream: str, fields: dict[bytes, bytes]) -> Kept:
     entry, lists = fields.get(b"entry", b"").decode(), fields.get(b"lists", b"").decode()
     checkpoint = None
     try:
         kind, revision, snapshot = fields[b"snapshot"].split(b" ", 2)
-        game = STREAM_KINDS[kind.decode()]
+        game = plugins.kinds[kind.decode()]
         if int(revision) == game.revision:
             state = game.state_adapter.validate_json(snapshot)
             opened_at, version = entry.partition("_")[0], int(fields[b"version"])

@@ -7,9 +7,15 @@ from typing import Any, Literal, NamedTuple
 from redis import Redis
 
 from scorelog.domain.errors import Unavailable
-from scorelog.services.connection import Call, load_script, run_each
+from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store import keys
-from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
+from scorelog.services.store.connection import Call, load_script, run_each
+from scorelog.services.store.records import (
+    FORMAT_VERSION,
+    Record,
+    kind_opened_by,
+    require_known_format,
+)
 
 PAGE = 2_000
 REPLICA_WAIT_MS = 2_000
@@ -47,7 +53,15 @@ Outcome = Literal["stored", "conflict"] | Receipt
 
 
 class EventStore:
-    def __init__(self, redis: Redis, wake: Callable[[], None], replicas: int = 0) -> None:
+    def __init__(
+        self,
+        redis: Redis,
+        wake: Callable[[], None],
+        replicas: int = 0,
+        plugins: Plugins = INSTALLED,
+    ) -> None:
+        self.plugins = plugins
+        """They bring the games whose events this process can decode."""
         self._redis: Any = redis
         self._wake = wake
         self._replicas = replicas
@@ -156,6 +170,10 @@ class EventStore:
         found = self._redis.scan_iter(keys.STREAM_PREFIX + "*", count=5_000)
         return sorted({key.decode().removeprefix(keys.STREAM_PREFIX) for key in found})
 
+    def kinds_of(self, streams: Sequence[str]) -> list[str | None]:
+        openings = self.read_ranges([(stream, 1, 1) for stream in streams])
+        return [kind_opened_by(found[0]) if found else None for found in openings]
+
     def unfolded(self, most: int) -> list[str]:
         """Drawn at random, so that workers on one backlog seldom pick the same."""
         return [name.decode() for name in self._redis.srandmember(keys.UNFOLDED, most)]
@@ -167,12 +185,18 @@ class EventStore:
     def count_unfolded(self) -> int:
         return int(self._redis.scard(keys.UNFOLDED))
 
-    def ask_for_fold(self, stream: str) -> None:
-        if self._redis.sadd(keys.UNFOLDED, stream):
+    def ask_for_fold(self, stream: str, *more: str) -> None:
+        if self._redis.sadd(keys.UNFOLDED, stream, *more):
             self._wake()
 
     def cancel_fold(self, stream: str) -> None:
         self._redis.srem(keys.UNFOLDED, stream)
+
+
+def position_of(cursor: str) -> tuple[int, int]:
+    """Return a feed cursor as its milliseconds and its sequence, which sort as the feed does."""
+    milliseconds, _, sequence = cursor.partition("-")
+    return int(milliseconds), int(sequence)
 
 
 def _call(append: Append) -> Call:

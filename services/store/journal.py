@@ -9,8 +9,9 @@ from pathlib import Path
 from redis import Redis
 
 from scorelog.domain.errors import Unavailable, Unreadable
+from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store import lines
-from scorelog.services.store.events import Append, EventStore, Outcome
+from scorelog.services.store.events import Append, EventStore, Outcome, position_of
 
 
 def load_journal(path: Path, append: Callable[[Sequence[Append]], list[Outcome]]) -> int:
@@ -39,8 +40,10 @@ def load_journal(path: Path, append: Callable[[Sequence[Append]], list[Outcome]]
 class JournaledStore(EventStore):
     """Nothing is visible before it is on disk. Only this process may write to `redis`."""
 
-    def __init__(self, redis: Redis, wake: Callable[[], None], path: Path) -> None:
-        super().__init__(redis, wake)
+    def __init__(
+        self, redis: Redis, wake: Callable[[], None], path: Path, plugins: Plugins = INSTALLED
+    ) -> None:
+        super().__init__(redis, wake, plugins=plugins)
         self._lock = threading.Lock()
         self._file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
         self._size = load_journal(path, super().append)
@@ -62,8 +65,8 @@ class JournaledStore(EventStore):
         return outcome
 
     def _cursor_for(self, append: Append) -> str:
-        milliseconds, sequence = head = _numbers(self.feed_head())
-        if append.cursor != "*" and _numbers(append.cursor) > head:
+        milliseconds, sequence = head = position_of(self.feed_head())
+        if append.cursor != "*" and position_of(append.cursor) > head:
             return append.cursor
         now = time.time_ns() // 1_000_000
         return f"{now}-0" if now > milliseconds else f"{milliseconds}-{sequence + 1}"
@@ -82,10 +85,6 @@ class JournaledStore(EventStore):
                 cause=error.strerror,
             ) from error
         self._size += len(text)
-
-
-def _numbers(cursor: str) -> list[int]:
-    return [int(part) for part in cursor.split("-")]
 
 
 def sync_folder(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import sha256
@@ -10,9 +11,9 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 
 from scorelog.domain.errors import Unreadable
-from scorelog.domain.game import Fact
+from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
-from scorelog.domain.registry import STREAM_KINDS
+from scorelog.services.plugins import NAME_PATTERN
 
 FORMAT_VERSION = 1
 GENESIS = bytes(32)
@@ -68,22 +69,31 @@ def _rest(event: Event) -> bytes:
     return _REST % (type(event).__name__.encode(), event.schema_version, data)
 
 
-def decode(kind: str, record: Record) -> Fact:
+def kind_opened_by(record: Record) -> str | None:
+    """Return the kind of game that a stream's first record names, unless it is damaged."""
+    with suppress(ValueError, KeyError, TypeError):
+        if re.fullmatch(NAME_PATTERN, kind := record.fields()["data"]["kind"]):
+            return str(kind)
+    return None
+
+
+def fact_in(record: Record, game: Game[Any]) -> Fact:
+    """Decode a record as an event of `game`."""
     head = _HEAD.match(record.body)
     if not head:
         raise Unreadable("it is not in the form of an event", code="not_an_event")
     rest = record.body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
-    return Fact(record.version, int(head[1]), read(kind, rest))
+    return Fact(record.version, int(head[1]), read(game, rest))
 
 
 def timestamp(at: datetime) -> str:
     return at.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-def _event(kind: str, rest: bytes) -> Event:
+def _event(game: Game[Any], rest: bytes) -> Event:
     fields = from_json(b"{" + rest)
-    model = STREAM_KINDS[kind].event_types.get(fields["type"])
+    model = game.event_types.get(fields["type"])
     if model is None or fields["schema"] > model.schema_version:
         raise Unreadable(
             f"this release does not know {fields['type']} of schema {fields['schema']}",

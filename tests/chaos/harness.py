@@ -18,19 +18,24 @@ from pathlib import Path
 from random import Random
 
 from scorelog.domain.errors import Malformed, Refused
-from scorelog.domain.registry import GAMES
-from scorelog.services import backend, queues
+from scorelog.services import backend
 from scorelog.services.backup.export import export
 from scorelog.services.backup.restore import restore
 from scorelog.services.client import Client
+from scorelog.services.jobs import queues
+from scorelog.services.plugins import Plugins
+from scorelog.services.projections.across.reports import lagging
+from tests.chaos import tallies
 from tests.chaos.proxy import Proxy
 from tests.support.processes import SCORELOG, Process, RedisServer, Service, environment, eventually
 from tests.support.store import Store
+from tests.support.stories import GAMES
 from tests.support.strategies import command_for, opening_for
 
 WRITERS = 6
 LONGEST_SECONDS = 1_800
 TIME_OUT = 0.5
+PLUGIN = ("--plugin", tallies.__file__)
 
 
 class Chaos(ExitStack):
@@ -48,18 +53,21 @@ class Chaos(ExitStack):
         self.proxy = self.enter_context(Proxy(self.redis.port))
         through_proxy = f"redis://127.0.0.1:{self.proxy.port}?socket_timeout={TIME_OUT}"
         self.api = self.enter_context(
-            Service(self.folder / "api", "--redis", through_proxy, "--workers", "0")
+            Service(self.folder / "api", "--redis", through_proxy, "--workers", "0", *PLUGIN)
         )
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": environment()}
         self.workers = self.enter_context(
-            Process([SCORELOG, "worker", "--redis", self.redis.url], **quiet)
+            Process([SCORELOG, "worker", "--redis", self.redis.url, *PLUGIN], **quiet)
         )
         self.client = self.enter_context(Client(self.api.url, patience=60))
         self.players = [self.client.register(name)["id"] for name in ("Ann", "Bea", "Cy")]
-        self.store = Store(backend.on_server(self.redis.url))
+        self.store = Store(backend.on_server(self.redis.url, Plugins({"tallies": tallies.PLUGIN})))
 
     def kill_worker(self):
         eventually(lambda: self.workers.child(queues.FOLDS)).kill()
+
+    def kill_keeper(self):
+        eventually(lambda: self.workers.child(queues.PROJECTIONS)).kill()
 
     def kill_api(self):
         self.api.kill()
@@ -88,7 +96,15 @@ class Chaos(ExitStack):
     def replay(self):
         eventually(lambda: self.api.http.post("/jobs", json={"type": "replay"}).is_success)
 
-    FAULTS = (kill_worker, kill_api, kill_redis, stall_redis, drop_replies, empty_queue, replay)
+    def rebuild(self):
+        names = list(self.store.backend.plugins.projections)
+        job = {"type": "replay", "projection": names[self.faults["rebuild"] % len(names)]}
+        eventually(lambda: self.api.http.post("/jobs", json=job).is_success)
+
+    FAULTS = (
+        *(kill_worker, kill_keeper, kill_api, kill_redis, stall_redis),
+        *(drop_replies, empty_queue, replay, rebuild),
+    )
 
     def write(self, number):
         random, kinds = Random(f"{self.seed}-{number}"), list(GAMES)
@@ -167,7 +183,13 @@ class Chaos(ExitStack):
             eventually(lambda: not store.events.count_unfolded(), patience)
         found["never folded"] = store.events.count_unfolded()
         if not +found:
-            found["projections unlike a fresh fold"] = self._fresh_fold() != self._served()
+            with suppress(AssertionError):
+                eventually(lambda: not lagging(store.backend), patience)
+            fresh = self._fresh_fold()
+            found["views unlike a fresh fold"] = fresh.everything_shown() != self._served()
+            for name in store.backend.plugins.projections:
+                assert fresh.values(name), f"the run gave {name} nothing to hold"
+                found[f"{name} unlike a fresh fold"] = fresh.values(name) != store.values(name)
         return dict(+found)
 
     def _served(self):
@@ -179,10 +201,11 @@ class Chaos(ExitStack):
                 return shown
 
     def _fresh_fold(self):
-        fresh = Store(backend.on_server(f"{self.redis.url}/1"))
+        fresh = Store(backend.on_server(f"{self.redis.url}/1", self.store.backend.plugins))
         restore(fresh.events, io.BytesIO(b"".join(export(self.store.events))))
         fresh.work()
-        return fresh.everything_shown()
+        fresh.keep_projections()
+        return fresh
 
 
 def main():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scorelog.domain.registry import STREAM_KINDS
+from scorelog.services.plugins import INSTALLED
 from scorelog.services.store.records import FORMAT_VERSION
 from tests.support.processes import Service
 from tests.support.stories import UNDO, point, points
@@ -56,4 +56,4 @@ def test_the_first_fixture_has_every_type_of_event_that_was_released_with_it():
     lines = map(json.loads, (FORMATS[0] / "export.jsonl").read_text().splitlines()[1:-1])
     stored = {json.loads(event["body"])["type"] for line in lines for event in line["events"]}
     assert len(stored) == 24
-    assert stored <= {name for game in STREAM_KINDS.values() for name in game.event_types}
+    assert stored <= {name for game in INSTALLED.kinds.values() for name in game.event_types}

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from scorelog.domain.errors import Malformed, TooLarge
 from scorelog.services import limits
 from scorelog.services.importers.findings import Found
+from scorelog.services.importers.text import Text
 from tests.support.files import SAMPLES, findings, saved
 
 TABLES = ["pbp", "slam", "sheet"]
@@ -119,12 +120,46 @@ def test_a_date_is_never_guessed(date, because):
         (b"winner,Winner\n1,2\n", 'two columns named "winner"'),
         (b"PK\x03\x04....", "Save the sheet as CSV"),
         (gzip.compress(b"winner\n1\n", mtime=0)[:-9], "gzip file is damaged"),
-        ("winner\nZoë\n".encode() + "Zoë\n".encode("cp1252"), "mixes UTF-8"),
+        (b"winner\n\x81\x8d\n", "not text in UTF-8, UTF-16 or Windows-1252.*--encoding"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, because):
     with pytest.raises(Malformed, match=because):
         findings(data)
+
+
+@pytest.mark.parametrize(
+    ("names", "saved_as", "option", "read", "assumed"),
+    [
+        ("JOSÉ’S Zoë", "cp1252", None, "JOSÉ’S Zoë", "Windows-1252"),
+        ("Šafářová Ann", "cp1250", None, "Šafáøová Ann", "Windows-1252"),
+        ("Šafářová Ann", "cp1250", "windows-1250", "Šafářová Ann", None),
+        ("大坂 錦織", "shift_jis", "shift_jis", "大坂 錦織", None),
+        ("Åsa Þór", "utf-8", None, "Åsa Þór", None),
+        ("Åsa Þór", "utf-8-sig", "utf-8", "Åsa Þór", None),
+        ("李娜 Анна", "utf-16", None, "李娜 Анна", None),
+    ],
+)
+def test_an_encoding_is_named_or_else_said_to_be_assumed(names, saved_as, option, read, assumed):
+    data = "\n".join(["winner", *names.split()]).encode(saved_as)
+    [found] = findings(data, encoding=option)
+    assert [name for [name] in found.opening.players] == read.split()
+    assert Text(io.BytesIO(data), option).assumed_encoding == assumed
+
+
+@for_all(names=st.lists(st.text(st.characters(categories=["Lu", "Ll", "Lo"]), min_size=1)))
+def test_utf_8_is_never_taken_for_anything_else(names):
+    text = unicodedata.normalize("NFC", "".join(f"{name}\n" for name in ["winner", *names]))
+    assert "".join(Text(io.BytesIO(text.encode())).lines()) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "because"),
+    [("klingon", "not an encoding"), ("hex", "not an encoding"), ("utf-8", "not text in utf-8")],
+)
+def test_an_encoding_that_does_not_fit_is_refused(encoding, because):
+    with pytest.raises(Malformed, match=because):
+        findings("winner\nZoë\n".encode("cp1252"), encoding=encoding)
 
 
 def test_a_packed_file_counts_at_its_unpacked_size(monkeypatch):

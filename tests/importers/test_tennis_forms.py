@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given as for_all
 
 from scorelog.domain.tennis.series import momentum
+from scorelog.plugins.tennis.sheet_export import points_csv
 from scorelog.services.importers.findings import Found
-from scorelog.services.sheet_export import points_csv
 from tests.support.files import LOVE_SET, SAMPLES, TIEBREAK_SET, findings, saved
 from tests.support.needs import outside_data
 from tests.support.stories import given, match, points

@@ -1,13 +1,13 @@
 """Runs the README and the manual, each page in order against a service of its own.
 
 `console` blocks are run and their output checked, with `...` for anything. `python` blocks are
-run. A block with a file name after its language is written to that file.
+run. A block with a file name after its language is written to that file, and the service has
+the plug-ins that the page starts one with.
 """
 
 import doctest
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -35,31 +35,17 @@ def examples_of(page):
 
 
 def write_files(page, folder):
-    """Files under `domain/` go into a copy of the source, which comes first on the path."""
-    for kind, name, text in blocks_of(page):
-        file = folder / name
-        if name.startswith("domain/"):
-            file = folder / "source/scorelog" / name
-            if not (folder / "source").exists():
-                shutil.copytree(ROOT / "domain", folder / "source/scorelog/domain")
-            file.parent.mkdir(exist_ok=True)
-        if kind == "diff":
-            changes, text = (
-                re.findall(r"^-(.*\n)((?:\+.*\n)+)", text, re.MULTILINE),
-                file.read_text(),
-            )
-            for old, new in changes:
-                assert old in text
-                text = text.replace(old, re.sub(r"^\+", "", new, flags=re.MULTILINE))
+    for _, name, text in blocks_of(page):
         if name:
-            file.write_text(text)
+            (folder / name).write_text(text)
 
 
 @pytest.mark.parametrize("page", [*filter(examples_of, PAGES)], ids=lambda page: page.name)
 def test_the_examples_work(page, tmp_path, monkeypatch):
     write_files(page, tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "source"))
-    with Service(tmp_path / "data") as service:
+    monkeypatch.chdir(tmp_path)
+    flags = re.findall(r"^scorelog serve (--plugin .*)", page.read_text(), re.MULTILINE)
+    with Service(tmp_path / "data", *" ".join(flags).split()) as service:
         path = f"{Path(SCORELOG).parent}{os.pathsep}{os.environ['PATH']}"
         env = environment(
             SCORELOG_DATA=str(service.data), REDIS_URL=service.banner["redis"], PATH=path

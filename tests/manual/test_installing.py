@@ -8,8 +8,10 @@ import sys
 import httpx
 import pytest
 
+from tests.manual.test_examples import write_files
 from tests.support.needs import ROOT
 from tests.support.processes import Service, environment
+from tests.support.stories import roll
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 
@@ -88,4 +90,44 @@ def test_an_install_plays_every_game(way, source, venv, without_node, tmp_path, 
         else:
             script = page.partition('src="')[2].partition('"')[0]
             assert len(httpx.get(service.url + script).raise_for_status().content) > 1_000
-    assert len(list(venv.glob("lib/*/site-packages/scorelog/*/py.typed"))) == 4
+    assert len(list(venv.glob("lib/*/site-packages/scorelog/*/py.typed"))) == 6
+
+
+CLUB = """
+[project]
+name = "my-club"
+version = "1"
+
+[project.entry-points."scorelog.plugins"]
+coin = "my_club.coin"
+sixes = "my_club.sixes"
+"""
+
+
+def test_a_separate_package_adds_a_game_and_a_projection_to_a_store_with_rolls(
+    source, venv, without_node, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    pip, command = venv / "bin/pip", venv / "bin/scorelog"
+    package = tmp_path / "club/my_club"
+    package.mkdir(parents=True)
+    (package.parent / "pyproject.toml").write_text(CLUB)
+    for page in ("adding-a-game.md", "projections.md"):
+        write_files(ROOT / "docs" / page, package)
+    run(
+        pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source, package.parent, env=without_node
+    )
+    run(pip, "uninstall", "--yes", "scorelog")
+    run(pip, "install", "--constraint", ROOT / "constraints.txt", *tmp_path.glob("scorelog-*.whl"))
+
+    with Service(tmp_path / "data", command=[command]) as service:
+        service.client.open("dice", id="den", commands=[roll("66612"), roll("61234")])
+    run(pip, "install", *tmp_path.glob("my_club-*.whl"))
+    with Service(tmp_path / "data", command=[command]) as service:
+        client = service.client
+        assert client.value("sixes", "all") == 4
+        client.undo("den")
+        assert client.value("sixes", "all", fresh=True) == 3
+        flip = client.open("coin", commands=[{"type": "toss", "heads": True}])
+        assert client.game(flip["id"])["state"]["summary"] == "1 heads"
+        assert client.run({"type": "verify"})["ok"]

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.poker.cards import parse_cards
-from scorelog.domain.registry import GAMES, parse_opening
 from scorelog.domain.tennis.formats import parse_format
-from tests.support.stories import UNDO, given, match
+from scorelog.services.plugins import INSTALLED
+from tests.support.stories import GAMES, UNDO, given, match
 from tests.support.strategies import play_at_random, randoms
 
 
@@ -34,7 +34,7 @@ def test_an_unknown_game_is_refused_with_the_known_ones():
     with pytest.raises(
         Malformed, match=r'"chess" is not a game\. Choose from: tennis, poker, dice'
     ):
-        parse_opening({"kind": "chess"})
+        INSTALLED.parse_opening({"kind": "chess"})
 
 
 def near(*pieces):

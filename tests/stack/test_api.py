@@ -120,6 +120,7 @@ def test_an_error_is_a_problem_document_and_stores_nothing(api, method, path, bo
     assert response.headers["content-type"] == "application/problem+json"
     assert (response.status_code, response.json()["status"]) == (status, status)
     assert detail in response.json()["detail"]
+    assert response.json()["code"] not in ("error", "malformed", "refused")
     assert api.client.status()["appends"] == appends
 
 
@@ -229,6 +230,7 @@ def test_the_coach_is_solved_when_first_needed_and_plays_its_seat(api):
     game = api.client.open("yahtzee", players=["Ann", "Coach"], computers=[2], joker="none")["id"]
     first = api.http.get(f"/games/{game}/advice")
     assert (first.status_code, first.headers["retry-after"]) == (503, "1")
+    assert first.json()["progress"] == {"done": 0, "total": 100}
     api.client.submit(game, [ROLL, {"type": "score", "box": "chance"}])
     eventually(lambda: api.client.game(game)["state"]["round"] == 2, 120)
     assert api.client.advice(game)["best"] == {"keep": []}

@@ -6,8 +6,9 @@ import sys
 import pytest
 import typer
 
-from scorelog.cli.main import app
+from scorelog.cli.main import application
 from scorelog.domain.poker.rules import CATEGORIES
+from scorelog.services.plugins import INSTALLED
 from tests.support.needs import outside_data
 from tests.support.processes import Service, scorelog
 
@@ -22,7 +23,7 @@ def every_command(group, path=()):
 
 @pytest.mark.parametrize(
     ("name", "command"),
-    list(every_command(typer.main.get_command(app))),
+    list(every_command(typer.main.get_command(application(INSTALLED)))),
     ids=lambda v: v if isinstance(v, str) else "",
 )
 def test_every_command_has_an_example_and_takes_json(name, command):
@@ -44,7 +45,10 @@ def test_the_shell_completes_commands():
 
 
 def test_the_rules_work_with_no_redis():
-    program = "import sys, scorelog.domain.registry; sys.exit('redis' in sys.modules)"
+    program = (
+        "import sys; from scorelog.domain import dice, poker, tennis, testing, yahtzee; "
+        "sys.exit('redis' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from scorelog.services.client import Client
+from tests.manual.test_examples import write_files
 from tests.support import needs
 from tests.support.processes import SCORELOG, Process, environment, eventually, free_port
 from tests.support.stories import match, point
@@ -21,6 +22,19 @@ def test_compose_accepts_the_file():
     if not (compose := shutil.which("docker-compose")):
         pytest.skip("docker-compose is not on PATH. conda-forge has it.")
     subprocess.run([compose, "config", "--quiet"], cwd=needs.ROOT, check=True)
+
+
+def test_the_manuals_override_gives_the_api_and_the_workers_a_plugin(tmp_path):
+    if not (compose := shutil.which("docker-compose")):
+        pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+    shutil.copy(needs.ROOT / "docker-compose.yml", tmp_path)
+    write_files(needs.ROOT / "docs/plugins.md", tmp_path)
+    merged = yaml.safe_load(subprocess.check_output([compose, "config"], cwd=tmp_path))["services"]
+    for service in (merged["api"], merged["worker"]):
+        assert service["environment"]["SCORELOG_PLUGINS"] == "/plugins/sixes.py"
+        assert service["environment"]["SCORELOG_REDIS_URL"]
+        assert "/plugins" in [volume["target"] for volume in service["volumes"]]
+    assert len(merged["api"]["volumes"]) == 2
 
 
 def test_services_restart_and_are_checked_and_only_the_api_is_published():

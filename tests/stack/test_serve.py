@@ -14,7 +14,8 @@ import pytest
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend, limits
 from scorelog.services import client as client_module
-from scorelog.services.jobs import Rebuild, job_report, start_job
+from scorelog.services.jobs.catalogue import Rebuild
+from scorelog.services.jobs.long import job_report, start_job
 from tests.support import needs
 from tests.support.processes import (
     SCORELOG,

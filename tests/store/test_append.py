@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from scorelog.domain.errors import Malformed, NotFound, Refused, TooLarge, Unreadable
-from scorelog.services import limits, requests
+from scorelog.services import limits
+from scorelog.services.commands import requests
 from scorelog.services.store import events
 from scorelog.services.store.events import Append
 from scorelog.services.store.records import Record

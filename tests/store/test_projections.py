@@ -10,14 +10,13 @@ from hypothesis import settings
 from scorelog.domain import dice
 from scorelog.domain.errors import Malformed, NotFound, Refused, Unreadable
 from scorelog.domain.messages import Event
-from scorelog.domain.registry import GAMES
-from scorelog.services import queues
-from scorelog.services.folding import Fold, fold_to
+from scorelog.services.jobs import queues
 from scorelog.services.projections.documents import STUCK, document, game_list, record_list
 from scorelog.services.projections.projector import project, projection_of
 from scorelog.services.store import records
+from scorelog.services.store.folding import Fold, fold_to
 from scorelog.workers.sweeper import sweep
-from tests.support.stories import UNDO, match, point, points
+from tests.support.stories import GAMES, UNDO, match, point, points
 from tests.support.strategies import command_for, opening_for, randoms
 
 
@@ -168,7 +167,7 @@ def test_an_older_event_is_upgraded_as_it_is_read(store, monkeypatch):
     monkeypatch.setitem(dice.GAME.event_types, "DiceRolled", DiceRolled)
     monkeypatch.setattr(records, "_short_event", records._event)
     _, stored = store.events.read("d")
-    assert records.decode("dice", stored).event == DiceRolled(faces="12345")
+    assert records.fact_in(stored, dice.GAME).event == DiceRolled(faces="12345")
 
 
 JOB_IDS = (f"id-{number}" for number in count())

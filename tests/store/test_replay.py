@@ -5,13 +5,12 @@ from random import Random
 import pytest
 
 from scorelog.domain.errors import Malformed, NotFound, Refused
-from scorelog.domain.registry import GAMES
-from scorelog.services import heartbeat, queues
+from scorelog.services.jobs import heartbeat, queues
 from scorelog.services.projections import generations
 from scorelog.services.projections.documents import game_list
 from scorelog.services.projections.replay import LeaseLost, Replay
 from scorelog.workers.sweeper import sweep
-from tests.support.stories import match, point, points
+from tests.support.stories import GAMES, match, point, points
 from tests.support.strategies import command_for, opening_for
 
 

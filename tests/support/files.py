@@ -3,10 +3,9 @@
 import csv
 import io
 
-from scorelog.services.importers.forms import read_file
-from scorelog.services.importers.point_rows import read_lineups
+from scorelog.services.importers.forms import findings_in, forms_of, import_request
 from scorelog.services.importers.text import text_of
-from scorelog.services.jobs import Import
+from scorelog.services.plugins import INSTALLED
 
 LOVE_SET = ";".join(["SSSA", "RRRD"] * 3)
 TIEBREAK_SET = "SSSS;" * 12 + "S/RR/SS/RR"
@@ -45,9 +44,8 @@ def saved(rows, **dialect):
 
 
 def findings(data, matches=None, **options):
-    lineups = None
-    if matches:
-        with text_of(io.BytesIO(matches)) as text:
-            lineups = read_lineups(text)
-    with text_of(io.BytesIO(data)) as text:
-        return list(read_file(text, Import(upload="0" * 24, **options), lineups))
+    job = import_request(INSTALLED)(upload="0" * 24, matches=matches and "1" * 24, **options)
+    with text_of(io.BytesIO(data), job.encoding) as text:
+        return list(
+            findings_in(text, job, forms_of(INSTALLED), lambda _: text_of(io.BytesIO(matches)))
+        )

@@ -1,9 +1,20 @@
 """A backend with no worker running: the test says when work is done."""
 
 import json
+from copy import copy
+from dataclasses import replace
 
-from scorelog.services import queues, requests
+from scorelog.services.commands import requests
+from scorelog.services.jobs import queues
+from scorelog.services.jobs.catalogue import jobs_of
+from scorelog.services.jobs.long import job_report, start_job
+from scorelog.services.plugins import Plugins
+from scorelog.services.projections.across.keeper import keeper_of
+from scorelog.services.projections.across.reports import reports
+from scorelog.services.projections.across.store import Slot
+from scorelog.services.projections.store import Projections
 from scorelog.workers.worker import ThreadWorker, work
+from tests.support.processes import eventually
 
 
 class Store:
@@ -17,7 +28,7 @@ class Store:
         return json.loads(writer.reply(writer.write(request)))
 
     def open(self, body, key=None, **more):
-        return self.send(requests.to_open(body | more, key))
+        return self.send(requests.to_open(body | more, key, self.backend.plugins))
 
     def submit(self, game_id, command, key=None, expected_version=None, writer=None):
         return self.send(requests.to_submit(game_id, command, key, expected_version), writer)
@@ -27,6 +38,32 @@ class Store:
 
     def work(self, queue=queues.FOLDS):
         work(self.backend, queue, ThreadWorker, burst=True)
+
+    def keep_projections(self):
+        """Until each has caught up or is stuck."""
+        eventually(lambda: not keeper_of(self.backend).tend())
+
+    def values(self, projection):
+        items, _ = Slot(self.redis, projection, "served").page(None, 10**6)
+        return {key: json.loads(value) for key, value in items}
+
+    def report(self, projection):
+        return next(report for report in reports(self.backend) if report.name == projection)
+
+    def run(self, job):
+        """A long job's result, or its problem."""
+        request = jobs_of(self.backend.plugins)[job["type"]].request(**job)
+        started = start_job(self.backend.queues.long, request)
+        self.work(queues.LONG)
+        report = job_report(self.backend.queues.long, started.id)
+        return report.problem or report.result
+
+    def with_plugins(self, **plugins):
+        """Another process on the same store, which has these beside the built-in plug-ins."""
+        events = copy(self.events)
+        events.plugins = Plugins(plugins)
+        views = Projections(self.redis, events.plugins)
+        return Store(replace(self.backend, store=events, projections=views, strategies=None))
 
     def shown(self, game_id):
         [shown] = self.projections.shown([game_id])

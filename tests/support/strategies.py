@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.poker.cards import NAMES
 from scorelog.domain.yahtzee.card import BOXES
-from tests.support.stories import UNDO, Story, doubles, match, point
+from tests.support.stories import UNDO, doubles, given, match, point
 
 FORMATS = [
     *("GAME", "SET3-S:6/TB7", "SET5-S:6/TB7-F:6", "SET3-S:6NOAD/TB7-F:TB10"),
@@ -78,7 +78,7 @@ def command_for(kind, random):
 
 def play_at_random(kind, random, length):
     """Yields the story and the command after each one that was accepted."""
-    story = Story(opening_for(kind, random))
+    story = given(opening_for(kind, random))
     yield story, None
     for _ in range(length):
         command = command_for(kind, random)

@@ -180,6 +180,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Projections */
+        get: operations["list_projections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projections/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Projection
+         * @description In the order of the keys.
+         */
+        get: operations["read_projection"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projections/{name}/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Value */
+        get: operations["read_value"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs": {
         parameters: {
             query?: never;
@@ -228,6 +282,66 @@ export interface paths {
          * @description Holds a file for a job to read, for at most a day.
          */
         post: operations["upload_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Store
+         * @description A consistent cut of everything, the seeds of unfinished games included.
+         */
+        get: operations["export_store"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/games/{id}/receipt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Receipt
+         * @description One game, as a file that anyone can verify.
+         */
+        get: operations["export_receipt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Export
+         * @description Checks the whole file against the store, then adds what is missing.
+         */
+        post: operations["restore_export"];
         delete?: never;
         options?: never;
         head?: never;
@@ -365,66 +479,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/export": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Export Store
-         * @description A consistent cut of everything, the seeds of unfinished games included.
-         */
-        get: operations["export_store"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/games/{id}/receipt": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Export Receipt
-         * @description One game, as a file that anyone can verify.
-         */
-        get: operations["export_receipt"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/restore": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Restore Export
-         * @description Checks the whole file against the store, then adds what is missing.
-         */
-        post: operations["restore_export"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -515,6 +569,50 @@ export interface components {
              */
             type: "abandon";
         };
+        /** Advice */
+        Advice: {
+            /** Best */
+            best: components["schemas"]["Keep"] | components["schemas"]["Fill"];
+            /**
+             * Expected
+             * @description The points still to come, with the best play.
+             */
+            expected: number;
+            /**
+             * Options
+             * @description The best first.
+             */
+            options: (components["schemas"]["KeepOption"] | components["schemas"]["FillOption"])[];
+        };
+        /** Audit */
+        Audit: {
+            /**
+             * Checked
+             * @description Rolls recomputed from their seed.
+             * @default 0
+             */
+            checked?: number;
+            /**
+             * Unchecked
+             * @description Rolls whose seed is still secret.
+             * @default 0
+             */
+            unchecked?: number;
+            /** Problem */
+            problem?: string | null;
+        };
+        /**
+         * Award
+         * @description A pot, or its high or low half.
+         */
+        Award: {
+            /**
+             * Chips
+             * @description What each of the reason's winners takes.
+             */
+            chips: number[];
+            reason: components["schemas"]["Reason"];
+        };
         /**
          * CallFault
          * @description A missed serve. The second in a row is a double fault, and loses the point.
@@ -527,6 +625,25 @@ export interface components {
              */
             type: "fault";
         };
+        /** CardView */
+        CardView: {
+            /**
+             * Boxes
+             * @description Null while a box is open.
+             */
+            boxes: {
+                [key: string]: number | null;
+            };
+            /** Upper Subtotal */
+            upper_subtotal: number;
+            /** Upper Bonus */
+            upper_bonus: number;
+            /** Yahtzee Bonus */
+            yahtzee_bonus: number;
+            /** Total */
+            total: number;
+        };
+        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         /** CompareHands */
         CompareHands: {
             /**
@@ -537,6 +654,52 @@ export interface components {
             type: "compare";
             /** Hands */
             hands: (string | string[])[];
+        };
+        /** Comparison */
+        Comparison: {
+            /**
+             * Type
+             * @default compare
+             * @constant
+             */
+            type?: "compare";
+            /**
+             * Result
+             * @description For the first hand.
+             * @enum {string}
+             */
+            result: "WIN" | "LOSS" | "TIE";
+            /** Hands */
+            hands: components["schemas"]["ShownHand"][];
+            /** Explanation */
+            explanation: string;
+            reason: components["schemas"]["Reason"];
+            /** Notes */
+            notes: components["schemas"]["Note"][];
+        };
+        /** Decision */
+        Decision: {
+            /** Version */
+            version: number;
+            /** Seat */
+            seat: number;
+            /** Round */
+            round: number;
+            /** Dice */
+            dice: number[];
+            /** Rolls Left */
+            rolls_left: number;
+            /** Chosen */
+            chosen: components["schemas"]["KeepOption"] | components["schemas"]["FillOption"];
+            /**
+             * Assumed
+             * @description The keep was not recorded; this is the best that fits.
+             */
+            assumed: boolean;
+            /** Best */
+            best: components["schemas"]["KeepOption"] | components["schemas"]["FillOption"];
+            /** Cost */
+            cost: number;
         };
         /** Default */
         Default: {
@@ -551,6 +714,17 @@ export interface components {
              * @description The side that is disqualified.
              */
             side: number;
+        };
+        /** Equity */
+        Equity: {
+            /** Exact */
+            exact: boolean;
+            /** Boards */
+            boards: number;
+            /** Seed */
+            seed: number | null;
+            /** Hands */
+            hands: components["schemas"]["HandEquity"][];
         };
         /** EquityQuestion */
         EquityQuestion: {
@@ -577,6 +751,36 @@ export interface components {
              */
             seed?: number;
         };
+        EquityRequest: components["schemas"]["EquityQuestion"];
+        /** FeedEvent */
+        FeedEvent: {
+            /** Version */
+            version: number;
+            /** Type */
+            type: string;
+            /** At */
+            at: string;
+            /**
+             * Command
+             * @description The version of the first event that its command made.
+             */
+            command: number;
+            /** Schema */
+            schema: number;
+            /** Data */
+            data: {
+                [key: string]: unknown;
+            };
+            /** Hash */
+            hash: string;
+            /** Game */
+            game: string;
+            /**
+             * Cursor
+             * @description Resumes the feed after this event.
+             */
+            cursor: string;
+        };
         /** FieldProblem */
         FieldProblem: {
             /**
@@ -592,6 +796,64 @@ export interface components {
             };
             /** Detail */
             detail: string;
+        };
+        /** Fill */
+        Fill: {
+            /**
+             * Box
+             * @enum {string}
+             */
+            box: "ones" | "twos" | "threes" | "fours" | "fives" | "sixes" | "three_of_a_kind" | "four_of_a_kind" | "full_house" | "small_straight" | "large_straight" | "yahtzee" | "chance";
+        };
+        /** FillOption */
+        FillOption: {
+            /**
+             * Box
+             * @enum {string}
+             */
+            box: "ones" | "twos" | "threes" | "fours" | "fives" | "sixes" | "three_of_a_kind" | "four_of_a_kind" | "full_house" | "small_straight" | "large_straight" | "yahtzee" | "chance";
+            /** Expected */
+            expected: number;
+        };
+        /** Five */
+        Five: {
+            /**
+             * Category
+             * @enum {string}
+             */
+            category: "straight_flush" | "four_of_a_kind" | "full_house" | "flush" | "straight" | "three_of_a_kind" | "two_pair" | "pair" | "high_card";
+            /**
+             * Ranks
+             * @description In the order in which they break ties.
+             */
+            ranks: string[];
+            /**
+             * Best
+             * @description The five cards that play.
+             */
+            best: string[];
+            /** Description */
+            description: string;
+        };
+        /** Game */
+        Game: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /** Version */
+            version: number;
+            /** Finished */
+            finished: boolean;
+            /** Opened At */
+            opened_at: string | null;
+            /** State */
+            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
+            /**
+             * Stuck
+             * @description Present if an event cannot be folded.
+             */
+            stuck?: string | null;
         };
         /**
          * GiveUp
@@ -619,6 +881,39 @@ export interface components {
              */
             side: number;
         };
+        /** HandEquity */
+        HandEquity: {
+            /**
+             * Wins
+             * @description Boards on which it takes the whole pot.
+             */
+            wins: number;
+            /**
+             * Ties
+             * @description Boards on which it takes a part.
+             */
+            ties: number;
+            /** Equity */
+            equity: number;
+            /**
+             * Error
+             * @description Half the width of a 95% confidence interval; 0 if exact.
+             */
+            error: number;
+        };
+        /** Held */
+        Held: {
+            /**
+             * Category
+             * @enum {string}
+             */
+            category: "straight_flush" | "four_of_a_kind" | "full_house" | "flush" | "straight" | "three_of_a_kind" | "two_pair" | "pair" | "high_card";
+            /**
+             * Ranks
+             * @description In the order in which they break ties.
+             */
+            ranks: string[];
+        };
         /** Import */
         Import: {
             /**
@@ -632,6 +927,17 @@ export interface components {
              * @description From `POST /uploads`.
              */
             upload: string;
+            /**
+             * Encoding
+             * @description Otherwise UTF-8, UTF-16 or Windows-1252 is taken.
+             * @default null
+             */
+            encoding?: string | null;
+            /**
+             * @description For a file of deals.
+             * @default null
+             */
+            rules?: string | components["schemas"]["RuleSet"] | null;
             /**
              * Matches
              * @description Who plays in each match.
@@ -658,11 +964,6 @@ export interface components {
              * @default null
              */
             first_server?: number | null;
-            /**
-             * @description For a file of deals.
-             * @default null
-             */
-            rules?: string | components["schemas"]["RuleSet"] | null;
         };
         /** JobProgress */
         JobProgress: {
@@ -677,6 +978,50 @@ export interface components {
              * @default 0
              */
             total?: number;
+        };
+        /** JobReport */
+        JobReport: {
+            /** Id */
+            id: string;
+            /** Type */
+            type: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "started" | "finished" | "failed";
+            progress: components["schemas"]["JobProgress"];
+            /** Result */
+            result?: unknown;
+            /** Error */
+            error?: string | null;
+            /**
+             * Problem
+             * @description The error as a document.
+             */
+            problem?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        JobRequest: components["schemas"]["Rebuild"] | components["schemas"]["Import"] | components["schemas"]["Verify"] | components["schemas"]["Simulate"] | components["schemas"]["Solve"];
+        /** Keep */
+        Keep: {
+            /** Keep */
+            keep: number[];
+        };
+        /** KeepOption */
+        KeepOption: {
+            /** Keep */
+            keep: number[];
+            /** Expected */
+            expected: number;
+        };
+        /** KeyAndValue */
+        KeyAndValue: {
+            /** Key */
+            key: string;
+            /** Value */
+            value: unknown;
         };
         /**
          * LowRanking
@@ -704,6 +1049,129 @@ export interface components {
              * @description A low needs five different ranks, none above this one.
              */
             qualifier?: string | null;
+        };
+        /** MatchView */
+        MatchView: {
+            /**
+             * Summary
+             * @description The game in one line, for lists.
+             */
+            summary: string;
+            /**
+             * Players
+             * @description Each side's name.
+             */
+            players: [
+                string,
+                string
+            ];
+            /** Sides */
+            sides: [
+                components["schemas"]["Player"][],
+                components["schemas"]["Player"][]
+            ];
+            /** Format */
+            format: string;
+            /** Title */
+            title: string | null;
+            /** Date */
+            date: string | null;
+            /** Status */
+            status: ("in_progress" | "suspended" | "resumed" | "completed" | "abandoned") | ("retired" | "walkover" | "defaulted");
+            /** Winner */
+            winner: number | null;
+            /**
+             * Score
+             * @description The sets, from side 1's view.
+             */
+            score: string;
+            /**
+             * Sets
+             * @description The finished sets.
+             */
+            sets: components["schemas"]["SetView"][];
+            /**
+             * Games
+             * @description In this set; once the match is won, in the last.
+             */
+            games: [
+                number,
+                number
+            ];
+            /** Points */
+            points: [
+                string,
+                string
+            ];
+            /** Tiebreak */
+            tiebreak: boolean;
+            /** Call */
+            call: string;
+            /**
+             * Last Winner
+             * @description Who won the latest point or game.
+             */
+            last_winner: number | null;
+            /** Server */
+            server: number;
+            /** Serving Player */
+            serving_player: number;
+            /**
+             * Receiving Player
+             * @description Null while a doubles pair may choose.
+             */
+            receiving_player: number | null;
+            /**
+             * Court
+             * @enum {string}
+             */
+            court: "deuce" | "ad" | "choice";
+            /** Second Serve */
+            second_serve: boolean;
+            /** Change Ends */
+            change_ends: boolean;
+            /** At Stake */
+            at_stake: components["schemas"]["Stake"][];
+            penalties: components["schemas"]["Penalties"];
+            stats: components["schemas"]["Stats"];
+            /** Serve Chances */
+            serve_chances: [
+                number,
+                number
+            ];
+            /**
+             * Win Probability
+             * @description Side 1's.
+             */
+            win_probability: number;
+        };
+        /** Momentum */
+        Momentum: {
+            /**
+             * Start
+             * @description Side 1's chance before the first point.
+             */
+            start: number;
+            /** Items */
+            items: components["schemas"]["Point"][];
+        };
+        /**
+         * Note
+         * @description Something that looks like a better hand than it is.
+         */
+        Note: {
+            /** Seat */
+            seat: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "ace_is_high" | "must_use";
+            /**
+             * Looks Like
+             * @enum {string}
+             */
+            looks_like: "straight_flush" | "four_of_a_kind" | "full_house" | "flush" | "straight" | "three_of_a_kind" | "two_pair" | "pair" | "high_card";
         };
         /** OpenMatch */
         OpenMatch: {
@@ -844,6 +1312,92 @@ export interface components {
              */
             commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
+        /** OpenedGame */
+        OpenedGame: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /** Version */
+            version: number;
+            /** Finished */
+            finished: boolean;
+            /** Opened At */
+            opened_at: string | null;
+            /** State */
+            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
+            /**
+             * Stuck
+             * @description Present if an event cannot be folded.
+             */
+            stuck?: string | null;
+            /**
+             * Scorer Key
+             * @description Present if a token is set.
+             */
+            scorer_key?: string | null;
+        };
+        Opening: components["schemas"]["OpenMatch"] | components["schemas"]["OpenTable"] | components["schemas"]["OpenShaker"] | components["schemas"]["OpenYahtzee"];
+        /** Page[FeedEvent] */
+        Page_FeedEvent_: {
+            /** Items */
+            items: components["schemas"]["FeedEvent"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
+        /** Page[Game] */
+        Page_Game_: {
+            /** Items */
+            items: components["schemas"]["Game"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
+        /** Page[KeyAndValue] */
+        Page_KeyAndValue_: {
+            /** Items */
+            items: components["schemas"]["KeyAndValue"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
+        /** Page[ProjectionReport] */
+        Page_ProjectionReport_: {
+            /** Items */
+            items: components["schemas"]["ProjectionReport"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
+        /** Page[RegisteredPlayer] */
+        Page_RegisteredPlayer_: {
+            /** Items */
+            items: components["schemas"]["RegisteredPlayer"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
+        /** Page[StoredEvent] */
+        Page_StoredEvent_: {
+            /** Items */
+            items: components["schemas"]["StoredEvent"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
         /** Penalize */
         Penalize: {
             /**
@@ -862,6 +1416,88 @@ export interface components {
              * @enum {string}
              */
             penalty: "warning" | "point" | "game";
+        };
+        /** Penalties */
+        Penalties: {
+            /** Warnings */
+            warnings: [
+                number,
+                number
+            ];
+            /** Points */
+            points: [
+                number,
+                number
+            ];
+            /** Games */
+            games: [
+                number,
+                number
+            ];
+        };
+        /** Permission */
+        Permission: {
+            /** Token Needed */
+            token_needed: boolean;
+            /**
+             * Allowed
+             * @description Whether this request's Authorization may write.
+             */
+            allowed: boolean;
+        };
+        /** Player */
+        Player: {
+            /** Name */
+            name: string;
+            /**
+             * Id
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Skill
+             * @default null
+             */
+            skill?: ("weak" | "middle" | "strong") | null;
+        };
+        /**
+         * Point
+         * @description Who served and won a point, and how the match stood after it.
+         */
+        Point: {
+            /** Version */
+            version: number;
+            /** Set */
+            set: number;
+            /** Game */
+            game: number;
+            /** Server */
+            server: number;
+            /** Winner */
+            winner: number;
+            /** How */
+            how: ("ace" | "double_fault" | "winner" | "forced_error" | "unforced_error") | "penalty" | null;
+            /**
+             * Serve
+             * @description Null where the scorer did not say.
+             */
+            serve: number | null;
+            /** Score */
+            score: string;
+            /** Games */
+            games: [
+                number,
+                number
+            ];
+            /** Points */
+            points: [
+                string,
+                string
+            ];
+            /** Call */
+            call: string;
+            /** Win Probability */
+            win_probability: number;
         };
         /** Problem */
         Problem: {
@@ -904,6 +1540,43 @@ export interface components {
              */
             progress?: components["schemas"]["JobProgress"] | null;
         };
+        ProblemDocument: components["schemas"]["Problem"];
+        /** ProjectionReport */
+        ProjectionReport: {
+            /** Name */
+            name: string;
+            /**
+             * Revision
+             * @description The one that is served, once any is.
+             */
+            revision: number;
+            /** Keys */
+            keys: number;
+            /**
+             * Behind
+             * @description How many appends it has still to take in.
+             */
+            behind: number;
+            /**
+             * Lag Seconds
+             * @description The age of the oldest of them.
+             */
+            lag_seconds: number;
+            /** Rebuilding */
+            rebuilding: boolean;
+            /**
+             * Stuck
+             * @description Why it cannot go on, and on which game.
+             */
+            stuck: string | null;
+        };
+        /** QueueStatus */
+        QueueStatus: {
+            /** Waiting */
+            waiting: number;
+            /** Workers */
+            workers: number;
+        };
         /** Ranking */
         Ranking: {
             /**
@@ -923,7 +1596,49 @@ export interface components {
              */
             straights_and_flushes?: boolean;
         };
-        /** Rebuild */
+        /** Reason */
+        Reason: {
+            /**
+             * Decided By
+             * @enum {string}
+             */
+            decided_by: "category" | "rank" | "kicker" | "tie" | "unopposed";
+            /**
+             * Low
+             * @default false
+             */
+            low?: boolean;
+            /** Winners */
+            winners: number[];
+            /**
+             * @description Null where no cards were shown.
+             * @default null
+             */
+            winning?: components["schemas"]["Held"] | null;
+            /**
+             * Runner Up
+             * @default null
+             */
+            runner_up?: number | null;
+            /** @default null */
+            losing?: components["schemas"]["Held"] | null;
+            /**
+             * Position
+             * @description The index of the rank that decided.
+             * @default null
+             */
+            position?: number | null;
+            /**
+             * On Board
+             * @description In a tie, the ranks that the board gave.
+             * @default []
+             */
+            on_board?: string[];
+        };
+        /**
+         * Rebuild
+         * @description Rebuild every game's view, or one game's, or one projection across games.
+         */
         Rebuild: {
             /**
              * Type
@@ -936,6 +1651,11 @@ export interface components {
              * @default null
              */
             game?: string | null;
+            /**
+             * Projection
+             * @default null
+             */
+            projection?: string | null;
         };
         /** RegisterPlayer */
         RegisterPlayer: {
@@ -963,6 +1683,35 @@ export interface components {
              */
             skill?: "weak" | "middle" | "strong";
         };
+        /** RegisteredPlayer */
+        RegisteredPlayer: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Gender */
+            gender: string | null;
+            /**
+             * Skill
+             * @enum {string}
+             */
+            skill: "weak" | "middle" | "strong";
+            /**
+             * Record
+             * @description By kind of game.
+             */
+            record: {
+                [key: string]: components["schemas"]["Tally"];
+            };
+        };
+        Registration: components["schemas"]["RegisterPlayer"];
+        /** Restored */
+        Restored: {
+            /** Restored */
+            restored: number;
+            /** Already There */
+            already_there: number;
+        };
         /** Resume */
         Resume: {
             /**
@@ -982,6 +1731,16 @@ export interface components {
             type: "retire";
             /** Side */
             side: number;
+        };
+        /** Review */
+        Review: {
+            /** Decisions */
+            decisions: components["schemas"]["Decision"][];
+            /**
+             * Costs
+             * @description For each seat, the expected points given away.
+             */
+            costs: number[];
         };
         /** RollDice */
         RollDice: {
@@ -1150,6 +1909,19 @@ export interface components {
              */
             player?: number | null;
         };
+        /** SetView */
+        SetView: {
+            /** Games */
+            games: [
+                number,
+                number
+            ];
+            /** Tiebreak */
+            tiebreak: [
+                number,
+                number
+            ] | null;
+        };
         /** SettleShowdown */
         SettleShowdown: {
             /**
@@ -1171,745 +1943,6 @@ export interface components {
              * @default 0
              */
             dead?: number;
-        };
-        /** Simulate */
-        Simulate: {
-            /**
-             * Type
-             * @default simulate
-             * @constant
-             */
-            type: "simulate";
-            /**
-             * Players
-             * @description Two skills or registered players' ids.
-             */
-            players: [
-                string,
-                string
-            ];
-            /**
-             * Format
-             * @default GAME
-             */
-            format?: string;
-            /**
-             * Seed
-             * @default null
-             */
-            seed?: number | null;
-            /**
-             * Count
-             * @description Play this many, report the shares, and store no game.
-             * @default null
-             */
-            count?: number | null;
-        };
-        /**
-         * Solve
-         * @description Work out the Yahtzee strategy, unless it is kept already.
-         */
-        Solve: {
-            /**
-             * Type
-             * @default solve
-             * @constant
-             */
-            type: "solve";
-            /**
-             * Joker
-             * @default forced
-             * @enum {string}
-             */
-            joker?: "forced" | "free" | "none";
-        };
-        /** StartingScore */
-        StartingScore: {
-            /**
-             * Score
-             * @default
-             * @example 6-4 3-2
-             */
-            score?: string;
-            /**
-             * Points
-             * @default [
-             *       "0",
-             *       "0"
-             *     ]
-             * @example [
-             *       "30",
-             *       "15"
-             *     ]
-             */
-            points?: [
-                string,
-                string
-            ];
-        };
-        /** Suspend */
-        Suspend: {
-            /**
-             * Type
-             * @default suspend
-             * @constant
-             */
-            type: "suspend";
-        };
-        /**
-         * Undo
-         * @description Take back the latest command that still stands.
-         */
-        Undo: {
-            /**
-             * Type
-             * @default undo
-             * @constant
-             */
-            type: "undo";
-        };
-        /** Verify */
-        Verify: {
-            /**
-             * Type
-             * @default verify
-             * @constant
-             */
-            type: "verify";
-        };
-        Opening: components["schemas"]["OpenMatch"] | components["schemas"]["OpenTable"] | components["schemas"]["OpenShaker"] | components["schemas"]["OpenYahtzee"];
-        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
-        Registration: components["schemas"]["RegisterPlayer"];
-        JobRequest: components["schemas"]["Simulate"] | components["schemas"]["Rebuild"] | components["schemas"]["Import"] | components["schemas"]["Solve"] | components["schemas"]["Verify"];
-        EquityRequest: components["schemas"]["EquityQuestion"];
-        ProblemDocument: components["schemas"]["Problem"];
-        /** Advice */
-        Advice: {
-            /** Best */
-            best: components["schemas"]["Keep"] | components["schemas"]["Fill"];
-            /**
-             * Expected
-             * @description The points still to come, with the best play.
-             */
-            expected: number;
-            /**
-             * Options
-             * @description The best first.
-             */
-            options: (components["schemas"]["KeepOption"] | components["schemas"]["FillOption"])[];
-        };
-        /** Audit */
-        Audit: {
-            /**
-             * Checked
-             * @description Rolls recomputed from their seed.
-             * @default 0
-             */
-            checked?: number;
-            /**
-             * Unchecked
-             * @description Rolls whose seed is still secret.
-             * @default 0
-             */
-            unchecked?: number;
-            /** Problem */
-            problem?: string | null;
-        };
-        /**
-         * Award
-         * @description A pot, or its high or low half.
-         */
-        Award: {
-            /**
-             * Chips
-             * @description What each of the reason's winners takes.
-             */
-            chips: number[];
-            reason: components["schemas"]["Reason"];
-        };
-        /** CardView */
-        CardView: {
-            /**
-             * Boxes
-             * @description Null while a box is open.
-             */
-            boxes: {
-                [key: string]: number | null;
-            };
-            /** Upper Subtotal */
-            upper_subtotal: number;
-            /** Upper Bonus */
-            upper_bonus: number;
-            /** Yahtzee Bonus */
-            yahtzee_bonus: number;
-            /** Total */
-            total: number;
-        };
-        /** Comparison */
-        Comparison: {
-            /**
-             * Type
-             * @default compare
-             * @constant
-             */
-            type?: "compare";
-            /**
-             * Result
-             * @description For the first hand.
-             * @enum {string}
-             */
-            result: "WIN" | "LOSS" | "TIE";
-            /** Hands */
-            hands: components["schemas"]["ShownHand"][];
-            /** Explanation */
-            explanation: string;
-            reason: components["schemas"]["Reason"];
-            /** Notes */
-            notes: components["schemas"]["Note"][];
-        };
-        /** Decision */
-        Decision: {
-            /** Version */
-            version: number;
-            /** Seat */
-            seat: number;
-            /** Round */
-            round: number;
-            /** Dice */
-            dice: number[];
-            /** Rolls Left */
-            rolls_left: number;
-            /** Chosen */
-            chosen: components["schemas"]["KeepOption"] | components["schemas"]["FillOption"];
-            /**
-             * Assumed
-             * @description The keep was not recorded; this is the best that fits.
-             */
-            assumed: boolean;
-            /** Best */
-            best: components["schemas"]["KeepOption"] | components["schemas"]["FillOption"];
-            /** Cost */
-            cost: number;
-        };
-        /** Equity */
-        Equity: {
-            /** Exact */
-            exact: boolean;
-            /** Boards */
-            boards: number;
-            /** Seed */
-            seed: number | null;
-            /** Hands */
-            hands: components["schemas"]["HandEquity"][];
-        };
-        /** FeedEvent */
-        FeedEvent: {
-            /** Version */
-            version: number;
-            /** Type */
-            type: string;
-            /** At */
-            at: string;
-            /**
-             * Command
-             * @description The version of the first event that its command made.
-             */
-            command: number;
-            /** Schema */
-            schema: number;
-            /** Data */
-            data: {
-                [key: string]: unknown;
-            };
-            /** Hash */
-            hash: string;
-            /** Game */
-            game: string;
-            /**
-             * Cursor
-             * @description Resumes the feed after this event.
-             */
-            cursor: string;
-        };
-        /** Fill */
-        Fill: {
-            /**
-             * Box
-             * @enum {string}
-             */
-            box: "ones" | "twos" | "threes" | "fours" | "fives" | "sixes" | "three_of_a_kind" | "four_of_a_kind" | "full_house" | "small_straight" | "large_straight" | "yahtzee" | "chance";
-        };
-        /** FillOption */
-        FillOption: {
-            /**
-             * Box
-             * @enum {string}
-             */
-            box: "ones" | "twos" | "threes" | "fours" | "fives" | "sixes" | "three_of_a_kind" | "four_of_a_kind" | "full_house" | "small_straight" | "large_straight" | "yahtzee" | "chance";
-            /** Expected */
-            expected: number;
-        };
-        /** Five */
-        Five: {
-            /**
-             * Category
-             * @enum {string}
-             */
-            category: "straight_flush" | "four_of_a_kind" | "full_house" | "flush" | "straight" | "three_of_a_kind" | "two_pair" | "pair" | "high_card";
-            /**
-             * Ranks
-             * @description In the order in which they break ties.
-             */
-            ranks: string[];
-            /**
-             * Best
-             * @description The five cards that play.
-             */
-            best: string[];
-            /** Description */
-            description: string;
-        };
-        /** Game */
-        Game: {
-            /** Id */
-            id: string;
-            /** Kind */
-            kind: string;
-            /** Version */
-            version: number;
-            /** Finished */
-            finished: boolean;
-            /** Opened At */
-            opened_at: string | null;
-            /** State */
-            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
-            /**
-             * Stuck
-             * @description Present if an event cannot be folded.
-             */
-            stuck?: string | null;
-        };
-        /** HandEquity */
-        HandEquity: {
-            /**
-             * Wins
-             * @description Boards on which it takes the whole pot.
-             */
-            wins: number;
-            /**
-             * Ties
-             * @description Boards on which it takes a part.
-             */
-            ties: number;
-            /** Equity */
-            equity: number;
-            /**
-             * Error
-             * @description Half the width of a 95% confidence interval; 0 if exact.
-             */
-            error: number;
-        };
-        /** Held */
-        Held: {
-            /**
-             * Category
-             * @enum {string}
-             */
-            category: "straight_flush" | "four_of_a_kind" | "full_house" | "flush" | "straight" | "three_of_a_kind" | "two_pair" | "pair" | "high_card";
-            /**
-             * Ranks
-             * @description In the order in which they break ties.
-             */
-            ranks: string[];
-        };
-        /** JobReport */
-        JobReport: {
-            /** Id */
-            id: string;
-            /** Type */
-            type: string;
-            /**
-             * Status
-             * @enum {string}
-             */
-            status: "queued" | "started" | "finished" | "failed";
-            progress: components["schemas"]["JobProgress"];
-            /** Result */
-            result?: unknown;
-            /** Error */
-            error?: string | null;
-            /**
-             * Problem
-             * @description The error as a document.
-             */
-            problem?: {
-                [key: string]: unknown;
-            } | null;
-        };
-        /** Keep */
-        Keep: {
-            /** Keep */
-            keep: number[];
-        };
-        /** KeepOption */
-        KeepOption: {
-            /** Keep */
-            keep: number[];
-            /** Expected */
-            expected: number;
-        };
-        /** MatchView */
-        MatchView: {
-            /**
-             * Summary
-             * @description The game in one line, for lists.
-             */
-            summary: string;
-            /**
-             * Players
-             * @description Each side's name.
-             */
-            players: [
-                string,
-                string
-            ];
-            /** Sides */
-            sides: [
-                components["schemas"]["Player"][],
-                components["schemas"]["Player"][]
-            ];
-            /** Format */
-            format: string;
-            /** Title */
-            title: string | null;
-            /** Date */
-            date: string | null;
-            /** Status */
-            status: ("in_progress" | "suspended" | "resumed" | "completed" | "abandoned") | ("retired" | "walkover" | "defaulted");
-            /** Winner */
-            winner: number | null;
-            /**
-             * Score
-             * @description The sets, from side 1's view.
-             */
-            score: string;
-            /**
-             * Sets
-             * @description The finished sets.
-             */
-            sets: components["schemas"]["SetView"][];
-            /**
-             * Games
-             * @description In this set; once the match is won, in the last.
-             */
-            games: [
-                number,
-                number
-            ];
-            /** Points */
-            points: [
-                string,
-                string
-            ];
-            /** Tiebreak */
-            tiebreak: boolean;
-            /** Call */
-            call: string;
-            /**
-             * Last Winner
-             * @description Who won the latest point or game.
-             */
-            last_winner: number | null;
-            /** Server */
-            server: number;
-            /** Serving Player */
-            serving_player: number;
-            /**
-             * Receiving Player
-             * @description Null while a doubles pair may choose.
-             */
-            receiving_player: number | null;
-            /**
-             * Court
-             * @enum {string}
-             */
-            court: "deuce" | "ad" | "choice";
-            /** Second Serve */
-            second_serve: boolean;
-            /** Change Ends */
-            change_ends: boolean;
-            /** At Stake */
-            at_stake: components["schemas"]["Stake"][];
-            penalties: components["schemas"]["Penalties"];
-            stats: components["schemas"]["Stats"];
-            /** Serve Chances */
-            serve_chances: [
-                number,
-                number
-            ];
-            /**
-             * Win Probability
-             * @description Side 1's.
-             */
-            win_probability: number;
-        };
-        /** Momentum */
-        Momentum: {
-            /**
-             * Start
-             * @description Side 1's chance before the first point.
-             */
-            start: number;
-            /** Items */
-            items: components["schemas"]["Point"][];
-        };
-        /**
-         * Note
-         * @description Something that looks like a better hand than it is.
-         */
-        Note: {
-            /** Seat */
-            seat: number;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "ace_is_high" | "must_use";
-            /**
-             * Looks Like
-             * @enum {string}
-             */
-            looks_like: "straight_flush" | "four_of_a_kind" | "full_house" | "flush" | "straight" | "three_of_a_kind" | "two_pair" | "pair" | "high_card";
-        };
-        /** OpenedGame */
-        OpenedGame: {
-            /** Id */
-            id: string;
-            /** Kind */
-            kind: string;
-            /** Version */
-            version: number;
-            /** Finished */
-            finished: boolean;
-            /** Opened At */
-            opened_at: string | null;
-            /** State */
-            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
-            /**
-             * Stuck
-             * @description Present if an event cannot be folded.
-             */
-            stuck?: string | null;
-            /**
-             * Scorer Key
-             * @description Present if a token is set.
-             */
-            scorer_key?: string | null;
-        };
-        /** Page[FeedEvent] */
-        Page_FeedEvent_: {
-            /** Items */
-            items: components["schemas"]["FeedEvent"][];
-            /**
-             * Next
-             * @description Pass it as `cursor` for the page after this one.
-             */
-            next: string | null;
-        };
-        /** Page[Game] */
-        Page_Game_: {
-            /** Items */
-            items: components["schemas"]["Game"][];
-            /**
-             * Next
-             * @description Pass it as `cursor` for the page after this one.
-             */
-            next: string | null;
-        };
-        /** Page[RegisteredPlayer] */
-        Page_RegisteredPlayer_: {
-            /** Items */
-            items: components["schemas"]["RegisteredPlayer"][];
-            /**
-             * Next
-             * @description Pass it as `cursor` for the page after this one.
-             */
-            next: string | null;
-        };
-        /** Page[StoredEvent] */
-        Page_StoredEvent_: {
-            /** Items */
-            items: components["schemas"]["StoredEvent"][];
-            /**
-             * Next
-             * @description Pass it as `cursor` for the page after this one.
-             */
-            next: string | null;
-        };
-        /** Penalties */
-        Penalties: {
-            /** Warnings */
-            warnings: [
-                number,
-                number
-            ];
-            /** Points */
-            points: [
-                number,
-                number
-            ];
-            /** Games */
-            games: [
-                number,
-                number
-            ];
-        };
-        /** Permission */
-        Permission: {
-            /** Token Needed */
-            token_needed: boolean;
-            /**
-             * Allowed
-             * @description Whether this request's Authorization may write.
-             */
-            allowed: boolean;
-        };
-        /** Player */
-        Player: {
-            /** Name */
-            name: string;
-            /** Id */
-            id?: string | null;
-            /** Skill */
-            skill?: ("weak" | "middle" | "strong") | null;
-        };
-        /**
-         * Point
-         * @description Who served and won a point, and how the match stood after it.
-         */
-        Point: {
-            /** Version */
-            version: number;
-            /** Set */
-            set: number;
-            /** Game */
-            game: number;
-            /** Server */
-            server: number;
-            /** Winner */
-            winner: number;
-            /** How */
-            how: ("ace" | "double_fault" | "winner" | "forced_error" | "unforced_error") | "penalty" | null;
-            /**
-             * Serve
-             * @description Null where the scorer did not say.
-             */
-            serve: number | null;
-            /** Score */
-            score: string;
-            /** Games */
-            games: [
-                number,
-                number
-            ];
-            /** Points */
-            points: [
-                string,
-                string
-            ];
-            /** Call */
-            call: string;
-            /** Win Probability */
-            win_probability: number;
-        };
-        /** QueueStatus */
-        QueueStatus: {
-            /** Waiting */
-            waiting: number;
-            /** Workers */
-            workers: number;
-        };
-        /** Reason */
-        Reason: {
-            /**
-             * Decided By
-             * @enum {string}
-             */
-            decided_by: "category" | "rank" | "kicker" | "tie" | "unopposed";
-            /**
-             * Low
-             * @default false
-             */
-            low?: boolean;
-            /** Winners */
-            winners: number[];
-            /** @description Null where no cards were shown. */
-            winning?: components["schemas"]["Held"] | null;
-            /** Runner Up */
-            runner_up?: number | null;
-            losing?: components["schemas"]["Held"] | null;
-            /**
-             * Position
-             * @description The index of the rank that decided.
-             */
-            position?: number | null;
-            /**
-             * On Board
-             * @description In a tie, the ranks that the board gave.
-             * @default []
-             */
-            on_board?: string[];
-        };
-        /** RegisteredPlayer */
-        RegisteredPlayer: {
-            /** Id */
-            id: string;
-            /** Name */
-            name: string;
-            /** Gender */
-            gender: string | null;
-            /**
-             * Skill
-             * @enum {string}
-             */
-            skill: "weak" | "middle" | "strong";
-            /**
-             * Record
-             * @description By kind of game.
-             */
-            record: {
-                [key: string]: components["schemas"]["Tally"];
-            };
-        };
-        /** Restored */
-        Restored: {
-            /** Restored */
-            restored: number;
-            /** Already There */
-            already_there: number;
-        };
-        /** Review */
-        Review: {
-            /** Decisions */
-            decisions: components["schemas"]["Decision"][];
-            /**
-             * Costs
-             * @description For each seat, the expected points given away.
-             */
-            costs: number[];
-        };
-        /** SetView */
-        SetView: {
-            /** Games */
-            games: [
-                number,
-                number
-            ];
-            /** Tiebreak */
-            tiebreak: [
-                number,
-                number
-            ] | null;
         };
         /** ShakerView */
         ShakerView: {
@@ -1983,7 +2016,10 @@ export interface components {
             description: string;
             /** Cards */
             cards: string[];
-            /** @description In a hi-lo game, if it qualifies. */
+            /**
+             * @description In a hi-lo game, if it qualifies.
+             * @default null
+             */
             low?: components["schemas"]["Five"] | null;
         };
         /** ShownPot */
@@ -2048,6 +2084,57 @@ export interface components {
             /** Longest Run */
             longest_run: number;
         };
+        /** Simulate */
+        Simulate: {
+            /**
+             * Type
+             * @default simulate
+             * @constant
+             */
+            type: "simulate";
+            /**
+             * Players
+             * @description Two skills or registered players' ids.
+             */
+            players: [
+                string,
+                string
+            ];
+            /**
+             * Format
+             * @default GAME
+             */
+            format?: string;
+            /**
+             * Seed
+             * @default null
+             */
+            seed?: number | null;
+            /**
+             * Count
+             * @description Play this many, report the shares, and store no game.
+             * @default null
+             */
+            count?: number | null;
+        };
+        /**
+         * Solve
+         * @description Work out the Yahtzee strategy, unless it is kept already.
+         */
+        Solve: {
+            /**
+             * Type
+             * @default solve
+             * @constant
+             */
+            type: "solve";
+            /**
+             * Joker
+             * @default forced
+             * @enum {string}
+             */
+            joker?: "forced" | "free" | "none";
+        };
         /** Stake */
         Stake: {
             /** Side */
@@ -2057,6 +2144,30 @@ export interface components {
              * @enum {string}
              */
             kind: "game" | "break" | "set" | "match";
+        };
+        /** StartingScore */
+        StartingScore: {
+            /**
+             * Score
+             * @default
+             * @example 6-4 3-2
+             */
+            score?: string;
+            /**
+             * Points
+             * @default [
+             *       "0",
+             *       "0"
+             *     ]
+             * @example [
+             *       "30",
+             *       "15"
+             *     ]
+             */
+            points?: [
+                string,
+                string
+            ];
         };
         /** Stats */
         Stats: {
@@ -2093,6 +2204,12 @@ export interface components {
             stuck: string[];
             /** Warnings */
             warnings: string[];
+            /**
+             * Projections
+             * @description Those across games.
+             * @default []
+             */
+            projections?: components["schemas"]["ProjectionReport"][];
         };
         /** StoredEvent */
         StoredEvent: {
@@ -2115,6 +2232,15 @@ export interface components {
             };
             /** Hash */
             hash: string;
+        };
+        /** Suspend */
+        Suspend: {
+            /**
+             * Type
+             * @default suspend
+             * @constant
+             */
+            type: "suspend";
         };
         /** TableView */
         TableView: {
@@ -2155,12 +2281,33 @@ export interface components {
             /** Ties */
             ties: number;
         };
+        /**
+         * Undo
+         * @description Take back the latest command that still stands.
+         */
+        Undo: {
+            /**
+             * Type
+             * @default undo
+             * @constant
+             */
+            type: "undo";
+        };
         /** Uploaded */
         Uploaded: {
             /** Id */
             id: string;
             /** Size */
             size: number;
+        };
+        /** Verify */
+        Verify: {
+            /**
+             * Type
+             * @default verify
+             * @constant
+             */
+            type: "verify";
         };
         /** View */
         View: {
@@ -2714,6 +2861,133 @@ export interface operations {
             };
         };
     };
+    list_projections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ProjectionReport_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_projection: {
+        parameters: {
+            query?: {
+                /** @description Wait until it holds all that is stored by now. */
+                fresh?: boolean;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_KeyAndValue_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_value: {
+        parameters: {
+            query?: {
+                /** @description Wait until it holds all that is stored by now. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyAndValue"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     create_job: {
         parameters: {
             query?: never;
@@ -2816,6 +3090,126 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Uploaded"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_store: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_receipt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Restored"];
                 };
             };
             /** @description Refused; `detail` says why. */
@@ -3096,126 +3490,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Audit"];
-                };
-            };
-            /** @description Refused; `detail` says why. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Not possible now. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    export_store: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/jsonl": unknown;
-                };
-            };
-            /** @description Refused; `detail` says why. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Not possible now. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    export_receipt: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/jsonl": unknown;
-                };
-            };
-            /** @description Refused; `detail` says why. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Not possible now. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    restore_export: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: {
-            content: {
-                "application/octet-stream": string;
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Restored"];
                 };
             };
             /** @description Refused; `detail` says why. */

@@ -1,0 +1,137 @@
+"""Projections across games: a new question, asked of every game that was ever stored.
+
+A game *contributes* parts under keys. A key's value is `evolve` folded from `initial` over its
+parts, in order of play. When a game changes, its parts are replaced as a whole, so a projection
+needs no code for undo or for retries.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from scorelog.domain.errors import Malformed
+from scorelog.domain.game import Fact, Game
+from scorelog.domain.history import still_standing
+from scorelog.domain.messages import Event, View
+
+LONGEST_KEY = 255
+LARGEST_VALUE = 8 * 1024 * 1024
+"""Of a part or a value, in bytes of JSON."""
+
+
+class PlayedGame:
+    """One game as it stands, which is what a projection's `contribute` is given."""
+
+    def __init__(
+        self,
+        id: str,
+        game: Game[Any],
+        state: Any,
+        opened_at: str,
+        facts: Callable[[], Sequence[Fact]],
+    ) -> None:
+        self.id = id
+        self.kind = game.kind
+        self.state = state
+        self.standing = game.standing(state)
+        self.finished = self.standing.finished
+        self.players = self.standing.players
+        self.order = f"{self.standing.date or opened_at[:10]} {opened_at}"
+        """It sorts games in order of play: by their date, and then as they were opened."""
+        self._game = game
+        self._facts = facts
+
+    @cached_property
+    def view(self) -> View:
+        return self._game.view(self.state)
+
+    @cached_property
+    def events(self) -> Sequence[Event]:
+        """The events that no undo has taken back, the opening first. They are read on demand."""
+        return [fact.event for fact in still_standing(self._facts())]
+
+
+class Folded(NamedTuple):
+    """A key's value as JSON, and what is served for it."""
+
+    value: str
+    shown: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Projection:
+    """Its functions are pure, and its parts and values are JSON values."""
+
+    name: str
+    kinds: Sequence[str] | None
+    """The kinds of game that it reads. None reads every kind."""
+    contribute: Callable[[Any], Mapping[str, Any]]
+    """From a `PlayedGame` to that game's parts, by key."""
+    initial: Any
+    evolve: Callable[[Any, Any], Any]
+    """From a key's value and its next part to the new value."""
+    view: Callable[[Any], Any] = lambda value: value
+    """From a key's value to what is served."""
+    revision: int = 1
+    """Raise it when any of the functions changes, and the projection is rebuilt by itself."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.kinds, str):
+            raise TypeError(f'kinds takes a list, such as ["{self.kinds}"]')
+        if type(self.revision) is not int:
+            raise TypeError("revision takes a whole number")
+
+    def reads(self, kind: str) -> bool:
+        return self.kinds is None or kind in self.kinds
+
+    def parts_of(self, game: PlayedGame) -> dict[str, str]:
+        """Return a game's parts as JSON, by key."""
+        parts = self.contribute(game)
+        if not isinstance(parts, Mapping):
+            raise _cannot_store("contribute", f"{parts!r:.80} is not a dict of parts by key")
+        for key in parts:
+            if not (isinstance(key, str) and 0 < len(key) <= LONGEST_KEY and _is_unicode(key)):
+                rule = f"a key is text of 1 to {LONGEST_KEY} characters"
+                raise _cannot_store("contribute", f"{rule}, not {key!r:.80}")
+        return {key: _as_json("contribute", part) for key, part in parts.items()}
+
+    def fold(self, parts: Iterable[str], start: str | None = None) -> Folded:
+        """Fold parts into a value, beginning at `start` or else at `initial`. All are JSON."""
+        value = json.loads(start or _as_json("initial", self.initial))
+        for part in parts:
+            value = self.evolve(value, json.loads(part))
+        stored = _as_json("evolve", value)
+        return Folded(stored, _as_json("view", self.view(json.loads(stored))))
+
+
+def _as_json(source: str, value: object) -> str:
+    try:
+        text = json.dumps(value, allow_nan=False, separators=(",", ":"))
+        _require_text_keys(value)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise _cannot_store(source, str(error)) from None
+    if len(text) > LARGEST_VALUE:
+        raise _cannot_store(source, f"it is over {LARGEST_VALUE:,} bytes of JSON")
+    return text
+
+
+def _require_text_keys(value: object) -> None:
+    """JSON would quietly turn the key 6 into "6", and the next part would not find it."""
+    if isinstance(value, dict):
+        for key in value:
+            if not isinstance(key, str):
+                raise TypeError(f"the keys of a dict must be text, not {key!r}")
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            _require_text_keys(item)
+
+
+def _is_unicode(text: str) -> bool:
+    return text.encode(errors="replace").decode() == text
+
+
+def _cannot_store(source: str, cause: str) -> Malformed:
+    return Malformed(f"{source} gave what cannot be stored: {cause}.", code="not_storable")

@@ -1,0 +1,68 @@
+"""Released functions and constants in their released shape, made from what replaced them."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import reduce
+from io import BytesIO
+from operator import or_
+from typing import Any, get_type_hints
+
+from fastapi import Request, Response
+from fastapi.responses import FileResponse
+
+from scorelog.cli.importing import import_commands
+from scorelog.cli.main import application
+from scorelog.domain.errors import NotFound
+from scorelog.domain.messages import View
+from scorelog.plugins.dice import rolls
+from scorelog.plugins.poker import deals
+from scorelog.plugins.tennis import forms as points
+from scorelog.plugins.tennis.point_rows import Lineups
+from scorelog.services.api.site import BUNDLE
+from scorelog.services.importers.findings import Finding
+from scorelog.services.importers.forms import Form, findings_in, import_request, known_forms
+from scorelog.services.importers.lists import ListForm, best_list
+from scorelog.services.importers.text import Text, text_of
+from scorelog.services.jobs import queues
+from scorelog.services.jobs.catalogue import jobs_of
+from scorelog.services.plugins import INSTALLED
+from scorelog.workers.jobs import allowed_on
+
+app = application(INSTALLED)
+import_app = import_commands(INSTALLED)
+import_file = import_app.registered_commands[0].callback
+
+Import = import_request(INSTALLED)
+JOB_TYPES = {type: job.request for type, job in jobs_of(INSTALLED).items()}
+JobRequest: Any = reduce(or_, JOB_TYPES.values())
+ALLOWED = {queue: tuple(allowed_on(queue, INSTALLED)) for queue in queues.ALL}
+WOKEN = "scorelog:woken:move_computers"
+KNOWN_FORMS = known_forms([points.FORM, deals.FORM, rolls.FORM])
+AnyView: Any = reduce(
+    or_, (get_type_hints(game.view).get("return", View) for game in INSTALLED.games.values()), View
+)
+
+
+def read_file(text: Text, options: Any, lineups: Lineups | None = None) -> Iterator[Finding]:
+    tables = replace(
+        points.FORM, read=lambda table, *_: points.read_points(table, options, lineups)
+    )
+    forms: list[Form] = [tables, deals.FORM, rolls.FORM]
+    return findings_in(text, options, forms, lambda upload: nullcontext(text))
+
+
+def find_list(text: Text, options: Any) -> ListForm | None:
+    return best_list(text, [form.prepare(options) for form in (deals.FORM, rolls.FORM)])
+
+
+def read_text(data: bytes) -> str:
+    with text_of(BytesIO(data)) as text:
+        return "".join(text.lines())
+
+
+def read_asset(request: Request, name: str) -> Response:
+    for file in BUNDLE.glob("assets/*"):
+        if file.name == name:
+            return FileResponse(file)
+    raise NotFound("The page has no such file.", code="not_found")

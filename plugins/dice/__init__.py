@@ -1,0 +1,14 @@
+"""The dice shaker: its files and commands. The rules are in `domain.dice`."""
+
+from scorelog.services.plugins import Plugin
+
+PLUGIN = Plugin(
+    games=["scorelog.domain.dice:GAME"],
+    forms=["scorelog.plugins.dice.rolls:FORM"],
+    commands=["scorelog.plugins.dice.commands:app"],
+    layouts=["scorelog.plugins.dice.layout:LAYOUT"],
+    examples={
+        "Opening": {"dice": {"kind": "dice", "commands": [{"type": "roll"}]}},
+        "Commands": {"a roll": {"type": "roll", "dice": [5, 5, 4, 4, 5]}},
+    },
+)

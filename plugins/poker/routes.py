@@ -1,0 +1,35 @@
+"""Poker questions that need no table."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from fastapi import APIRouter, Request
+
+from scorelog.domain.messages import parse
+from scorelog.domain.poker.equity import Equity, EquityQuestion, equity
+from scorelog.domain.poker.rules import RuleSet, rule_set, shipped_rules
+from scorelog.services.api.bodies import json_body
+from scorelog.services.api.schemas import takes
+
+router = APIRouter(tags=["poker"])
+
+# However many are asked, they take one core, and none of the threads that other routes need.
+_EQUITY_THREAD = ThreadPoolExecutor(max_workers=1)
+
+
+@router.get("/poker/rules")
+def list_rules() -> list[RuleSet]:
+    return [rule_set(name) for name in shipped_rules()]
+
+
+@router.post(
+    "/poker/equity",
+    openapi_extra=takes(
+        "EquityRequest",
+        {"on the flop": {"rules": "holdem", "hands": ["Ah Kh", "Qs Qc"], "board": "Qh 7h 2c"}},
+        model=EquityQuestion,
+    ),
+)
+async def work_out_equity(request: Request) -> Equity:
+    question = parse(EquityQuestion, await json_body(request))
+    return await asyncio.wrap_future(_EQUITY_THREAD.submit(equity, question))

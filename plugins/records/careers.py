@@ -1,0 +1,91 @@
+"""Each player's totals, by kind of game."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from scorelog.domain.players import Player
+from scorelog.domain.poker.table import Table
+from scorelog.domain.projection import PlayedGame, Projection
+from scorelog.domain.tennis.formats import SINGLE_GAME
+from scorelog.domain.tennis.match import Match
+from scorelog.domain.tennis.sides import SIDES, leader
+from scorelog.domain.tennis.stats import stats
+from scorelog.domain.yahtzee.table import Table as Cards
+from scorelog.plugins.records.players import keys_of
+
+Figures = dict[str, Any]
+Career = dict[str, Figures]
+
+_MAXIMA = ("best", "longest_run")
+
+
+def in_tennis(match: Match) -> Iterator[tuple[Player, Figures]]:
+    """A match counts once it has a winner. In doubles, each partner has the side's figures."""
+    if match.winner is None or match.status == "walkover":
+        return
+    sets = () if match.score.format == SINGLE_GAME else match.score.sets
+    for side, team, counts in zip(SIDES, match.opened.sides, stats(match).match, strict=True):
+        won = [leader(done.games) == side for done in sets]
+        tiebreaks = [leader(done.games) == side for done in sets if done.tiebreak]
+        figures = {
+            "matches": 1,
+            "wins": int(match.winner == side),
+            "losses": int(match.winner != side),
+            "sets": [won.count(True), won.count(False)],
+            "tiebreaks": [tiebreaks.count(True), tiebreaks.count(False)],
+            **counts.model_dump(),
+        }
+        yield from ((player, figures) for player in team)
+
+
+def in_yahtzee(table: Cards) -> Iterator[tuple[Player, Figures]]:
+    """A game counts once every card is full."""
+    if not table.turns_left:
+        for player, card in zip(table.opened.players, table.cards, strict=True):
+            yield player, {"games": 1, "points": card.total, "best": card.total}
+
+
+def in_poker(table: Table) -> Iterator[tuple[Player, Figures]]:
+    hands = dict(table.hands)
+    for player, chips in table.totals:
+        yield player, {"hands": hands[player], "net_chips": chips}
+
+
+_FIGURES: dict[str, Any] = {"tennis": in_tennis, "yahtzee": in_yahtzee, "poker": in_poker}
+
+
+def contribute(game: PlayedGame) -> dict[str, Career]:
+    parts: dict[str, Career] = {}
+    for player, figures in _FIGURES[game.kind](game.state):
+        for key in keys_of(player):
+            parts[key] = evolve(parts.get(key, {}), {game.kind: figures})
+    return parts
+
+
+def evolve(career: Career, part: Career) -> Career:
+    [(kind, figures)] = part.items()
+    if before := career.get(kind):
+        figures = {name: _combined(name, before[name], more) for name, more in figures.items()}
+    return career | {kind: figures}
+
+
+def _combined(name: str, before: Any, more: Any) -> Any:
+    if isinstance(more, list):
+        return [one + other for one, other in zip(before, more, strict=True)]
+    return max(before, more) if name in _MAXIMA else before + more
+
+
+def with_average(career: Career) -> Career:
+    if played := career.get("yahtzee"):
+        return career | {"yahtzee": played | {"average": played["points"] / played["games"]}}
+    return career
+
+
+CAREERS = Projection(
+    name="careers",
+    kinds=list(_FIGURES),
+    contribute=contribute,
+    initial={},
+    evolve=evolve,
+    view=with_average,
+)

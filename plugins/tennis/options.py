@@ -1,0 +1,15 @@
+"""What an import job may say about a file of tennis points."""
+
+from pydantic import Field
+
+from scorelog.domain.messages import Value
+from scorelog.domain.tennis.commands import FormatCode
+from scorelog.domain.tennis.sides import Side
+from scorelog.services.jobs.uploads import UploadId
+
+
+class PointOptions(Value):
+    matches: UploadId | None = Field(default=None, description="Who plays in each match.")
+    format: FormatCode | None = Field(default=None, description="Otherwise it is worked out.")
+    players: tuple[str, str] | None = Field(default=None, description='A pair is "Ann / Amy".')
+    first_server: Side | None = None

@@ -1,0 +1,94 @@
+"""Reading the projections across games."""
+
+import asyncio
+import time
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from scorelog.domain.errors import NotFound, Unavailable
+from scorelog.services.api.bodies import json_reply, page_reply
+from scorelog.services.api.schemas import Limit, Page
+from scorelog.services.api.service import PATIENCE_SECONDS, service_of
+from scorelog.services.backend import Backend
+from scorelog.services.projections.across.reports import (
+    ProjectionReport,
+    current,
+    edition_of,
+    reports,
+)
+from scorelog.services.projections.across.store import Slot, heads_of
+from scorelog.services.projections.across.watchdog import Stuck
+
+POLL_SECONDS = 0.02
+
+router = APIRouter(tags=["projections"])
+
+Fresh = Annotated[bool, Query(description="Wait until it holds all that is stored by now.")]
+
+
+class KeyAndValue(BaseModel):
+    key: str
+    value: Any
+
+
+@router.get("/projections")
+def list_projections(request: Request) -> Page[ProjectionReport]:
+    return Page(items=reports(service_of(request).backend), next=None)
+
+
+@router.get("/projections/{name}", response_model=Page[KeyAndValue])
+async def read_projection(
+    request: Request, name: str, fresh: Fresh = False, cursor: str | None = None, limit: Limit = 100
+) -> Response:
+    """In the order of the keys."""
+    served = await _served(request, name, fresh)
+    items, more = await asyncio.to_thread(served.page, cursor, limit)
+    return page_reply((_item(key, value) for key, value in items), more)
+
+
+@router.get("/projections/{name}/{key:path}", response_model=KeyAndValue)
+async def read_value(request: Request, name: str, key: str, fresh: Fresh = False) -> Response:
+    served = await _served(request, name, fresh)
+    if (value := await asyncio.to_thread(served.shown, key)) is None:
+        detail = f'The projection "{name}" has nothing under "{key:.255}".'
+        raise NotFound(detail, code="key_not_in_projection", projection=name, key=key[:255])
+    return json_reply(_item(key, value))
+
+
+def _item(key: str, value: bytes) -> bytes:
+    return b'{"key":%s,"value":%s}' % (to_json(key), value)
+
+
+async def _served(request: Request, name: str, fresh: bool) -> Slot:
+    """Wait until the projection has been filled, and with `fresh` until it has caught up."""
+    service = service_of(request)
+    backend, deadline = service.backend, time.monotonic() + PATIENCE_SECONDS
+    appends = await asyncio.to_thread(backend.store.count_appends) if fresh else None
+    while wait := await asyncio.to_thread(_reason_to_wait, backend, name, appends):
+        if isinstance(wait, Stuck) or time.monotonic() > deadline or service.changes.closed:
+            raise wait
+        await asyncio.sleep(POLL_SECONDS)
+    return Slot(backend.redis, name, "served")
+
+
+def _reason_to_wait(backend: Backend, name: str, appends: int | None) -> Unavailable | None:
+    edition, heads = edition_of(backend, name), heads_of(backend.redis, [name])[name]
+    head, served = current(heads, edition), heads.served
+    if served and (appends is None or (head is served and served.taken >= appends)):
+        return None
+    if head and head.stuck:
+        return Stuck(head.stuck, projection=name, game=head.stuck_on)
+    workers = (process for process in backend.roster.processes() if process.role == "worker")
+    if edition not in (worker.projections.get(name) for worker in workers):
+        detail = f'The projection "{name}" is behind, and no worker with its plug-in is running.'
+        return Unavailable(detail, code="no_worker", projection=name)
+    backend.queues.keepers.send()
+    return Unavailable(
+        f'The projection "{name}" is still being filled.',
+        code="projection_behind",
+        progress={"done": head.taken if head else 0, "total": heads.appends},
+        projection=name,
+    )

@@ -1,0 +1,98 @@
+"""How the service is doing."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import Field
+from redis import Redis, ResponseError
+from rq import Worker
+
+from scorelog.domain.messages import Value
+from scorelog.services.backend import Backend
+from scorelog.services.projections.across.reports import ProjectionReport, reports
+from scorelog.services.projections.documents import STUCK, game_list
+from scorelog.services.projections.generations import REVISION
+
+LAG_SAMPLE = 200
+
+
+class QueueStatus(Value):
+    waiting: int
+    workers: int
+
+
+class Status(Value):
+    games: int
+    appends: int
+    unfolded_games: int
+    lag_seconds: float = Field(description="The age of the oldest unfolded event, from a sample.")
+    queues: dict[str, QueueStatus]
+    replaying: bool
+    stuck_games: int
+    stuck: list[str] = Field(description="Why, for the newest hundred.")
+    warnings: list[str]
+    projections: list[ProjectionReport] = Field(default=[], description="Those across games.")
+
+
+def status_of(backend: Backend) -> Status:
+    projections, queues = backend.projections, backend.queues
+    games, stuck_games = projections.sizes([game_list(), STUCK])
+    return Status(
+        games=games,
+        appends=backend.store.count_appends(),
+        unfolded_games=backend.store.count_unfolded(),
+        lag_seconds=_lag(backend),
+        queues={
+            queue.name: QueueStatus(waiting=queue.count, workers=len(Worker.all(queue=queue)))
+            for queue in queues.all
+        },
+        replaying=projections.generations.building() is not None,
+        stuck_games=stuck_games,
+        stuck=[view.stuck or "" for view in projections.page(STUCK, None, 100)[0]],
+        warnings=_warnings(backend),
+        projections=reports(backend),
+    )
+
+
+def _warnings(backend: Backend) -> list[str]:
+    warnings = [] if backend.in_process else risks_of(backend.redis)
+    if backend.projections.generations.served().revision > REVISION:
+        warnings.append("A newer release has written the views, and this one folds none. Upgrade.")
+    known = backend.roster.newest_games()
+    warnings += [
+        f'The projection "{name}" reads "{kind}", but no plug-in brings such a game.'
+        for name, projection in backend.plugins.projections.items()
+        for kind in projection.kinds or ()
+        if kind not in known
+    ]
+    return warnings + backend.roster.differences()
+
+
+def risks_of(redis: Redis) -> list[str]:
+    """The ways in which this Redis could lose an acknowledged event."""
+    try:
+        found: Any = redis.config_get("maxmemory-policy", "appendonly", "appendfsync")
+    except ResponseError:
+        return ["Redis does not show its settings. Check that it syncs and does not evict."]
+    risks = []
+    if (policy := found.get("maxmemory-policy")) != "noeviction":
+        risks.append(f"Redis may evict data ({policy}). Set maxmemory-policy to noeviction.")
+    if (found.get("appendonly"), found.get("appendfsync")) != ("yes", "always"):
+        risks.append(
+            "Redis does not sync every write, so a crash can lose acknowledged events. "
+            "Set appendonly to yes and appendfsync to always."
+        )
+    return risks
+
+
+def _lag(backend: Backend) -> float:
+    streams = backend.store.unfolded(LAG_SAMPLE)
+    nexts = [view.version + 1 if view else 1 for view in backend.projections.shown(streams)]
+    pages = backend.store.read_ranges(list(zip(streams, nexts, nexts, strict=True)))
+    now = oldest = datetime.now(UTC)
+    for page in filter(None, pages):
+        try:
+            oldest = min(oldest, datetime.fromisoformat(page[0].fields()["at"]))
+        except (ValueError, KeyError, TypeError):
+            continue  # It shows as a stuck game.
+    return (now - oldest).total_seconds()

@@ -1,0 +1,1 @@
+"""The write side: requests, and the writer that turns them into events."""

@@ -1,0 +1,115 @@
+"""A request to write, in one form whether it came by HTTP, as a job or from a file."""
+
+import json
+import re
+import secrets
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from scorelog.domain.errors import Malformed, TooLarge
+from scorelog.domain.messages import Command, Opening, parse
+from scorelog.domain.registration import RegisterPlayer
+from scorelog.services import limits
+from scorelog.services.plugins import INSTALLED, Plugins
+from scorelog.services.store.keys import PLAYER_PREFIX
+
+ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
+
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+
+
+class Request(NamedTuple):
+    stream: str
+    opening: Opening | None
+    commands: Sequence[object]
+    """Still as JSON where it takes the game's kind to parse them."""
+    command_id: str
+    fingerprint: str
+    expected_version: int | None = None
+
+
+def to_open(body: object, command_id: str | None = None, plugins: Plugins = INSTALLED) -> Request:
+    """`body` is an opening, with an optional `id` and optional first `commands`."""
+    options = dict(body) if isinstance(body, dict) else {}
+    game_id, commands = options.pop("id", None), options.pop("commands", None)
+    return Request(
+        new_game_id() if game_id is None else _checked_id(game_id),
+        plugins.parse_opening(options),
+        _listed([] if commands is None else commands),
+        _command_id(command_id),
+        _fingerprint(body),
+    )
+
+
+def to_submit(
+    game_id: object, body: object, command_id: str | None = None, expected_version: object = None
+) -> Request:
+    commands = _listed(body)
+    if not commands:
+        raise Malformed("The list of commands is empty.", code="no_commands")
+    if expected_version is not None and type(expected_version) is not int:
+        raise Malformed(
+            f"expected_version is a whole number, not {expected_version!r}.",
+            code="bad_expected_version",
+        )
+    fingerprint = _fingerprint([commands, expected_version])
+    command_id = _command_id(command_id)
+    return Request(_checked_id(game_id), None, commands, command_id, fingerprint, expected_version)
+
+
+def to_register(body: object, command_id: str | None = None) -> Request:
+    stream = f"{PLAYER_PREFIX}p-{secrets.token_hex(8)}"
+    opening = parse(RegisterPlayer, body)
+    return Request(stream, opening, [], _command_id(command_id), _fingerprint(body))
+
+
+def to_record(
+    game_id: str, opening: Opening, commands: Sequence[Command], command_id: str
+) -> Request:
+    """A whole game that was played elsewhere. `command_id` must stand for all of its content."""
+    return Request(game_id, opening, commands, command_id, _fingerprint(command_id))
+
+
+def to_move(game_id: str, command: Command, version: int) -> Request:
+    """A command of the service's own, for the game as it is at `version`."""
+    command_id = _command_id(None)
+    return Request(game_id, None, [command], command_id, _fingerprint(command_id), version)
+
+
+def new_game_id() -> str:
+    return secrets.token_hex(6)
+
+
+def _checked_id(game_id: object) -> str:
+    if not isinstance(game_id, str) or not re.fullmatch(ID_PATTERN, game_id):
+        raise Malformed(
+            f"A game's id is 1 to 64 letters, digits, _ and -, not {game_id!r:.80}.",
+            code="bad_game_id",
+            given=str(game_id)[:80],
+        )
+    return game_id
+
+
+def _command_id(given: str | None) -> str:
+    if given is None:
+        return secrets.token_urlsafe(9)
+    if not 1 <= len(given) <= 255 or not given.isprintable():
+        raise Malformed("An idempotency key is 1 to 255 printable characters.", code="bad_key")
+    return given
+
+
+def _listed(body: object) -> list[object]:
+    commands = body if isinstance(body, list) else [body]
+    if len(commands) > limits.COMMANDS_A_REQUEST:
+        raise TooLarge(
+            f"A request takes at most {limits.COMMANDS_A_REQUEST:,} commands.",
+            code="too_many_commands",
+            limit=limits.COMMANDS_A_REQUEST,
+        )
+    return commands
+
+
+def _fingerprint(body: object) -> str:
+    """Of the JSON as sent, so that a release that adds a default does not change it."""
+    return sha256(_CANONICAL.encode(body).encode()).hexdigest()[:16]

@@ -1,0 +1,212 @@
+"""Command handling: load, decide, append, and decide again after a conflict."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import partial
+from random import SystemRandom
+from typing import Any, NamedTuple
+
+from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
+from scorelog.domain.game import Context, Fact, Undo
+from scorelog.domain.history import History
+from scorelog.domain.messages import Command
+from scorelog.domain.players import Player, is_player_id
+from scorelog.services import limits
+from scorelog.services.commands.requests import Request
+from scorelog.services.projections.documents import document
+from scorelog.services.projections.states import States
+from scorelog.services.projections.store import Projections
+from scorelog.services.store.events import Append, EventStore, Receipt
+from scorelog.services.store.folding import Checkpoint, Fold, fold_to
+from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.store.records import GENESIS, encode, timestamp
+
+MOST_CONFLICTS = 500
+
+
+class Written(NamedTuple):
+    stream: str
+    version: int
+    checkpoint: Checkpoint | None
+    """None where the command id was known, and nothing was written again."""
+
+
+class _Draft(NamedTuple):
+    append: Append
+    after: Checkpoint
+
+
+class Writer:
+    """It remembers where games stood, and so serves one thread at a time."""
+
+    def __init__(self, store: EventStore, projections: Projections) -> None:
+        self._store = store
+        self._states = States(store, projections)
+        self._random = SystemRandom()
+
+    def write(self, request: Request) -> Written:
+        [result] = self.write_all([request])
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def write_all(self, requests: Sequence[Request]) -> list[Written | Exception]:
+        """Each request stands alone. Those for different games share their round trips."""
+        results: dict[int, Written | Exception] = {}
+        attempts = [0] * len(requests)
+        while waiting := [at for at in range(len(requests)) if at not in results]:
+            first_in_line = {requests[at].stream: at for at in reversed(waiting)}
+            turn = sorted(first_in_line.values())
+            retries = {requests[at].stream for at in turn if attempts[at]}
+            tried = self._attempt([requests[at] for at in turn], retries)
+            for at, result in zip(turn, tried, strict=True):
+                attempts[at] += 1
+                if result is not None:
+                    results[at] = result
+                elif attempts[at] == MOST_CONFLICTS:
+                    results[at] = Unavailable(
+                        "Too many writers are racing on this game.", code="too_many_writers"
+                    )
+        return [results[at] for at in range(len(requests))]
+
+    def latest(self, stream: str) -> Checkpoint:
+        return self._states.load([stream])[stream].checkpoint()
+
+    def reply(self, written: Written) -> bytes:
+        """The game as the request left it, also when it is asked again much later."""
+        stream, version, checkpoint = written
+        known = checkpoint or self._states.load([stream])[stream].reached
+        if known is None or known.version != version:
+            known = fold_to(self._store, stream, version).checkpoint()
+        return document(known)
+
+    def _attempt(
+        self, requests: Sequence[Request], retries: set[str]
+    ) -> list[Written | Exception | None]:
+        """None for a request that must be decided again. A first try trusts the memory."""
+        streams = [request.stream for request in requests if not request.opening]
+        known = self._states.remembered
+        heads = {s: known[s] for s in streams if s in known and s not in retries}
+        folds = self._states.load([stream for stream in streams if stream not in heads])
+
+        results: dict[str, Written | Exception | None] = {}
+        drafts: list[tuple[Request, _Draft]] = []
+        for request in requests:
+            stream = request.stream
+            try:
+                head = folds[stream].checkpoint() if stream in folds else heads.get(stream)
+                drafts.append((request, self._draft(request, head)))
+            except ScorelogError as refusal:
+                results[stream] = None if stream in heads else self._refuse(request, refusal)
+            except Exception as bug:
+                results[stream] = bug  # It is raised to its own caller, and fails no other.
+
+        outcomes = self._store.append([draft.append for _, draft in drafts]) if drafts else []
+        for (request, draft), outcome in zip(drafts, outcomes, strict=True):
+            stream = request.stream
+            if isinstance(outcome, Receipt):
+                results[stream] = _repeat(request, outcome)
+            elif outcome == "stored":
+                known[stream] = draft.after
+                results[stream] = Written(stream, draft.after.version, draft.after)
+            elif request.opening:
+                results[stream] = Refused(
+                    f'There is already a game "{stream}".', code="game_exists", game=stream
+                )
+            else:
+                results[stream] = None
+        return [results[request.stream] for request in requests]
+
+    def _refuse(self, request: Request, refusal: ScorelogError) -> Written | Exception:
+        """A retried match point is not "match over", so the command id is looked up first."""
+        [receipt] = self._store.receipts(
+            [(request.stream, request.command_id, bool(request.opening))]
+        )
+        if receipt is None:
+            return refusal
+        self._store.await_replicas()
+        return _repeat(request, receipt)
+
+    def _draft(self, request: Request, head: Checkpoint | None) -> _Draft:
+        now = datetime.now(UTC)
+        stream = request.stream
+        if head:
+            _require_version(request, head)
+            commands = head.game.parse_commands(request.commands)
+            sealed = partial(self._sealed, stream)
+            context = Context(self._random, self._player, sealed)
+            history, facts = self._history(head, commands), []
+        else:
+            assert request.opening
+            game = self._store.plugins.kinds[request.opening.kind]
+            commands = game.parse_commands(request.commands)
+            context = Context(self._random, self._player, lambda: opened.sealed or "")
+            opened = game.open(request.opening, context)
+            history, facts = History.begin(game, opened), [Fact(1, 1, opened)]
+
+        facts += history.execute(commands, context)
+        if history.version > limits.EVENTS_A_GAME:
+            raise TooLarge(
+                f"A game holds at most {limits.EVENTS_A_GAME:,} events. Open another.",
+                code="too_many_events",
+                limit=limits.EVENTS_A_GAME,
+            )
+
+        previous = head.hash if head else GENESIS
+        records = encode(stream, previous, facts, now)
+        opened_at = head.opened_at if head else timestamp(now)
+        return _Draft(
+            Append(stream, request.command_id, request.fingerprint, previous, records),
+            Checkpoint(
+                stream, history.game, opened_at, history.version, records[-1].hash, history.state
+            ),
+        )
+
+    def _history(self, head: Checkpoint, commands: Sequence[Command]) -> History[Any]:
+        """Return the history to decide on. An undo needs earlier states, so it rereads them."""
+        if Undo not in map(type, commands):
+            return History(head.game, head.state, head.version)
+        history = fold_to(self._store, head.stream, head.version).history
+        assert history
+        return history
+
+    def _sealed(self, stream: str) -> str:
+        return (next(self._store.read(stream, last=1)).sealed or b"").decode()
+
+    def _player(self, name_or_id: str) -> Player:
+        return find_player(self._store, name_or_id)
+
+
+def find_player(store: EventStore, name_or_id: str) -> Player:
+    if not is_player_id(name_or_id):
+        return Player(name=name_or_id)
+    stream = PLAYER_PREFIX + name_or_id
+    registered = Fold(stream, None, store.plugins).take_all(store.read(stream)).reached
+    if not registered:
+        raise Malformed(
+            f'There is no registered player "{name_or_id}".',
+            code="no_such_player",
+            player=name_or_id,
+        )
+    return Player(name=registered.state.name, id=name_or_id, skill=registered.state.skill)
+
+
+def _require_version(request: Request, head: Checkpoint) -> None:
+    if request.expected_version not in (None, head.version):
+        raise Refused(
+            f"The game has moved on: expected version {request.expected_version}, "
+            f"but it is at version {head.version}.",
+            code="version_conflict",
+            expected=request.expected_version,
+            current=head.version,
+        )
+
+
+def _repeat(request: Request, receipt: Receipt) -> Written | Exception:
+    if receipt.fingerprint != request.fingerprint:
+        return Refused(
+            f'The idempotency key "{request.command_id}" was used for another request.',
+            code="key_reused",
+            key=request.command_id,
+        )
+    return Written(receipt.stream, receipt.version, None)

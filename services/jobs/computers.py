@@ -1,0 +1,76 @@
+"""Computer players. Like a fold job, their job is only a wake-up."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+from typing import Any
+
+from cachetools import LRUCache
+from pydantic_core import from_json
+from redis import RedisError
+
+from scorelog.domain.errors import ScorelogError, Unavailable
+from scorelog.domain.messages import Command
+from scorelog.services.backend import Backend
+from scorelog.services.commands import requests
+from scorelog.services.commands.writer import Writer
+from scorelog.services.plugins import Plugins, unique
+from scorelog.services.projections.documents import computer_list
+
+log = logging.getLogger(__name__)
+
+_logged: LRUCache[str, str] = LRUCache(maxsize=1_000)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Computer:
+    """It plays in the games of one kind whose `Standing` says `computer_to_move`."""
+
+    kind: str
+    move: Callable[[Any, Backend], Command]
+    """From the game's state to the next command. It raises `Unavailable` to be asked later."""
+
+
+@cache
+def computers_of(plugins: Plugins) -> dict[str, Computer]:
+    computers = plugins.parts("computers", Computer)
+    return unique("computer player", computers, lambda computer: [computer.kind])
+
+
+def wake_computers(backend: Backend) -> None:
+    if _kinds_waiting(backend):
+        backend.queues.computers.send()
+
+
+def play_computers_turns(backend: Backend, writer: Writer) -> None:
+    backend.queues.computers.allow_another()
+    for kind in _kinds_waiting(backend):
+        views, _ = backend.projections.page(computer_list(kind), None, limit=100)
+        for stream in (from_json(view.document)["id"] for view in views):
+            try:
+                _play(backend, writer, computers_of(backend.plugins)[kind], stream)
+            # One game's trouble must hold up no other. The sweeper asks again in a second.
+            except Exception as error:
+                if not _passes(error) and _logged.get(stream) != repr(error):
+                    _logged[stream] = repr(error)
+                    log.exception('The computer cannot move in "%s".', stream)
+
+
+def _kinds_waiting(backend: Backend) -> list[str]:
+    kinds = list(computers_of(backend.plugins))
+    return list(compress(kinds, backend.projections.sizes(list(map(computer_list, kinds)))))
+
+
+def _play(backend: Backend, writer: Writer, computer: Computer, stream: str) -> None:
+    at = writer.latest(stream)
+    while at.game.standing(at.state).computer_to_move:
+        request = requests.to_move(stream, computer.move(at.state, backend), at.version)
+        at = writer.write(request).checkpoint or writer.latest(stream)
+
+
+def _passes(error: Exception) -> bool:
+    """Whether the computer is only not ready, or another worker has moved first."""
+    conflict = isinstance(error, ScorelogError) and error.code == "version_conflict"
+    return conflict or isinstance(error, Unavailable | RedisError)

@@ -1,0 +1,115 @@
+"""Taking the feed's next entries into one slot of one projection."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+from scorelog.domain.projection import Folded, Projection
+from scorelog.services.backend import Backend
+from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.store import Change, Head, Part, Slot, SlotName
+from scorelog.services.projections.across.watchdog import Stuck, Watchdog
+from scorelog.services.store.events import PAGE, Pointer, position_of
+
+GAMES_A_STEP = 128
+SECONDS_A_STEP = 1
+"""A slow projection commits after this long, so that its progress shows and is kept."""
+
+
+class Follower:
+    """Any number may work on one slot. The commit of one that was overtaken raises `WatchError`."""
+
+    def __init__(
+        self, backend: Backend, games: PlayedGames, projection: Projection, slot: SlotName
+    ) -> None:
+        self._backend = backend
+        self._games = games
+        self._projection = projection
+        self._edition = backend.roster.me.projections[projection.name]
+        self._slot = Slot(backend.redis, projection.name, slot)
+
+    def step(self) -> bool:
+        """Take one batch, and return whether there may be more. Raises `Stuck`, and records it."""
+        with self._slot.watching() as transaction:
+            head = self._slot.head()
+            if head is None or head.edition != self._edition:
+                return False
+            pointers = self._backend.store.feed(f"({head.cursor}", count=PAGE)
+            if pointers:
+                try:
+                    changes, taken = self._changes(head, pointers)
+                    values = self._values_after(changes)
+                except Stuck as stuck:
+                    if head.stuck != str(stuck):
+                        why = {"stuck": str(stuck), "stuck_on": stuck.params["game"]}
+                        self._slot.commit(transaction, head.model_copy(update=why))
+                    raise
+                moved = {"cursor": pointers[taken - 1].cursor, "taken": head.taken + taken}
+                head = head.model_copy(update=moved | {"stuck": None, "stuck_on": None})
+                self._slot.commit(transaction, head, changes, values)
+                if taken < len(pointers) or taken == PAGE:
+                    return True
+        return self._slot.name == "building" and not self._take_over()
+
+    def _changes(self, head: Head, pointers: Sequence[Pointer]) -> tuple[list[Change], int]:
+        """Return the games whose parts have changed, and how many of the pointers that covers."""
+        began_at = position_of(head.began_at)
+        first_named: dict[str, int] = {}
+        for at, pointer in enumerate(pointers):
+            if pointer.first == 1 or position_of(pointer.cursor) > began_at:
+                first_named.setdefault(pointer.stream, at)
+        streams = list(first_named)[:GAMES_A_STEP]
+        games = self._games.read_by(self._projection, streams)
+        watchdog = Watchdog(self._projection)
+
+        def contribute() -> dict[str, set[Part]]:
+            found, deadline = {}, time.monotonic() + SECONDS_A_STEP
+            for stream in streams:
+                found[stream] = watchdog.parts_of(games[stream]) if stream in games else set()
+                if time.monotonic() > deadline:
+                    break
+            return found
+
+        new = watchdog.run(contribute)
+        old = self._slot.parts_by_game(list(new))
+        taken = next((at for stream, at in first_named.items() if stream not in new), len(pointers))
+        return [Change(game, old[game], new[game]) for game in new if old[game] != new[game]], taken
+
+    def _values_after(self, changes: Sequence[Change]) -> dict[str, Folded | None]:
+        """Parts that come last go on from a key's value. Any other change folds the key again."""
+        if not changes:
+            return {}
+        gone = {part for _, old, new in changes for part in old - new}
+        added: defaultdict[str, list[Part]] = defaultdict(list, {part.key: [] for part in gone})
+        for part in sorted(part for _, old, new in changes for part in new - old):
+            added[part.key].append(part)
+
+        growing = sorted(added.keys() - {part.key for part in gone})
+        starts = {
+            key: folded.value
+            for key, (last, folded) in self._slot.entries(growing, last_part_only=True).items()
+            if folded and last < added[key][:1]
+        }
+        for key, (parts, _) in self._slot.entries(sorted(added.keys() - starts.keys())).items():
+            added[key] = sorted({*parts, *added[key]} - gone)
+
+        watchdog = Watchdog(self._projection)
+        return watchdog.run(
+            lambda: {
+                key: watchdog.fold(parts, starts.get(key)) if parts else None
+                for key, parts in added.items()
+            }
+        )
+
+    def _take_over(self) -> bool:
+        """Serve what was built, and return True. It is False while readers would step back."""
+        served = Slot(self._backend.redis, self._projection.name, "served")
+        with self._slot.watching(served) as transaction:
+            new, old = self._slot.head(), served.head()
+            if new is None or new.edition != self._edition:
+                return True
+            needed = max(position_of(new.began_at), position_of(old.cursor if old else "0-0"))
+            if position_of(new.cursor) < min(needed, position_of(self._backend.store.feed_head())):
+                return False
+            self._slot.replace(transaction, served)
+        return True

@@ -1,0 +1,139 @@
+"""Keeping every projection up to date, each in a thread of its own."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from redis import RedisError
+
+from scorelog.services.backend import Backend
+from scorelog.services.projections.across.following import Follower
+from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.rebuilding import begin_building
+from scorelog.services.projections.across.reports import lagging
+from scorelog.services.projections.across.store import Head, Heads, Slot, SlotName, heads_of
+from scorelog.services.projections.across.watchdog import PATIENCE_SECONDS, Stuck
+from scorelog.services.store.events import EventStore
+
+# A job costs more than a point does, so one stays for a while, and looks at these intervals.
+SHIFT_SECONDS = 1
+QUIET_SECONDS = 0.25
+REST_SECONDS = 0.05
+
+log = logging.getLogger(__name__)
+
+
+class _Rest(NamedTuple):
+    """A stuck projection is tried again at a time, or sooner if the game at fault changes."""
+
+    until: float
+    game: str
+    version: int
+
+
+class _Lane:
+    """The thread of one slot, and what it remembers of being stuck."""
+
+    def __init__(self, follower: Follower, store: EventStore) -> None:
+        self._follower = follower
+        self._store = store
+        self._thread = threading.Thread()
+        self._reason, self._hangs = "", 0
+        self._rest = _Rest(0, "", 0)
+
+    def keep_going(self, is_stuck: bool) -> bool:
+        """Start the thread unless it runs or is resting. Returns whether it runs."""
+        if self._thread.is_alive():
+            return True
+        until, game, version = self._rest
+        if is_stuck and time.monotonic() < until and self._store.version(game) == version:
+            return False
+        self._thread = threading.Thread(target=self._follow, name="projection", daemon=True)
+        self._thread.start()
+        return True
+
+    def _follow(self) -> None:
+        # Redis is away, or another worker has overtaken this one. The next look tries again.
+        with suppress(RedisError):
+            try:
+                while self._follower.step():
+                    pass
+                self._reason, self._hangs = "", 0
+            except Stuck as stuck:
+                self._begin_rest(stuck)
+
+    def _begin_rest(self, stuck: Stuck) -> None:
+        """A hang is costly to try again, so the rest after one doubles each time."""
+        hung, game = stuck.__cause__ is None, stuck.params["game"]
+        seconds = PATIENCE_SECONDS * 2**self._hangs if hung else 1
+        self._hangs += hung
+        self._rest = _Rest(time.monotonic() + seconds, game, self._store.version(game))
+        if self._reason != str(stuck):
+            self._reason = str(stuck)
+            log.error(stuck, exc_info=stuck.__cause__)
+
+
+class Keeper:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        games = PlayedGames(backend)
+        slots: tuple[SlotName, ...] = ("served", "building")
+        self._lanes = {
+            (name, slot): _Lane(Follower(backend, games, projection, slot), backend.store)
+            for name, projection in backend.plugins.projections.items()
+            for slot in slots
+        }
+
+    def take_a_shift(self) -> None:
+        """Tend the projections until all is quiet or the shift is over, and hand on what is left.
+
+        A thread that is still at work goes on without the job.
+        """
+        began = busy = time.monotonic()
+        while time.monotonic() < min(began + SHIFT_SECONDS, busy + QUIET_SECONDS):
+            if self.tend():
+                busy = time.monotonic()
+            time.sleep(REST_SECONDS)
+        keepers = self._backend.queues.keepers
+        keepers.allow_another()
+        if lagging(self._backend, or_stuck=False):
+            keepers.send()
+
+    def tend(self) -> bool:
+        """Set to work on whatever lags and is this worker's. Returns whether any work goes on."""
+        roster = self._backend.roster
+        newest = roster.newest_projections()
+        mine = [name for name, edition in roster.me.projections.items() if edition == newest[name]]
+        heads = heads_of(self._backend.redis, mine)
+        running = [
+            self._lanes[name, slot].keep_going(is_stuck=bool(head and head.stuck))
+            for name in mine
+            for slot, head in self._due(name, heads[name]).items()
+        ]
+        return any(running)
+
+    def _due(self, name: str, heads: Heads) -> dict[SlotName, Head | None]:
+        """Return the slots that have work to do, after beginning or dropping a rebuild."""
+        edition = self._backend.roster.me.projections[name]
+        served, building = (
+            head if head and head.edition == edition else None
+            for head in (heads.served, heads.building)
+        )
+        if not served and not building:
+            begin_building(self._backend, name, edition)
+        elif heads.building and not building:
+            Slot(self._backend.redis, name, "building").drop()
+        due: dict[SlotName, Head | None] = {}
+        if served and served.taken < heads.appends:
+            due["served"] = served
+        if building or not served:
+            due["building"] = building
+        return due
+
+
+@cache
+def keeper_of(backend: Backend) -> Keeper:
+    return Keeper(backend)

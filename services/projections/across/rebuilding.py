@@ -1,0 +1,55 @@
+"""Rebuilding one projection beside the one that is served."""
+
+import time
+
+from rq import Worker
+
+from scorelog.domain.errors import Unavailable
+from scorelog.domain.messages import Value
+from scorelog.services.backend import Backend
+from scorelog.services.jobs.roster import Edition
+from scorelog.services.projections.across.reports import edition_of
+from scorelog.services.projections.across.store import Head, Slot, heads_of, stored_projections
+from scorelog.services.projections.across.watchdog import Stuck
+from scorelog.services.projections.replay import Progress
+
+WORKER_PATIENCE_SECONDS = 15
+
+
+class Rebuilt(Value):
+    projection: str
+    keys: int
+
+
+def begin_building(backend: Backend, name: str, edition: Edition) -> None:
+    head = Head(edition=edition, began_at=backend.store.feed_head())
+    Slot(backend.redis, name, "building").begin(head)
+
+
+def rebuild(backend: Backend, name: str, progress: Progress) -> Rebuilt:
+    """Begin a rebuild, and wait while the projections' own workers do it."""
+    begin_building(backend, name, edition_of(backend, name))
+    deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
+    while True:
+        heads = heads_of(backend.redis, [name])[name]
+        if heads.building is None:
+            return Rebuilt(projection=name, keys=heads.keys)
+        if heads.building.stuck:
+            raise Stuck(heads.building.stuck, projection=name, game=heads.building.stuck_on)
+        edition_of(backend, name)  # The last worker that has it may be gone.
+        if time.monotonic() > deadline and not Worker.count(queue=backend.queues.projections):
+            raise Unavailable(
+                "No worker is running. The rebuild waits until one is.", code="no_worker"
+            )
+        backend.queues.keepers.send()
+        progress(heads.building.taken, heads.appends)
+        time.sleep(0.05)
+
+
+def drop_abandoned(backend: Backend) -> None:
+    """Free the projections whose plug-in no process has. They fill again if it comes back."""
+    roster = backend.roster
+    in_use = {name for process in (roster.me, *roster.processes()) for name in process.projections}
+    for name in stored_projections(backend.redis) - in_use:
+        Slot(backend.redis, name, "served").drop()
+        Slot(backend.redis, name, "building").drop()

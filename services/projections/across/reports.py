@@ -1,0 +1,66 @@
+"""How far each projection across games has got."""
+
+import time
+
+from pydantic import Field
+
+from scorelog.domain.errors import NotFound, choose_from
+from scorelog.domain.messages import Value
+from scorelog.services.backend import Backend
+from scorelog.services.jobs.roster import Edition
+from scorelog.services.projections.across.store import Head, Heads, heads_of
+from scorelog.services.store.events import position_of
+
+
+class ProjectionReport(Value):
+    name: str
+    revision: int = Field(description="The one that is served, once any is.")
+    keys: int
+    behind: int = Field(description="How many appends it has still to take in.")
+    lag_seconds: float = Field(description="The age of the oldest of them.")
+    rebuilding: bool
+    stuck: str | None = Field(description="Why it cannot go on, and on which game.")
+
+
+def edition_of(backend: Backend, name: str) -> Edition:
+    editions = backend.roster.newest_projections()
+    if name not in editions:
+        detail = f'There is no projection "{name:.80}". {choose_from(name, editions)}'
+        raise NotFound(detail, code="no_such_projection", given=name[:80], known=list(editions))
+    return editions[name]
+
+
+def current(heads: Heads, edition: Edition) -> Head | None:
+    """Return the head that shows how far an edition has got: the served one, or else the next."""
+    found = (head for head in (heads.served, heads.building) if head and head.edition == edition)
+    return next(found, None)
+
+
+def reports(backend: Backend) -> list[ProjectionReport]:
+    editions = backend.roster.newest_projections()
+    found = heads_of(backend.redis, list(editions))
+    return [_report(backend, name, editions[name], heads) for name, heads in found.items()]
+
+
+def lagging(backend: Backend, *, or_stuck: bool = True) -> bool:
+    return any(
+        (report.behind or report.rebuilding) and (or_stuck or not report.stuck)
+        for report in reports(backend)
+    )
+
+
+def _report(backend: Backend, name: str, edition: Edition, heads: Heads) -> ProjectionReport:
+    head = current(heads, edition)
+    behind = heads.appends - (head.taken if head else 0)
+    is_served = head is not None and head is heads.served
+    oldest = backend.store.feed(f"({head.cursor if head else '0-0'}", count=1) if behind else []
+    return ProjectionReport(
+        name=name,
+        revision=(heads.served.edition if heads.served else edition).revision,
+        keys=heads.keys,
+        # Until it is served, none of what was taken in shows.
+        behind=max(behind, 0 if is_served else 1),
+        lag_seconds=max(0, time.time() - position_of(oldest[0].cursor)[0] / 1e3) if oldest else 0,
+        rebuilding=heads.building is not None or not is_served,
+        stuck=(head and head.stuck) or (heads.building and heads.building.stuck),
+    )

@@ -1,0 +1,103 @@
+"""Checking the projections across games against the events, while play goes on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from scorelog.domain.projection import PlayedGame, Projection
+from scorelog.services.backend import Backend
+from scorelog.services.backup.checking import Verdict
+from scorelog.services.projections.across.following import GAMES_A_STEP
+from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.store import Entry, Head, Part, Slot
+from scorelog.services.projections.across.watchdog import Stuck, Watchdog
+from scorelog.services.projections.replay import Progress, batches
+
+
+def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -> None:
+    """Each value must be the fold of its parts, and each game's parts what it contributes."""
+    checks = []
+    for name in backend.roster.newest_projections():
+        slot = Slot(backend.redis, name, "served")
+        head, building = slot.head(), Slot(backend.redis, name, "building").head()
+        if stuck := (head and head.stuck) or (building and building.stuck):
+            verdict.object(stuck)
+        elif head and head.edition == backend.roster.me.projections.get(name):
+            checks.append(_Check(backend.plugins.projections[name], slot, head))
+        else:
+            verdict.notes.append(
+                f'The projection "{name}" was not checked: it is being filled, '
+                "or this worker lacks its plug-in."
+            )
+    games, streams = PlayedGames(backend), backend.store.streams()
+    for check in checks:
+        check.take_values()
+    # A batch at a time for all of them, so that each game is folded once.
+    for number, batch in enumerate(batches(streams, GAMES_A_STEP)):
+        for check in checks:
+            check.take_games(batch, games.read_by(check.projection, batch))
+        progress(number * GAMES_A_STEP, len(streams))
+    for check in checks:
+        later = backend.store.feed_after(check.head.cursor, backend.store.feed_head())
+        if problem := check.problem(played_since={pointer.stream for pointer in later}):
+            verdict.object(problem)
+        verdict.projections += 1
+
+
+class _Check:
+    def __init__(self, projection: Projection, slot: Slot, head: Head) -> None:
+        self.projection, self.head = projection, head
+        self._slot = slot
+        self._watchdog = Watchdog(projection)
+        self._stuck: str | None = None
+        self._wrong_keys: list[str] = []
+        self._wrong_games: set[str] = set()
+        self._counted: defaultdict[str, set[int]] = defaultdict(set)
+        """For each game, the hashes of its parts that the values hold."""
+
+    def take_values(self) -> None:
+        for entries in self._pages():
+            for part in (part for entry in entries.values() for part in entry.parts):
+                self._counted[part.game].add(hash(part))
+            self._watched(partial(self._compare_values, entries))
+
+    def take_games(self, streams: Sequence[str], games: dict[str, PlayedGame]) -> None:
+        self._watched(partial(self._compare_parts, self._slot.parts_by_game(streams), games))
+
+    def problem(self, played_since: set[str]) -> str | None:
+        """A game that was played on since the checkpoint may differ for no fault of the store."""
+        if self._stuck:
+            return self._stuck
+        name = self.projection.name
+        games = sorted({*self._wrong_games, *self._counted} - played_since)
+        places = [*(f'key "{k}"' for k in self._wrong_keys), *(f'game "{g}"' for g in games)]
+        if not places:
+            return None
+        return (
+            f'The projection "{name}" differs from its events, at the {places[0]}. '
+            f"`scorelog replay --projection {name}` mends it."
+        )
+
+    def _pages(self) -> Iterator[dict[str, Entry]]:
+        keys = self._slot.keys(None, 100)
+        while keys:
+            yield self._slot.entries(keys)
+            keys = self._slot.keys(keys[-1], 100)
+
+    def _compare_values(self, entries: dict[str, Entry]) -> None:
+        for key, (parts, folded) in entries.items():
+            if folded != (self._watchdog.fold(parts) if parts else None):
+                self._wrong_keys.append(key)
+
+    def _compare_parts(self, stored: dict[str, set[Part]], games: dict[str, PlayedGame]) -> None:
+        for stream, parts in stored.items():
+            true = self._watchdog.parts_of(games[stream]) if stream in games else set()
+            if (parts, self._counted.pop(stream, set())) != (true, set(map(hash, true))):
+                self._wrong_games.add(stream)
+
+    def _watched(self, work: Callable[[], None]) -> None:
+        try:
+            if not self._stuck:
+                self._watchdog.run(work)
+        except Stuck as stuck:
+            self._stuck = str(stuck)

@@ -1,0 +1,168 @@
+"""From stored records to a game's state. Writers, workers and time travel all fold this way."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from scorelog.domain.errors import NotFound, Unreadable
+from scorelog.domain.game import Fact, Game
+from scorelog.domain.history import History
+from scorelog.domain.messages import Opened, describe
+from scorelog.services.plugins import INSTALLED, Plugins
+from scorelog.services.store.events import EventStore
+from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by
+
+
+class Checkpoint(NamedTuple):
+    """A game's state at one event. The hash shows whether the stream still has that event."""
+
+    stream: str
+    game: Game[Any]
+    opened_at: str
+    version: int
+    hash: bytes
+    state: Any
+
+
+class Fold:
+    """Takes a stream's records in order, checking the hash chain as it goes."""
+
+    def __init__(
+        self, stream: str, start: Checkpoint | None = None, plugins: Plugins = INSTALLED
+    ) -> None:
+        self.stream = stream
+        self.kind = start.game.kind if start else None
+        """The kind of game, once a sound opening has named it."""
+        self._plugins = plugins
+        self.history = History(start.game, start.state, start.version) if start else None
+        self.opened_at = start.opened_at if start else ""
+        self._hash = start.hash if start else GENESIS
+        self.stuck: str | None = None
+        """Why the fold stopped short, if it did."""
+
+    def take(self, record: Record) -> Fact:
+        try:
+            if chain(self._hash, self.stream, record.version, record.body) != record.hash:
+                raise Unreadable(
+                    "its hash does not follow from its bytes and the event before",
+                    code="wrong_hash",
+                )
+            if self.history:
+                fact = fact_in(record, self.history.game)
+                self.history.apply(fact)
+            else:
+                fact = self._open(record)
+        # Damage and bugs in the rules alike must stop this game only.
+        except Exception as error:
+            cause = describe(error.errors()) if isinstance(error, ValidationError) else str(error)
+            raise self._failure(
+                f'Event {record.version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
+            ) from error
+        self._hash = record.hash
+        return fact
+
+    def take_all(self, records: Iterable[Record]) -> "Fold":
+        """As far as it goes. An event is never skipped."""
+        try:
+            for record in records:
+                self.take(record)
+        except Unreadable as error:
+            self.stuck = str(error)
+        return self
+
+    @property
+    def lacks_plugin(self) -> bool:
+        return self.kind is not None and self.kind not in self._plugins.kinds
+
+    @property
+    def reached(self) -> Checkpoint | None:
+        if not (history := self.history):
+            return None
+        return Checkpoint(
+            self.stream, history.game, self.opened_at, history.version, self._hash, history.state
+        )
+
+    def checkpoint(self) -> Checkpoint:
+        """Where the fold stands, provided that it found the game and got through."""
+        if self.stuck:
+            raise self._failure(self.stuck)
+        if not (reached := self.reached):
+            raise no_such_game(self.stream)
+        return reached
+
+    def _failure(self, reason: str) -> Unreadable:
+        if self.lacks_plugin:
+            return Unreadable(reason, code="plugin_missing", game=self.stream, kind=self.kind)
+        return Unreadable(reason, code="game_stuck", game=self.stream)
+
+    def _open(self, record: Record) -> Fact:
+        kind = kind_opened_by(record)
+        if record.version != 1 or kind is None:
+            raise Unreadable("it does not open a game", code="not_an_opening")
+        self.kind, self.opened_at = kind, record.fields()["at"]
+        if self.lacks_plugin:
+            raise Unreadable(
+                f'no plug-in brings its kind of game, "{kind}". The events are safe, and the '
+                "game comes back with the plug-in",
+                code="plugin_missing",
+                kind=kind,
+            )
+        game = self._plugins.kinds[kind]
+        fact = fact_in(record, game)
+        assert isinstance(fact.event, Opened), "it is not an opening"
+        self.history = History.begin(game, fact.event)
+        return fact
+
+
+def no_such_game(stream: str) -> NotFound:
+    return NotFound(f'There is no game "{stream}".', code="no_such_game", game=stream)
+
+
+def no_such_player(stream: str) -> NotFound:
+    id = stream.removeprefix(PLAYER_PREFIX)
+    return NotFound(f'There is no player "{id}".', code="no_such_player", player=id)
+
+
+def catch_up(store: EventStore, starts: Mapping[str, Checkpoint | None]) -> Iterator[Fold]:
+    """Fold each stream to its end, from its checkpoint if that will do, or else from the start.
+
+    A checkpoint will not do if the stream was rewound, or an undo reaches behind it.
+    """
+    firsts = {stream: start.version if start else 1 for stream, start in starts.items()}
+    for (stream, start), records in zip(starts.items(), store.read_tails(firsts), strict=True):
+        if start:
+            known = next(records, None)
+            if known and known.hash == start.hash:
+                fold = Fold(stream, start).take_all(records)
+                if not fold.stuck:
+                    yield fold
+                    continue
+            records = store.read(stream)
+        yield Fold(stream, None, store.plugins).take_all(records)
+
+
+def fold_to(store: EventStore, stream: str, version: int) -> Fold:
+    fold = Fold(stream, None, store.plugins).take_all(store.read(stream, last=version))
+    reached = fold.checkpoint().version
+    if reached != version:
+        raise NotFound(
+            f'The game "{stream}" has no version {version}; its latest is {reached}.',
+            code="no_such_version",
+            game=stream,
+            version=version,
+            current=reached,
+        )
+    return fold
+
+
+def facts_of(store: EventStore, stream: str, kind: str) -> list[Fact]:
+    """Every event of a game that must be of one kind."""
+    fold = Fold(stream, None, store.plugins)
+    facts = [fold.take(record) for record in store.read(stream)]
+    if fold.checkpoint().game.kind != kind:
+        raise NotFound(
+            f'"{stream}" is not a {kind} game.', code="wrong_kind", game=stream, expected=kind
+        )
+    return facts

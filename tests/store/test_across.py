@@ -1,0 +1,267 @@
+"""Projections across games, as workers keep them."""
+
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import given as for_all
+from hypothesis import settings
+from redis import WatchError
+
+from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.projection import Projection
+from scorelog.domain.testing import project
+from scorelog.services.jobs import queues
+from scorelog.services.plugins import Plugin
+from scorelog.services.projections.across import following, watchdog
+from scorelog.services.projections.across.following import Follower
+from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.keeper import keeper_of
+from scorelog.services.projections.across.rebuilding import begin_building
+from scorelog.services.projections.across.store import Slot, stored_projections
+from scorelog.workers.sweeper import sweep
+from tests.support.coin import SIXES
+from tests.support.processes import eventually
+from tests.support.stories import GAMES, UNDO, given, match, points, roll
+from tests.support.strategies import command_for, opening_for, randoms
+
+SHAKER = {"kind": "dice"}
+# Its values change with any part, and with the order of the parts.
+SUMMARIES = Projection(
+    name="summaries",
+    kinds=None,
+    contribute=lambda game: dict.fromkeys(
+        [game.kind, str(len(game.events) % 3)], game.view.summary
+    ),
+    initial=[],
+    evolve=lambda summaries, summary: [*summaries, summary],
+)
+
+
+def having(store, *projections):
+    return store.with_plugins(extra=Plugin(projections=projections))
+
+
+def opening_with_no_chance(kind, random):
+    if kind == "tennis":
+        date = random.choice([None, "2024-05-01", "2024-05-02"])
+        players = random.sample(["Ann", "Bea", "Cy"], 2)
+        return match(random.choice(["GAME", "SET3-S:TB3"]), players=players, date=date)
+    return opening_for(kind, random) | ({"dice": "manual"} if kind == "yahtzee" else {})
+
+
+@settings(max_examples=8)
+@for_all(random=randoms)
+def test_every_projection_equals_a_fresh_fold_after_any_play(store, random, monkeypatch):
+    monkeypatch.setattr(following, "GAMES_A_STEP", random.choice([1, 3, 128]))
+    store.redis.flushdb()
+    worker, stories = having(store, SIXES, SUMMARIES), {}
+    projections = worker.backend.plugins.projections
+    for _ in range(120):
+        if not stories or random.random() < 0.06:
+            opening = opening_with_no_chance(random.choice(["tennis", *GAMES]), random)
+            stories[worker.open(opening)["id"]] = given(opening)
+        id, story = random.choice(list(stories.items()))
+        batch = [command_for(story.game.kind, random) for _ in range(random.choice([1, 1, 4]))]
+        with suppress(Malformed, Refused):
+            if {"type": "roll"} not in batch:
+                worker.submit(id, batch)
+                story.when(batch)
+        if random.random() < 0.03:
+            name = random.choice(list(projections))
+            begin_building(worker.backend, name, worker.backend.roster.me.projections[name])
+        if random.random() < 0.1:
+            worker.work()
+        if random.random() < 0.1:
+            worker.keep_projections()
+    worker.keep_projections()
+    for name, projection in projections.items():
+        assert worker.values(name) == project(projection, *stories.values())
+    worker.work()
+    assert worker.run({"type": "verify"})["problems"] == []
+
+
+def test_a_new_projection_counts_the_old_rolls_and_an_undo_takes_its_sixes_away(store):
+    store.open(SHAKER, id="d", commands=[roll("66612")])
+    store.submit("d", roll("61234"))
+    worker = having(store, SIXES)
+    assert (worker.report("sixes").behind, worker.report("sixes").rebuilding) == (2, True)
+    sweep(worker.backend)
+    worker.work(queues.PROJECTIONS)
+    assert (worker.values("sixes"), worker.report("sixes").behind) == ({"all": 4}, 0)
+    worker.submit("d", UNDO)
+    worker.work()
+    worker.work(queues.PROJECTIONS)
+    assert worker.values("sixes") == {"all": 3}
+
+
+def test_a_key_goes_with_its_last_part(store):
+    store.open(match("GAME"), id="m", commands=points("1111"))
+    store.keep_projections()
+    assert store.report("careers").keys == 2
+    store.submit("m", UNDO)
+    store.keep_projections()
+    assert (store.values("careers"), store.report("careers").keys) == ({}, 0)
+
+
+def test_a_last_part_costs_one_evolve_and_an_unchanged_one_none(store):
+    calls = []
+    worker = having(store, replace(SIXES, evolve=lambda total, part: calls.append(part) or total))
+    for id in "abc":
+        store.open(SHAKER, id=id, commands=[roll("61234")])
+        worker.keep_projections()
+    store.submit("a", roll("12345"))
+    worker.keep_projections()
+    assert calls == [1, 1, 1]
+
+
+@pytest.mark.parametrize("revision", [2, 0])
+def test_another_revision_is_built_beside_the_served_one_and_rebuilds_no_other(store, revision):
+    store.open(SHAKER, commands=[roll("66612")])
+    having(store, SIXES).keep_projections()
+    careers = Slot(store.redis, "careers", "served").head()
+    may_go_on = threading.Event()
+    doubled = replace(SIXES, revision=revision, view=lambda total: may_go_on.wait() and 2 * total)
+    worker = having(store, doubled)
+    keeper_of(worker.backend).tend()
+    assert (worker.values("sixes"), worker.report("sixes").revision) == ({"all": 3}, 1)
+    may_go_on.set()
+    worker.keep_projections()
+    assert (worker.values("sixes"), worker.report("sixes").revision) == ({"all": 6}, revision)
+    assert Slot(store.redis, "careers", "served").head() == careers
+
+
+def test_a_worker_leaves_a_projection_to_one_with_a_newer_revision(store):
+    store.open(SHAKER, id="d", commands=[roll("66612")])
+    old, new = having(store, SIXES), having(store, replace(SIXES, revision=2, initial=100))
+    with new.backend.roster.present("worker"):
+        new.keep_projections()
+        store.submit("d", roll("61234"))
+        old.keep_projections()
+        assert (old.values("sixes"), old.report("sixes").behind) == ({"all": 103}, 1)
+        store.run({"type": "replay"})
+        new.keep_projections()
+    assert old.values("sixes") == {"all": 104}
+
+
+def test_a_replay_frees_a_projection_that_nobody_has(store):
+    having(store, SIXES).keep_projections()
+    store.run({"type": "replay"})
+    assert stored_projections(store.redis) == {"careers", "head-to-head"}
+
+
+def test_a_worker_that_was_overtaken_changes_nothing(store):
+    fast = having(store, SIXES)
+    fast.keep_projections()
+    store.open(SHAKER, id="d", commands=[roll("66612")])
+
+    def overtaken(game):
+        store.submit("d", UNDO)
+        fast.keep_projections()
+        return SIXES.contribute(game)
+
+    slow = replace(SIXES, contribute=overtaken)
+    with pytest.raises(WatchError):
+        Follower(fast.backend, PlayedGames(fast.backend), slow, "served").step()
+    assert fast.values("sixes") == {"all": 0}
+
+
+def spin():
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("piece", "fault", "because"),
+    [
+        ("contribute", lambda: 1 / 0, "it raised ZeroDivisionError: division by zero"),
+        ("contribute", lambda: {"all": {1}}, "contribute gave what cannot be stored"),
+        ("contribute", spin, "did not finish within 0.5 seconds"),
+        ("contribute", lambda: threading.Event().wait(30), "did not finish"),
+        ("evolve", sys.exit, "it raised SystemExit"),
+        ("evolve", lambda: float("inf"), "evolve gave what cannot be stored"),
+        ("evolve", spin, "did not finish"),
+    ],
+)
+def test_a_faulty_projection_stalls_alone_names_the_game_and_recovers(
+    store, monkeypatch, piece, fault, because
+):
+    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.5)
+    pieces = {
+        "contribute": lambda game: (
+            fault() if game.view.dice == (6,) * 5 else SIXES.contribute(game)
+        ),
+        "evolve": lambda total, part: fault() if part == 5 else total + part,
+    }
+    worker = having(store, SIXES, replace(SIXES, name="faulty", **{piece: pieces[piece]}))
+    store.open(SHAKER, id="good", commands=[roll("61234")])
+    worker.keep_projections()
+    store.open(SHAKER, id="bad", commands=[roll("66666")])
+    worker.keep_projections()
+
+    stuck = worker.report("faulty")
+    assert stuck.stuck.startswith('The projection "faulty" is stuck on the game "bad": ')
+    assert because in stuck.stuck
+    assert (stuck.behind, worker.values("faulty"), worker.values("sixes")) == (
+        1,
+        {"all": 1},
+        {"all": 6},
+    )
+    worker.work()
+    assert worker.run({"type": "verify"})["problems"] == [stuck.stuck]
+
+    store.submit("bad", UNDO)
+    worker.keep_projections()
+    assert (worker.report("faulty").stuck, worker.report("faulty").behind) == (None, 0)
+
+
+def test_a_damaged_game_stalls_no_projection(store):
+    for id in ("bad", "good"):
+        store.open(SHAKER, id=id, commands=[roll("61234"), roll("66666")])
+    store.rewrite("bad", lambda entries: entries[3].update(e=b"junk"))
+    worker = having(store, SIXES)
+    worker.keep_projections()
+    assert worker.values("sixes") == {"all": 7}
+
+
+@pytest.mark.parametrize(
+    ("damage", "place"),
+    [
+        (lambda redis, at: redis.hset(at + "shown", "all", 9), 'key "all"'),
+        (lambda redis, at: redis.hset(at + "values", "all", 9), 'key "all"'),
+        (lambda redis, at: redis.zpopmin(at + "parts"), 'key "all"'),
+        (lambda redis, at: redis.delete(at + "keys"), 'game "a"'),
+        (lambda redis, at: redis.hdel(at + "games", "b"), 'game "b"'),
+    ],
+    ids=["shown", "values", "parts", "keys", "games"],
+)
+def test_verify_finds_a_wrong_projection_and_a_rebuild_mends_it(store, damage, place):
+    worker = having(store, SIXES)
+    for id in "ab":
+        store.open(SHAKER, id=id, commands=[roll("66612")])
+    worker.work()
+    worker.keep_projections()
+    assert worker.run({"type": "verify"})["projections"] == 3
+    damage(store.redis, "scorelog:projection:sixes:served:")
+    [problem] = worker.run({"type": "verify"})["problems"]
+    assert f'"sixes" differs from its events, at the {place}' in problem
+
+    with ThreadPoolExecutor() as threads:
+        rebuilt = threads.submit(worker.run, {"type": "replay", "projection": "sixes"})
+        eventually(lambda: worker.keep_projections() or rebuilt.done())
+    assert rebuilt.result() == {"projection": "sixes", "keys": 1}
+    assert (worker.values("sixes"), worker.run({"type": "verify"})["ok"]) == ({"all": 6}, True)
+
+
+def test_verify_notices_code_that_changed_with_no_new_revision_but_not_a_lag(store):
+    worker = having(store, SIXES)
+    store.open(SHAKER, id="d", commands=[roll("66612")])
+    worker.work()
+    worker.keep_projections()
+    changed = having(store, replace(SIXES, contribute=lambda game: {"all": 0}))
+    assert 'game "d"' in changed.run({"type": "verify"})["problems"][0]
+    store.submit("d", roll("66666"))
+    assert worker.run({"type": "verify"})["ok"]

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import bulk, commands, games, live, matches
+from benchmarks import across, bulk, commands, games, live, matches
 from benchmarks.figures import row
 
 BENCHMARKS = {
@@ -12,7 +12,7 @@ BENCHMARKS = {
     for benchmark in (
         *(commands.append, commands.http, bulk.import_and_replay, bulk.live_memory),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
-        *(games.poker, games.yahtzee),
+        *(across.projections, games.poker, games.yahtzee),
     )
 }
 

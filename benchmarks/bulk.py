@@ -1,6 +1,5 @@
 """Whole files: import, replay, memory, and what happens at ten times the size."""
 
-import io
 import subprocess
 from collections.abc import Iterator
 from functools import partial
@@ -9,21 +8,22 @@ from statistics import median
 
 from benchmarks.figures import Figure, seconds
 from benchmarks.load import rate, request
-from benchmarks.matches import as_json, matches, pbp_file
+from benchmarks.matches import as_json, count_events, matches, pbp_file
 from benchmarks.peer import Match, Peer, peer_at
-from benchmarks.stacks import port_of, stack
+from benchmarks.stacks import await_projections, import_matches, port_of, stack
 from scorelog.services.importers.findings import Found
 from tests.support.files import findings
-from tests.support.processes import SCORELOG, Process, RedisServer, Service, eventually
+from tests.support.processes import SCORELOG, Process, RedisServer, eventually
 
 REPLAY = {"type": "replay"}
 
 
 def import_and_replay(folder: Path) -> Iterator[Figure]:
-    events = _events()
+    events = count_events()
     with stack(folder) as (redis, service):
         empty = _memory(redis)
-        imported = events / seconds(partial(_import, service, 1))
+        imported = events / seconds(partial(import_matches, service, 1))
+        await_projections(service)
         per_event = (_memory(redis) - empty) / events
         replayed = events / seconds(partial(service.client.run, REPLAY))
         with Process([SCORELOG, "worker", "--redis", redis.url], stdout=subprocess.DEVNULL):
@@ -54,6 +54,7 @@ def live_memory(folder: Path) -> Iterator[Figure]:
         ]
         rate(port_of(service), scripts)
         service.settle()
+        await_projections(service)
         redis.client.client_kill_filter(_type="normal")
         used = _memory(redis) - empty
     yield Figure("Redis memory, scored live, bytes an event", used / sum(map(len, scripts)))
@@ -64,13 +65,14 @@ def growth(folder: Path) -> Iterator[Figure]:
     with stack(folder / "small") as (_, small), stack(folder / "large") as (_, large):
         sizes = {small: 1, large: 10}
         for name, work in (
-            ("import", _import),
+            ("import", import_matches),
             ("replay", lambda service, _: service.client.run(REPLAY)),
         ):
-            one, ten = (
-                seconds(partial(work, service, copies)) / copies
-                for service, copies in sizes.items()
-            )
+            taken = []
+            for service, copies in sizes.items():
+                taken.append(seconds(partial(work, service, copies)) / copies)
+                await_projections(service)
+            one, ten = taken
             yield Figure(
                 f"Ten times the store: {name}, times the time an event", ten / one, at_most=1.2
             )
@@ -94,17 +96,6 @@ def growth(folder: Path) -> Iterator[Figure]:
         yield Figure(
             "Ten times the store: largest process, MB", max(_peak(p.pid) for p in own), at_most=300
         )
-
-
-def _events() -> int:
-    return sum(len(found.commands) + 1 for found in matches())
-
-
-def _import(service: Service, copies: int) -> None:
-    upload = service.client.upload(io.BytesIO(pbp_file(copies)))
-    records = service.client.run({"type": "import", "upload": upload})["records"]
-    assert sum(record.get("version", 0) for record in records) == copies * _events()
-    assert service.client.status()["unfolded_games"] == 0
 
 
 def _peer_import(peer: Peer) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import resource
+import secrets
 import subprocess
 import sys
 import time
@@ -28,7 +29,7 @@ rq.SimpleWorker(["bare"], connection=connection, serializer="json").work(logging
 
 def delay(folder: Path) -> Iterator[Figure]:
     with stack(folder) as (redis, service):
-        delays, _ = uvloop.run(_watch(service, games=1, viewers=1, points=150, per_second=20))
+        delays, _ = uvloop.run(watch(service, games=1, viewers=1, points=150, per_second=20))
         floor = _append_and_empty_job(redis)
     yield Figure("Command to live viewer, idle, median ms", median(delays) * 1e3, at_most=25)
     yield Figure("An append and an empty RQ job, median ms", floor * 1e3)
@@ -40,19 +41,20 @@ def crowd(folder: Path) -> Iterator[Figure]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (4_096, hard))
     with stack(folder) as (_, service):
         delays, dropped = uvloop.run(
-            _watch(service, games=100, viewers=10, points=30, per_second=200)
+            watch(service, games=100, viewers=10, points=30, per_second=200)
         )
     name = "1,000 viewers, 100 matches, 200 points/s"
     yield Figure(f"{name}: dropped", dropped, at_most=0)
     yield Figure(f"{name}: 99% within, ms", quantiles(delays, n=100)[-1] * 1e3, at_most=250)
 
 
-async def _watch(
+async def watch(
     service: Service, games: int, viewers: int, points: int, per_second: int
 ) -> tuple[list[float], int]:
     """Each point's delay to each viewer, and how many viewers missed the end."""
     played = [as_json(found) for found in matches() if len(found.commands) >= points][:games]
     for opening, _ in played:
+        opening["id"] = secrets.token_hex(6)
         service.client.open(**opening)
     port, delays, due = port_of(service), [], {}
     ready, finished = asyncio.Barrier(games * viewers + 1), []

@@ -27,6 +27,10 @@ def matches() -> list[Found]:
     return [found for found in findings(pbp_file()) if isinstance(found, Found)]
 
 
+def count_events() -> int:
+    return sum(len(found.commands) + 1 for found in matches())
+
+
 def as_json(found: Found) -> tuple[dict[str, object], list[dict[str, object]]]:
     opening = found.opening.model_dump(mode="json", exclude_none=True) | {"id": found.id}
     return opening, [_point(point) for point in found.commands]

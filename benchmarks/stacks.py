@@ -1,17 +1,20 @@
 """A durable Redis on loopback, with scorelog on it."""
 
+import io
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.processes import RedisServer, Service, eventually
+from benchmarks.matches import count_events, pbp_file
+from tests.support.processes import SCORELOG, RedisServer, Service, eventually
 
 
 @contextmanager
-def stack(folder: Path) -> Iterator[tuple[RedisServer, Service]]:
+def stack(folder: Path, command: Path | str = SCORELOG) -> Iterator[tuple[RedisServer, Service]]:
     with (
         RedisServer(folder / "redis") as redis,
-        Service(folder / "data", "--redis", redis.url) as service,
+        Service(folder / "data", "--redis", redis.url, command=[command]) as service,
     ):
         status = service.client.status
         eventually(lambda: all(queue["workers"] for queue in status()["queues"].values()))
@@ -20,3 +23,16 @@ def stack(folder: Path) -> Iterator[tuple[RedisServer, Service]]:
 
 def port_of(service: Service) -> int:
     return int(service.url.rpartition(":")[2])
+
+
+def import_matches(service: Service, copies: int) -> None:
+    upload = service.client.upload(io.BytesIO(pbp_file(copies)))
+    records = service.client.run({"type": "import", "upload": upload})["records"]
+    assert sum(record.get("version", 0) for record in records) == copies * count_events()
+    assert service.client.status()["unfolded_games"] == 0
+
+
+def await_projections(service: Service) -> None:
+    """So that the next measurement does not share the machine with their catching up."""
+    while any(p["behind"] for p in service.client.status().get("projections", ())):
+        time.sleep(0.05)

@@ -1,0 +1,23 @@
+"""An earlier release, installed beside this one."""
+
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+RELEASE = "47bd644"
+
+
+@cache
+def earlier_scorelog() -> Path:
+    """Return its command. It is installed without its page, under the same pins."""
+    folder = Path("build", f"release-{RELEASE}").absolute()
+    command, source = folder / "venv/bin/scorelog", folder / "source"
+    if not command.exists():
+        source.mkdir(parents=True, exist_ok=True)
+        files = subprocess.check_output(["git", "archive", RELEASE])
+        subprocess.run(["tar", "-x", "--exclude", "web"], input=files, cwd=source, check=True)
+        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+        install = ["install", "--quiet", "--constraint", "constraints.txt", source]
+        subprocess.run([folder / "venv/bin/pip", *install], check=True, capture_output=True)
+    return command

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option, Typer
 
-from scorelog.cli.output import table
+from scorelog.cli.output import compact, table
 from scorelog.cli.session import Session, with_session
 from scorelog.cli.showing import layout_of, show_game
 from scorelog.domain.errors import NotFound, Refused
@@ -47,9 +47,13 @@ def show(
     session: Session,
     game: GameId,
     at: Annotated[int | None, Option(metavar="VERSION", help="As it stood then.")] = None,
+    *,
+    as_of: Annotated[
+        str | None, Option(metavar="TIME", help="Such as 2026-05-23T14:30+02:00. By default UTC.")
+    ] = None,
 ) -> None:
     """Show a game."""
-    session.show(session.client.game(game, at=at), show_game)
+    session.show(session.client.game(game, at=at, as_of=as_of), show_game)
 
 
 @app.command(epilog="Example: scorelog events final")
@@ -57,19 +61,8 @@ def show(
 def events(session: Session, game: GameId) -> None:
     """List a game's events."""
     found = list(session.client.events(game))
-    rows = ([e["version"], e["at"][:19], e["type"], _compact(e["data"])] for e in found)
+    rows = ([e["version"], e["at"][:19], e["type"], compact(e["data"])] for e in found)
     session.show({"items": found}, lambda _: table(["Version", "At (UTC)", "Event", "Data"], rows))
-
-
-@app.command(epilog="Example: scorelog feed --cursor 1798178000000-0.12")
-@with_session
-def feed(
-    session: Session,
-    cursor: Annotated[str | None, Option(help="Start after the event with this cursor.")] = None,
-) -> None:
-    """List every game's events in the order in which they were stored, a line each."""
-    for event in session.client.feed(cursor):
-        session.show(event, lambda e: print(e["cursor"], e["game"], e["type"], _compact(e["data"])))
 
 
 @app.command(epilog="Example: scorelog watch final")
@@ -149,10 +142,6 @@ def _json(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadParameter(f"that is not JSON: {error}.") from None
-
-
-def _compact(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False)
 
 
 def _minute(time: str | None) -> str:

@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 from typer import Exit, Option, Typer
 from typer.main import get_command_name
 
-from scorelog.cli import games, importing, players, querying, serving, upkeep
+from scorelog.cli import following, games, importing, players, querying, serving, upkeep
 from scorelog.cli.session import PluginNames
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.plugins import INSTALLED, VARIABLE, Plugins, unique
@@ -27,7 +27,7 @@ def application(plugins: Plugins) -> Typer:
     )
     app.callback()(scorelog)
     imports = importing.import_commands(plugins)
-    own = [serving.app, games.app, querying.app, imports, upkeep.app, players.app]
+    own = [serving.app, games.app, following.app, querying.app, imports, upkeep.app, players.app]
     brought = plugins.parts("commands", Typer)
     unique("command", brought, _names, [name for commands in own for name in _names(commands)])
     for commands in (*own, *(commands for _, commands in brought)):

@@ -1,5 +1,6 @@
 """Tables and lines for people."""
 
+import json
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -26,3 +27,14 @@ def title(snake_case: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def compact(value: object) -> str:
+    """Return JSON on one line, with anything that a terminal might act on escaped."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(value)
+
+
+def as_text(value: object) -> str:
+    """Return plain text as it is, and anything else as JSON."""
+    return value if isinstance(value, str) and value.isprintable() else compact(value)

@@ -1,12 +1,11 @@
 """`scorelog query`."""
 
-import json
 from collections.abc import Iterator
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from scorelog.cli.output import table
+from scorelog.cli.output import as_text, compact, table
 from scorelog.cli.session import Session, with_session
 
 app = Typer()
@@ -39,41 +38,31 @@ def show_lag(projections: list[dict[str, Any]]) -> None:
     rows = ([p["name"], p["revision"], p["keys"], p["behind"], state(p)] for p in projections)
     table(["Projection", "Revision", "Keys", "Behind", ""], rows)
     for reason in filter(None, (projection["stuck"] for projection in projections)):
-        print(reason)
+        print(as_text(reason))
 
 
 def _show_items(items: list[dict[str, Any]]) -> None:
     if not items:
         print("No game has added to it yet.")
         return
-    table(["Key", "Value"], ([_cell(item["key"]), _json(item["value"])] for item in items))
+    table(["Key", "Value"], ([as_text(item["key"]), compact(item["value"])] for item in items))
 
 
 def _show_value(value: Any) -> None:
     """A list of like objects is a table, and an object is a line for each thing in it."""
     rows = value if isinstance(value, list) else []
     if rows and all(isinstance(row, dict) and row.keys() == rows[0].keys() for row in rows):
-        table([*map(_cell, rows[0])], ([_cell(row[name]) for name in rows[0]] for row in rows))
+        table([*map(as_text, rows[0])], ([as_text(row[name]) for name in rows[0]] for row in rows))
     elif value and isinstance(value, dict):
         table(["", ""], _lines(value, ""))
     else:
-        print(_json(value))
+        print(compact(value))
 
 
 def _lines(value: dict[str, Any], indent: str) -> Iterator[list[str]]:
     for name, item in value.items():
         if item and isinstance(item, dict):
-            yield [indent + _cell(name), ""]
+            yield [indent + as_text(name), ""]
             yield from _lines(item, indent + "  ")
         else:
-            yield [indent + _cell(name), _cell(item)]
-
-
-def _cell(value: object) -> str:
-    """Text is quoted if it holds anything that a terminal might act on."""
-    return value if isinstance(value, str) and value.isprintable() else _json(value)
-
-
-def _json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if text.isprintable() else json.dumps(value)
+            yield [indent + as_text(name), as_text(item)]

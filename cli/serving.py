@@ -1,6 +1,7 @@
 """The commands that keep running: `serve` and `worker`."""
 
 import json
+import logging
 import re
 import socket
 import time
@@ -26,6 +27,14 @@ def serve(
     token: Token = None,
     as_json: AsJson = False,
     plugins: PluginNames = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(
+            envvar="SCORELOG_ALLOW_ORIGIN",
+            metavar="ORIGIN",
+            help="Let this site's pages read the API.",
+        ),
+    ] = None,
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
     from scorelog.cli.stack.running import running
@@ -34,6 +43,7 @@ def serve(
 
     if token and not re.fullmatch(r"[!-~]+", token):
         raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
+    origins = [_origin(given) for given in allow_origin or ()]
     with suppress(KeyboardInterrupt), DataFolder(data) as folder:
         # With a Redis of its own a service stores no games in the folder, so several can share it.
         if not _hold(folder, seconds=0 if redis else 1) and not redis:
@@ -44,7 +54,9 @@ def serve(
                 folder=str(folder.path),
             )
         made = None if token or is_loopback(host) else folder.kept_token()
-        with running(folder, redis, host, port, workers, token=token or made) as stack:
+        with running(
+            folder, redis, host, port, workers, token=token or made, origins=origins
+        ) as stack:
             folder.announce(Address(stack.url, token or made, stack.redis_url))
             redis_url = stack.redis_url and without_password(stack.redis_url)
             where = redis_url if redis else str(folder.path)
@@ -66,10 +78,12 @@ def worker(
     if not redis:
         raise BadParameter("a worker needs the URL of Redis.", param_hint="--redis")
     from scorelog.cli.stack.running import check_plugins, on_given_server, worker_processes
-    from scorelog.services.store.connection import without_password
+    from scorelog.services.store.connection import await_redis, without_password
     from scorelog.workers.worker import queues_unserved_here
 
     check_plugins()
+    if not check:
+        await_redis(redis, logging.warning)
     backend, shown = on_given_server(redis), without_password(redis)
     line = json.dumps({"redis": shown}) if as_json else f"Working for {shown}"
     if check:
@@ -84,6 +98,15 @@ def worker(
     with suppress(KeyboardInterrupt), worker_processes(redis, 1):
         print(line, flush=True)
         _sleep_until_stopped()
+
+
+def _origin(given: str) -> str:
+    """Return it as a browser would send it."""
+    origin = re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", given.lower().rstrip("/"))
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s,*?#]+", origin):
+        detail = f'"{given}" is not an origin, such as http://localhost:5173.'
+        raise BadParameter(detail, param_hint="--allow-origin")
+    return origin
 
 
 def _banner(facts: dict[str, Any]) -> str:

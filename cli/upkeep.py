@@ -11,7 +11,8 @@ from typing import IO, Annotated, Any, cast
 from typer import Argument, Exit, Option, Typer
 
 from scorelog.cli.files import reading, writing
-from scorelog.cli.output import count, table
+from scorelog.cli.following import show_followers
+from scorelog.cli.output import as_text, count, table
 from scorelog.cli.querying import show_lag
 from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.domain.errors import Unreadable
@@ -94,6 +95,15 @@ def status(session: Session) -> None:
     session.show(session.client.status(), _show_status)
 
 
+@app.command(epilog="Example: scorelog cancel job-5f1c0e6b2a9d4c7e8b3a1f20")
+@with_session
+def cancel(session: Session, job: Annotated[str, Argument(metavar="ID")]) -> None:
+    """Stop a long job. `scorelog status` lists those that run or wait."""
+    report = session.client.cancel(job)
+    outcomes = {"finished": "It had finished already.", "started": "It was asked to stop."}
+    session.show(report, lambda _: print(as_text(outcomes.get(report["status"], report["error"]))))
+
+
 @app.command(epilog="Example: scorelog key final")
 @with_session
 def key(session: Session, game: Annotated[str, Argument(metavar="ID")]) -> None:
@@ -144,9 +154,21 @@ def _show_status(status: dict[str, Any]) -> None:
     print(f"{count(status['games'], 'game')}, {count(status['appends'], 'append')}")
     lagging = f"{count(status['unfolded_games'], 'game')}, by {status['lag_seconds']:.1f} s"
     print(f"Lagging: {lagging}" + " (a replay is running)" * status["replaying"])
-    rows = ([name, queue["workers"], queue["waiting"]] for name, queue in status["queues"].items())
-    table(["Queue", "Workers", "Waiting"], rows)
+    rows = (
+        [name, queue["workers"], queue["waiting"], queue.get("failed")]
+        for name, queue in status["queues"].items()
+    )
+    table(["Queue", "Workers", "Waiting", "Failed"], rows)
     show_lag(status.get("projections", []))
+    if followers := status.get("followers"):
+        show_followers(followers)
+    for job in status.get("jobs") or ():
+        print(f"Job {job['id']}: {job['type']}, {job['status']}")
+    for failure in status.get("failures") or ():
+        when = (failure["at"] or "")[:19].replace("T", " ")
+        print(f"Failed at {when} UTC: {as_text(failure['job'])}: {as_text(failure['reason'])}")
+    if status.get("failures", ()) is None and any(q["failed"] for q in status["queues"].values()):
+        print("Give the token to see why jobs have failed.")
     for line in (*(f"Stuck: {reason}" for reason in status["stuck"]), *status["warnings"]):
         print(line)
 

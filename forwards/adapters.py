@@ -19,6 +19,10 @@ from scorelog.plugins.dice import rolls
 from scorelog.plugins.poker import deals
 from scorelog.plugins.tennis import forms as points
 from scorelog.plugins.tennis.point_rows import Lineups
+from scorelog.services.api.events import fields_of
+from scorelog.services.api.feed import FeedEvent
+from scorelog.services.api.schemas import Page
+from scorelog.services.api.service import service_of
 from scorelog.services.api.site import BUNDLE
 from scorelog.services.importers.findings import Finding
 from scorelog.services.importers.forms import Form, findings_in, import_request, known_forms
@@ -27,6 +31,7 @@ from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.plugins import INSTALLED
+from scorelog.services.store import feed
 from scorelog.workers.jobs import allowed_on
 
 app = application(INSTALLED)
@@ -59,6 +64,17 @@ def find_list(text: Text, options: Any) -> ListForm | None:
 def read_text(data: bytes) -> str:
     with text_of(BytesIO(data)) as text:
         return "".join(text.lines())
+
+
+def read_feed(request: Request, cursor: str | None = None, limit: int = 100) -> Page[FeedEvent]:
+    store = service_of(request).backend.store
+    items = [
+        FeedEvent(**fields_of(record), game=stream, kind=kind, cursor=str(at))
+        for at, stream, kind, record in feed.read_feed(
+            store, feed.Cursor.parse(cursor), limit, feed.Filter()
+        ).entries
+    ]
+    return Page(items=items, next=items[-1].cursor if items else None)
 
 
 def read_asset(request: Request, name: str) -> Response:

@@ -16,6 +16,7 @@ from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.projections.store import Projections
 from scorelog.services.store.connection import connect, split_replicas, without_password
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.followers import Followers
 from scorelog.services.store.journal import JournaledStore
 
 
@@ -39,6 +40,10 @@ class Backend:
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.redis, self.plugins)
+
+    @cached_property
+    def followers(self) -> Followers:
+        return Followers(self.redis, self.store, self.folder)
 
     def writer(self) -> Writer:
         return Writer(self.store, self.projections)

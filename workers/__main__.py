@@ -10,6 +10,7 @@ from redis import RedisError
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import on_server
 from scorelog.services.jobs.queues import FOLDS, PROJECTIONS
+from scorelog.services.store.connection import await_redis
 from scorelog.workers.sweeper import start_sweeper
 from scorelog.workers.worker import work
 
@@ -19,7 +20,9 @@ gc.freeze()
 gc.set_threshold(100_000)
 try:
     # The URL may hold a password, which the arguments of a process would show to everyone.
-    backend, queue = on_server(os.environ["SCORELOG_REDIS_URL"]), sys.argv[1]
+    url, queue = os.environ["SCORELOG_REDIS_URL"], sys.argv[1]
+    await_redis(url, logging.warning)
+    backend = on_server(url)
     if queue == FOLDS:
         start_sweeper(backend)
     if queue == PROJECTIONS:

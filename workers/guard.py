@@ -1,11 +1,13 @@
-"""A worker runs scorelog's own jobs and nothing else, whatever a job in its queue names."""
+"""A worker runs scorelog's own jobs and nothing else, and no job can stop it by being odd."""
 
+import inspect
 from typing import Any
 
-from rq.exceptions import DeserializationError
+from redis import Redis
+from rq.exceptions import DeserializationError, NoSuchJobError
 from rq.job import Job
 
-from scorelog.domain.errors import NotAllowed
+from scorelog.domain.errors import Malformed, NotAllowed
 from scorelog.services.jobs import queues
 from scorelog.workers.context import WORKBENCH
 from scorelog.workers.jobs import allowed_on
@@ -20,21 +22,43 @@ _CALLS_OUT = (
 
 class OwnJob(Job):
     _calls_out = False
+    _damage: Exception | None = None
+
+    def __init__(
+        self, id: str | None = None, connection: Redis | None = None, serializer: Any = None
+    ) -> None:
+        """Older clients allow ids such as `court1.point1`, on which this RQ would raise."""
+        super().__init__(None, connection, serializer)
+        self._id = id
 
     def restore(self, raw_data: dict[bytes, bytes]) -> Any:
         """RQ runs callbacks and webhooks even for a job that failed, so they are never loaded."""
         self._calls_out = any(raw_data.get(field) not in (None, b"", b"[]") for field in _CALLS_OUT)
-        return super().restore({k: v for k, v in raw_data.items() if k not in _CALLS_OUT})
+        try:
+            super().restore({k: v for k, v in raw_data.items() if k not in _CALLS_OUT})
+        except NoSuchJobError:
+            raise
+        except Exception as error:
+            self._damage = error
+            origin = raw_data.get(b"origin", b"").decode(errors="replace").encode()
+            super().restore({b"data": raw_data[b"data"], b"origin": origin})
+        if not isinstance(self.meta, dict) or self._unreadable_meta:
+            self.meta, self._unreadable_meta = {}, None
 
     def _deserialize_data(self) -> None:
         try:
             super()._deserialize_data()  # type: ignore[no-untyped-call]
         except DeserializationError:
             raise NotJson(
-                'This job is not JSON. Enqueue it with serializer="json".', code="job_not_json"
+                "This job is not JSON. Enqueue it with serializer=JSONSerializer, "
+                'or from RQ 3 with serializer="json".',
+                code="job_not_json",
             ) from None
 
     def _execute(self) -> Any:
+        if self._damage:
+            detail = f"A field of this job is not as RQ writes it: {self._damage!r}."
+            raise Malformed(detail, code="job_damaged")
         plugins = WORKBENCH.get().backend.plugins
         names = [f"{queues.JOBS}.{name}" for name in allowed_on(self.origin, plugins)]
         if self.instance is not None or self.func_name not in names:
@@ -47,6 +71,11 @@ class OwnJob(Job):
             raise NotAllowed(
                 "scorelog's workers run no callbacks or webhooks.", code="job_calls_out"
             )
+        try:
+            inspect.signature(self.func).bind(*self.args, **self.kwargs)
+        except TypeError as error:
+            detail = f"The arguments do not fit {self.func_name}: {error}."
+            raise Malformed(detail, code="wrong_arguments", job=self.func_name) from None
         return super()._execute()
 
 

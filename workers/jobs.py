@@ -52,17 +52,26 @@ def allowed_on(queue: str, plugins: Plugins) -> list[str]:
 
 
 @_on(queues.COMMANDS)
-def open_game(body: object) -> Any:
-    """Takes the body of `POST /games`, and returns the game. The job's id is the command id."""
+def open_game(body: object, key: str | None = None) -> Any:
+    """Takes the body of `POST /games`, and returns the game.
+
+    `key` is the command id, and otherwise the job's id is. An opening's counts store-wide, so it
+    is made the game's own where the game has an id.
+    """
     backend, writer, job = current()
-    return from_json(writer.reply(writer.write(requests.to_open(body, job.id, backend.plugins))))
+    request = requests.to_open(body, job.id if key is None else key, backend.plugins)
+    if key is not None and isinstance(body, dict) and body.get("id"):
+        request = request._replace(command_id=f"{request.stream}/{key}")
+    return from_json(writer.reply(writer.write(request)))
 
 
 @_on(queues.COMMANDS)
-def submit(game_id: str, command: object, expected_version: int | None = None) -> Any:
-    """Takes a command or a list, and returns the game. The job's id is the command id."""
+def submit(
+    game_id: str, command: object, expected_version: int | None = None, key: str | None = None
+) -> Any:
+    """Takes a command or a list, and returns the game. The command id is `key` or the job's id."""
     _, writer, job = current()
-    request = requests.to_submit(game_id, command, job.id, expected_version)
+    request = requests.to_submit(game_id, command, job.id if key is None else key, expected_version)
     return from_json(writer.reply(writer.write(request)))
 
 
@@ -130,6 +139,7 @@ def __getattr__(name: str) -> Callable[[object], Any]:
         backend, writer, job = current()
         declared = jobs_of(backend.plugins)[name.removeprefix("run_")]
         work = Work(backend, writer, job.id, partial(report_progress, job))
+        work.progress(0, 0)  # It may have been cancelled as it left the queue.
         return declared.run(parse(declared.request, options), work)
 
     run.__name__ = run.__qualname__ = name

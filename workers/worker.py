@@ -12,14 +12,16 @@ from redis import RedisError
 from rq import Queue, SimpleWorker, Worker
 from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
+from rq.worker import WorkerStatus
 
-from scorelog.domain.errors import ScorelogError
-from scorelog.services.api.statuses import as_document
+from scorelog.domain.errors import Crashed
 from scorelog.services.backend import Backend
 from scorelog.services.jobs import queues
+from scorelog.services.jobs.failures import Cancelled, note_failure
 from scorelog.services.jobs.heartbeat import beating
 from scorelog.workers.context import WORKBENCH, Workbench
 from scorelog.workers.guard import OwnJob
+from scorelog.workers.ordered import OrderedQueue
 from scorelog.workers.sweeper import start_sweeper
 
 # How soon a silent Redis is noticed, and roughly how soon a dead worker stops being counted.
@@ -29,6 +31,7 @@ BUSY_TTL_SECONDS = WORKER_TTL_SECONDS + 60
 
 class ScorelogWorker(SimpleWorker):
     max_connection_wait_time = 1.0
+    _next_upkeep = 0.0
 
     def subscribe(self) -> None:
         """RQ's channel for remote control is not used, and would hold up every stop by a second."""
@@ -48,17 +51,37 @@ class ScorelogWorker(SimpleWorker):
         with beats if queue.name == queues.LONG else nullcontext():
             super().execute_job(job, queue)
 
+    def dequeue_job_and_maintain_ttl(
+        self, timeout: int | None, max_idle_time: int | None = None
+    ) -> tuple[Job, Queue] | None:
+        """The commands queue is served from here, and never hands RQ's own loop a job."""
+        if self.queues[0].name != queues.COMMANDS:
+            return super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
+        ordered, burst = OrderedQueue(self, WORKBENCH.get()), timeout is None
+        self.set_state(WorkerStatus.IDLE)
+        with ordered.served():
+            while not self._stop_requested and (ordered.take_a_turn(not burst) or not burst):
+                with suppress(RedisError):
+                    self._look_after_itself(burst)
+        return None
+
+    def _look_after_itself(self, burst: bool) -> None:
+        if time.monotonic() > self._next_upkeep:
+            self._next_upkeep = time.monotonic() + 4
+            self.heartbeat()
+            self.check_for_suspension(burst)
+            if self.should_run_maintenance_tasks:
+                self.run_maintenance_tasks()  # type: ignore[no-untyped-call]
+
     def handle_exception(self, job: Job, *exc_info: Any) -> None:
-        if not isinstance(exc_info[1], ScorelogError):
-            super().handle_exception(job, *exc_info)
+        """`note_failure` does the logging."""
 
     def handle_job_failure(self, job: Job, queue: Queue, *args: Any, **options: Any) -> None:
-        """A refusal is not a bug: its caller gets the reason and the code, not a traceback."""
-        if isinstance(refusal := sys.exception(), ScorelogError):
-            options["exc_string"] = str(refusal)
-            job.meta["problem"] = as_document(refusal)
-            job.save_meta()  # type: ignore[no-untyped-call]
+        error = sys.exception() or Crashed(options.get("exc_string", "The job was lost."))
+        options["exc_string"] = note_failure(job, error, self.connection)
         super().handle_job_failure(job, queue, *args, **options)
+        if isinstance(error, Cancelled):
+            queue.failed_job_registry.remove(job)
 
 
 class ThreadWorker(ScorelogWorker):

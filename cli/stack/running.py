@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
@@ -44,6 +44,7 @@ def running(
     *,
     token: str | None = None,
     in_threads: bool = False,
+    origins: Sequence[str] = (),
 ) -> Iterator[Stack]:
     check_plugins()
     with ExitStack() as exits:
@@ -62,7 +63,7 @@ def running(
             exits.callback(logging.disable)
         if workers:
             _await_projections(backend)
-        exits.enter_context(_api(backend, listener, token))
+        exits.enter_context(_api(backend, listener, token, origins))
         yield Stack(_url_of(listener), redis_url, backend)
 
 
@@ -159,7 +160,9 @@ def _await_projections(backend: Backend) -> None:
 
 
 @contextmanager
-def _api(backend: Backend, listener: socket.socket, token: str | None) -> Iterator[None]:
+def _api(
+    backend: Backend, listener: socket.socket, token: str | None, origins: Sequence[str]
+) -> Iterator[None]:
     # Imported here, so that the workers start meanwhile.
     import uvicorn
 
@@ -167,7 +170,7 @@ def _api(backend: Backend, listener: socket.socket, token: str | None) -> Iterat
     from scorelog.services.api.service import Service
 
     _allow_many_connections()
-    service = Service(backend, token)
+    service = Service(backend, token, origins)
     config = uvicorn.Config(
         create_app(service),
         log_config=None,

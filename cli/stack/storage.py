@@ -14,6 +14,7 @@ from scorelog.cli.stack.folder import DataFolder
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend
+from scorelog.services.store import followers
 from scorelog.services.store.connection import connect
 from scorelog.services.store.journal import load_journal, sync_folder
 
@@ -90,5 +91,6 @@ def _take_over_journal(folder: DataFolder, served: backend.Backend) -> None:
     """The journal stays the truth until it is renamed, so a crash here loses nothing."""
     if folder.journal.exists():
         load_journal(folder.journal, served.store.append)
+        served.followers.load(folder.path / followers.FILE_NAME)
         folder.journal.rename(folder.path / "journal.moved-to-redis.jsonl")
         sync_folder(folder.path)

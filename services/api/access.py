@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+from collections.abc import Sequence
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -14,8 +15,10 @@ from scorelog.services.api.problems import problem
 
 
 class Access:
-    def __init__(self, token: str | None) -> None:
+    def __init__(self, token: str | None, origins: Sequence[str] = ()) -> None:
         self._token = token
+        self.origins = origins
+        """Other sites whose pages may read. `*` is every site."""
 
     @property
     def is_open(self) -> bool:
@@ -28,9 +31,19 @@ class Access:
         digest = hmac.digest(self._token.encode(), f"scorer:{game_id}".encode(), "sha256")
         return base64.urlsafe_b64encode(digest[:18]).decode()
 
+    def allows(self, request: Request, game_id: str | None = None) -> bool:
+        try:
+            self.require(request, game_id)
+        except NotAllowed:
+            return False
+        return True
+
     def require(self, request: Request, game_id: str | None = None) -> None:
         """The token, or for commands to one game that game's scorer key."""
         if self._token is None:
+            if origin := _other_site(request.headers):
+                detail = f"With no token, the page at {origin} may only read. Set one with --token."
+                raise NotAllowed(detail, code="foreign_request")
             return
         needed = "this game's scorer key or the token" if game_id else "the service's token"
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
@@ -52,11 +65,12 @@ class OnlyThisMachine:
     `Origin` shows a request that they make directly, and `Host` one by DNS rebinding.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, origins: Sequence[str] = ()) -> None:
         self._app = app
+        self._origins = origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = _foreign(Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = _foreign(Headers(scope=scope), self._origins) if scope["type"] == "http" else None
         if refusal is None:
             return await self._app(scope, receive, send)
         detail = f"With no token, scorelog answers only this machine, and not the {refusal}."
@@ -70,12 +84,17 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def _foreign(headers: Headers) -> str | None:
-    host, origin = headers.get("host", ""), headers.get("origin")
+def _foreign(headers: Headers, allowed: Sequence[str]) -> str | None:
+    host, origin = headers.get("host", ""), _other_site(headers)
     try:
         local = is_loopback(urlsplit(f"//{host}").hostname or "")
     except ValueError:
         local = False
     if not local:
         return f"Host {host}"
-    return None if origin in (None, f"http://{host}", f"https://{host}") else f"Origin {origin}"
+    return f"Origin {origin}" if origin and {origin, "*"}.isdisjoint(allowed) else None
+
+
+def _other_site(headers: Headers) -> str | None:
+    host, origin = headers.get("host", ""), headers.get("origin")
+    return None if origin in (None, f"http://{host}", f"https://{host}") else origin or "null"

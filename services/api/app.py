@@ -6,11 +6,13 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 
 from scorelog.services.api import (
     backup,
     events,
+    feed,
     games,
     jobs,
     operations,
@@ -19,6 +21,7 @@ from scorelog.services.api import (
     site,
 )
 from scorelog.services.api.access import OnlyThisMachine
+from scorelog.services.api.head import HeadAsGet
 from scorelog.services.api.problems import answer_with_problems
 from scorelog.services.api.schemas import PROBLEMS, add_body_schemas
 from scorelog.services.api.service import Service
@@ -29,7 +32,7 @@ PREFIX = "/api/v1"
 
 def routers_of(plugins: Plugins) -> list[APIRouter]:
     """Return the routers under /api/v1, provided that no plug-in's route hides another."""
-    own = [routes.router for routes in (games, events, players, projections, jobs, backup)]
+    own = [routes.router for routes in (games, events, feed, players, projections, jobs, backup)]
     brought = plugins.parts("routes", APIRouter)
     taken = [name for router in (*own, operations.router) for name in _addresses(router)]
     unique("route", brought, _addresses, taken, pattern=".+")
@@ -69,8 +72,13 @@ def create_app(service: Service) -> FastAPI:
     app.include_router(operations.router)
     app.include_router(site.router)
     app.mount("/assets", site.assets())
+    app.add_middleware(HeadAsGet)
+    if origins := service.access.origins:
+        app.add_middleware(
+            CORSMiddleware, origins, allow_methods=["*"], allow_headers=["*"], expose_headers=["*"]
+        )
     if service.access.is_open:
-        app.add_middleware(OnlyThisMachine)
+        app.add_middleware(OnlyThisMachine, origins)
     answer_with_problems(app)
     add_body_schemas(app)
     return app

@@ -13,6 +13,8 @@ from redis import Redis, RedisError
 from scorelog.services.projections.store import CHANNEL, EVERYTHING
 
 PING_SECONDS = 5
+ANYTHING = ""
+"""Watch this in place of a stream, to hear of every change."""
 
 
 class Changes:
@@ -63,11 +65,19 @@ class Changes:
                     self._announce(message["data"].decode())
 
     def _announce(self, stream: str) -> None:
-        if stream == EVERYTHING or stream in self._watchers:
+        if stream == EVERYTHING or stream in self._watchers or ANYTHING in self._watchers:
             with suppress(RuntimeError):  # The loop has ended.
                 self._loop.call_soon_threadsafe(self._wake, stream)
 
     def _wake(self, stream: str) -> None:
-        for name in list(self._watchers) if stream == EVERYTHING else [stream]:
+        for name in list(self._watchers) if stream == EVERYTHING else [stream, ANYTHING]:
             for changed in self._watchers.get(name, ()):
                 changed.set()
+
+
+async def next_change(changed: asyncio.Event, seconds: float) -> None:
+    """Wait for a signal, or for that long."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await changed.wait()
+    changed.clear()

@@ -2,18 +2,16 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Collection
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
-from fastapi.sse import EventSourceResponse
 from pydantic_core import from_json, to_json
-from redis import RedisError
 
-from scorelog.domain.errors import Malformed, NotFound, Unavailable, choose_from
-from scorelog.services import limits
+from scorelog.domain.errors import Malformed, NotFound, choose_from
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
+from scorelog.services.api.live import GIVES_EVENTS, live_reply
 from scorelog.services.api.schemas import (
     IDEMPOTENCY_KEY,
     Game,
@@ -26,7 +24,7 @@ from scorelog.services.api.schemas import (
 from scorelog.services.api.service import Service, service_of
 from scorelog.services.commands import requests
 from scorelog.services.projections.documents import document, game_list
-from scorelog.services.store.folding import fold_to, no_such_game
+from scorelog.services.store.folding import fold_to, fold_until, no_such_game
 
 KEEP_ALIVE_SECONDS = 15
 
@@ -41,12 +39,33 @@ def stream_of_game(game_id: str) -> str:
     return game_id
 
 
+def require_kind(kind: str | None, kinds: Collection[str]) -> None:
+    if kind and kind not in kinds:
+        raise Malformed(
+            f'"{kind}" is not a game. {choose_from(kind, kinds)}',
+            code="unknown_kind",
+            given=kind,
+            known=list(kinds),
+        )
+
+
 @router.get("/games/{id}", response_model=Game)
 async def read_game(
-    request: Request, id: str, min_version: Version = None, at: Version = None
+    request: Request,
+    id: str,
+    min_version: Version = None,
+    at: Version = None,
+    as_of: Annotated[datetime | None, Query(description="With no offset it is UTC.")] = None,
 ) -> Response:
-    """The projection. `min_version` waits for it; `at` gives the game as it stood."""
+    """The view. `min_version` waits for it; `at` and `as_of` give the game as it stood."""
     service, stream = service_of(request), stream_of_game(id)
+    if as_of is not None:
+        if at is not None:
+            raise Malformed(
+                "Give a version as at or a time as as_of, not both.", code="at_and_as_of"
+            )
+        fold = await asyncio.to_thread(fold_until, service.backend.store, stream, as_of)
+        return json_reply(document(fold.checkpoint()))
     if at is None:
         return json_reply((await service.shown(stream, min_version or 0)).document)
     if at == 0:
@@ -108,49 +127,26 @@ def list_games(
 ) -> Response:
     """Newest first."""
     backend = service_of(request).backend
-    if kind and kind not in (kinds := backend.plugins.games):
-        raise Malformed(
-            f'"{kind}" is not a game. {choose_from(kind, kinds)}',
-            code="unknown_kind",
-            given=kind,
-            known=list(kinds),
-        )
+    require_kind(kind, backend.plugins.games)
     views, more = backend.projections.page(game_list(kind, finished, player), cursor, limit)
     return page_reply((view.document for view in views), more)
 
 
-@router.get(
-    "/games/{id}/live",
-    response_class=Response,
-    responses={200: {"content": {"text/event-stream": {}}}},
-)
+@router.get("/games/{id}/live", **GIVES_EVENTS)
 async def follow_game(
     request: Request, id: str, last_event_id: Annotated[int | None, Header()] = None
 ) -> Response:
     """Server-sent events, a game each. A viewer that falls behind gets the latest."""
     service, stream = service_of(request), stream_of_game(id)
-    if service.viewers >= limits.LIVE_CONNECTIONS:
-        raise Unavailable(
-            f"{limits.LIVE_CONNECTIONS:,} viewers are connected already.",
-            code="too_many_viewers",
-            limit=limits.LIVE_CONNECTIONS,
-        )
     first = await service.shown(stream)
     seen = first.document if first.version == last_event_id else b""
-    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return EventSourceResponse(_events(service, stream, seen), headers=headers)
+    return live_reply(service, _events(service, stream, seen))
 
 
-async def _events(service: Service, stream: str, seen: bytes) -> AsyncIterator[bytes]:
-    service.viewers += 1
-    try:
-        yield b"retry: 1000\n\n"
-        with suppress(RedisError):  # The stream ends, and the viewer connects again.
-            async for shown in service.follow(stream, KEEP_ALIVE_SECONDS):
-                if shown and shown.document != seen:
-                    seen = shown.document
-                    yield b"id: %d\ndata: %s\n\n" % (shown.version, seen)
-                else:
-                    yield b":\n\n"
-    finally:
-        service.viewers -= 1
+async def _events(service: Service, stream: str, seen: bytes) -> AsyncGenerator[bytes, None]:
+    async for shown in service.follow(stream, KEEP_ALIVE_SECONDS):
+        if shown and shown.document != seen:
+            seen = shown.document
+            yield b"id: %d\ndata: %s\n\n" % (shown.version, seen)
+        else:
+            yield b":\n\n"

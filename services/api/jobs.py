@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from scorelog.domain.messages import parse_tagged
 from scorelog.services import limits
 from scorelog.services.api.bodies import chunks, json_body
-from scorelog.services.api.schemas import TAKES_A_FILE, takes
+from scorelog.services.api.schemas import IDEMPOTENCY_KEY, TAKES_A_FILE, takes
 from scorelog.services.api.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.catalogue import jobs_of
-from scorelog.services.jobs.long import JobReport, job_report, require_room, start_job
+from scorelog.services.jobs.long import JobReport, cancel_job, job_report, require_room, start_job
 from scorelog.services.jobs.uploads import Upload
 
 router = APIRouter(tags=["jobs"])
@@ -29,22 +29,30 @@ class Uploaded(BaseModel):
     size: int
 
 
-@router.post("/jobs", status_code=202, openapi_extra=takes("JobRequest", _JOBS))
+@router.post("/jobs", status_code=202, openapi_extra=takes("JobRequest", _JOBS, IDEMPOTENCY_KEY))
 async def create_job(request: Request) -> JobReport:
     service_of(request).access.require(request)
-    return await asyncio.to_thread(_start, service_of(request).backend, await json_body(request))
+    key, body = request.headers.get("idempotency-key"), await json_body(request)
+    return await asyncio.to_thread(_start, service_of(request).backend, body, key)
 
 
-def _start(backend: Backend, body: object) -> JobReport:
+def _start(backend: Backend, body: object, key: str | None) -> JobReport:
     jobs = jobs_of(backend.plugins)
     wanted = parse_tagged({type: job.request for type, job in jobs.items()}, body, "type", "job")
     jobs[wanted.type].check(wanted, backend)  # type: ignore[attr-defined]
-    return start_job(backend.queues.long, wanted)
+    return start_job(backend.queues.long, wanted, key)
 
 
 @router.get("/jobs/{id}")
 def read_job(request: Request, id: str) -> JobReport:
     return job_report(service_of(request).backend.queues.long, id)
+
+
+@router.delete("/jobs/{id}")
+def delete_job(request: Request, id: str) -> JobReport:
+    """Cancels it, and it fails with the code `job_cancelled`. One that has ended stays as it is."""
+    service_of(request).access.require(request)
+    return cancel_job(service_of(request).backend.queues.long, id)
 
 
 @router.post("/uploads", status_code=201, openapi_extra=TAKES_A_FILE)

@@ -2,15 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
 
 from fastapi import Request as HttpRequest
 
 from scorelog.domain.errors import Refused, Unavailable, Unreadable
 from scorelog.services.api.access import Access
 from scorelog.services.api.batcher import Batcher
-from scorelog.services.api.changes import Changes
+from scorelog.services.api.changes import Changes, next_change
 from scorelog.services.backend import Backend
 from scorelog.services.commands.requests import Request
 from scorelog.services.projections.store import Shown
@@ -21,9 +20,11 @@ PATIENCE_SECONDS = 10
 
 
 class Service:
-    def __init__(self, backend: Backend, token: str | None = None) -> None:
+    def __init__(
+        self, backend: Backend, token: str | None = None, origins: Sequence[str] = ()
+    ) -> None:
         self.backend = backend
-        self.access = Access(token)
+        self.access = Access(token, origins)
         self.changes = Changes(backend.redis)
         self.viewers = 0
         self._writer = backend.writer()
@@ -45,7 +46,7 @@ class Service:
                     if min_version > head:
                         head = await asyncio.to_thread(self.backend.store.version, stream)
                     raise _not_there_yet(min_version, head)
-                await _next(changed, deadline - time.monotonic())
+                await next_change(changed, deadline - time.monotonic())
         return found
 
     async def follow(self, stream: str, every: float) -> AsyncIterator[Shown | None]:
@@ -53,7 +54,7 @@ class Service:
         with self.changes.watching(stream) as changed:
             while not self.changes.closed:
                 yield await self._read(stream)
-                await _next(changed, every)
+                await next_change(changed, every)
 
     def _nudge(self, stream: str, min_version: int) -> int:
         """A projection that was deleted is folded again for whoever asks."""
@@ -85,13 +86,6 @@ class Service:
 def service_of(request: HttpRequest) -> Service:
     service: Service = request.app.state.service
     return service
-
-
-async def _next(changed: asyncio.Event, seconds: float) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await changed.wait()
-    changed.clear()
 
 
 def _not_there_yet(wanted: int, head: int) -> Exception:

@@ -9,9 +9,12 @@ from rq import Worker
 
 from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
+from scorelog.services.jobs.failures import Failure, count_failed, latest_failures
+from scorelog.services.jobs.long import JobReport, unfinished_jobs
 from scorelog.services.projections.across.reports import ProjectionReport, reports
 from scorelog.services.projections.documents import STUCK, game_list
 from scorelog.services.projections.generations import REVISION
+from scorelog.services.store.followers import Follower
 
 LAG_SAMPLE = 200
 
@@ -19,6 +22,7 @@ LAG_SAMPLE = 200
 class QueueStatus(Value):
     waiting: int
     workers: int
+    failed: int = Field(default=0, description="Failed jobs that have not expired.")
 
 
 class Status(Value):
@@ -32,9 +36,13 @@ class Status(Value):
     stuck: list[str] = Field(description="Why, for the newest hundred.")
     warnings: list[str]
     projections: list[ProjectionReport] = Field(default=[], description="Those across games.")
+    followers: list[Follower] = Field(default=[], description="Those of the feed that have a name.")
+    failures: list[Failure] | None = Field(default=None, description="The latest. Needs the token.")
+    jobs: list[JobReport] | None = Field(default=None, description="Long ones. Needs the token.")
 
 
-def status_of(backend: Backend) -> Status:
+def status_of(backend: Backend, with_jobs: bool = False) -> Status:
+    """Jobs hold what callers sent, so they are shown only `with_jobs`."""
     projections, queues = backend.projections, backend.queues
     games, stuck_games = projections.sizes([game_list(), STUCK])
     return Status(
@@ -43,7 +51,11 @@ def status_of(backend: Backend) -> Status:
         unfolded_games=backend.store.count_unfolded(),
         lag_seconds=_lag(backend),
         queues={
-            queue.name: QueueStatus(waiting=queue.count, workers=len(Worker.all(queue=queue)))
+            queue.name: QueueStatus(
+                waiting=queue.count,
+                workers=len(Worker.all(queue=queue)),
+                failed=count_failed(queue),
+            )
             for queue in queues.all
         },
         replaying=projections.generations.building() is not None,
@@ -51,6 +63,9 @@ def status_of(backend: Backend) -> Status:
         stuck=[view.stuck or "" for view in projections.page(STUCK, None, 100)[0]],
         warnings=_warnings(backend),
         projections=reports(backend),
+        followers=backend.followers.all(),
+        failures=[f for queue in queues.all for f in latest_failures(queue)] if with_jobs else None,
+        jobs=unfinished_jobs(queues.long) if with_jobs else None,
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from scorelog.domain.errors import Malformed, TooLarge
+from scorelog.domain.errors import Malformed, Refused, TooLarge
 from scorelog.domain.messages import Command, Opening, parse
 from scorelog.domain.registration import RegisterPlayer
 from scorelog.services import limits
@@ -37,8 +37,8 @@ def to_open(body: object, command_id: str | None = None, plugins: Plugins = INST
         new_game_id() if game_id is None else _checked_id(game_id),
         plugins.parse_opening(options),
         _listed([] if commands is None else commands),
-        _command_id(command_id),
-        _fingerprint(body),
+        checked_key(command_id),
+        fingerprint_of(body),
     )
 
 
@@ -53,28 +53,33 @@ def to_submit(
             f"expected_version is a whole number, not {expected_version!r}.",
             code="bad_expected_version",
         )
-    fingerprint = _fingerprint([commands, expected_version])
-    command_id = _command_id(command_id)
+    fingerprint = fingerprint_of([commands, expected_version])
+    command_id = checked_key(command_id)
     return Request(_checked_id(game_id), None, commands, command_id, fingerprint, expected_version)
 
 
 def to_register(body: object, command_id: str | None = None) -> Request:
     stream = f"{PLAYER_PREFIX}p-{secrets.token_hex(8)}"
     opening = parse(RegisterPlayer, body)
-    return Request(stream, opening, [], _command_id(command_id), _fingerprint(body))
+    return Request(stream, opening, [], checked_key(command_id), fingerprint_of(body))
 
 
 def to_record(
     game_id: str, opening: Opening, commands: Sequence[Command], command_id: str
 ) -> Request:
     """A whole game that was played elsewhere. `command_id` must stand for all of its content."""
-    return Request(game_id, opening, commands, command_id, _fingerprint(command_id))
+    return Request(game_id, opening, commands, command_id, fingerprint_of(command_id))
 
 
 def to_move(game_id: str, command: Command, version: int) -> Request:
     """A command of the service's own, for the game as it is at `version`."""
-    command_id = _command_id(None)
-    return Request(game_id, None, [command], command_id, _fingerprint(command_id), version)
+    command_id = checked_key(None)
+    return Request(game_id, None, [command], command_id, fingerprint_of(command_id), version)
+
+
+def key_reused(key: str) -> Refused:
+    detail = f'The idempotency key "{key}" was used for another request.'
+    return Refused(detail, code="key_reused", key=key)
 
 
 def new_game_id() -> str:
@@ -91,11 +96,14 @@ def _checked_id(game_id: object) -> str:
     return game_id
 
 
-def _command_id(given: str | None) -> str:
+def checked_key(given: object) -> str:
+    """Return an idempotency key as a command id, or make one up if there is none."""
     if given is None:
         return secrets.token_urlsafe(9)
-    if not 1 <= len(given) <= 255 or not given.isprintable():
-        raise Malformed("An idempotency key is 1 to 255 printable characters.", code="bad_key")
+    if not isinstance(given, str) or not 1 <= len(given) <= 255 or not given.isprintable():
+        raise Malformed(
+            "An idempotency key is text of 1 to 255 printable characters.", code="bad_key"
+        )
     return given
 
 
@@ -110,6 +118,6 @@ def _listed(body: object) -> list[object]:
     return commands
 
 
-def _fingerprint(body: object) -> str:
+def fingerprint_of(body: object) -> str:
     """Of the JSON as sent, so that a release that adds a default does not change it."""
     return sha256(_CANONICAL.encode(body).encode()).hexdigest()[:16]

@@ -12,7 +12,7 @@ from scorelog.domain.history import History
 from scorelog.domain.messages import Command
 from scorelog.domain.players import Player, is_player_id
 from scorelog.services import limits
-from scorelog.services.commands.requests import Request
+from scorelog.services.commands.requests import Request, key_reused
 from scorelog.services.projections.documents import document
 from scorelog.services.projections.states import States
 from scorelog.services.projections.store import Projections
@@ -43,6 +43,8 @@ class Writer:
         self._store = store
         self._states = States(store, projections)
         self._random = SystemRandom()
+        self.lease = ""
+        """The token under which its worker holds the commands queue, if it writes for one."""
 
     def write(self, request: Request) -> Written:
         [result] = self.write_all([request])
@@ -101,7 +103,8 @@ class Writer:
             except Exception as bug:
                 results[stream] = bug  # It is raised to its own caller, and fails no other.
 
-        outcomes = self._store.append([draft.append for _, draft in drafts]) if drafts else []
+        appends = [draft.append for _, draft in drafts]
+        outcomes = self._store.append(appends, self.lease) if appends else []
         for (request, draft), outcome in zip(drafts, outcomes, strict=True):
             stream = request.stream
             if isinstance(outcome, Receipt):
@@ -204,9 +207,5 @@ def _require_version(request: Request, head: Checkpoint) -> None:
 
 def _repeat(request: Request, receipt: Receipt) -> Written | Exception:
     if receipt.fingerprint != request.fingerprint:
-        return Refused(
-            f'The idempotency key "{request.command_id}" was used for another request.',
-            code="key_reused",
-            key=request.command_id,
-        )
+        return key_reused(request.command_id)
     return Written(receipt.stream, receipt.version, None)

@@ -10,11 +10,11 @@ BEAT_SECONDS = 2
 
 
 @contextmanager
-def beating(beat: Callable[[], object]) -> Iterator[None]:
+def beating(beat: Callable[[], object], every: float | None = None) -> Iterator[None]:
     done = threading.Event()
 
     def keep_beating() -> None:
-        while not done.wait(BEAT_SECONDS):
+        while not done.wait(every or BEAT_SECONDS):
             with suppress(RedisError):
                 beat()
 

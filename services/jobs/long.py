@@ -2,10 +2,11 @@
 
 import builtins
 import re
-import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
@@ -17,13 +18,16 @@ from scorelog.domain.messages import Value
 from scorelog.services import limits
 from scorelog.services.api.statuses import as_document
 from scorelog.services.backend import Backend
+from scorelog.services.commands.requests import checked_key, fingerprint_of, key_reused
 from scorelog.services.commands.writer import Writer
+from scorelog.services.jobs.failures import KEPT_SECONDS, Cancelled
 from scorelog.services.jobs.queues import JOBS
 from scorelog.services.projections.replay import Progress
 
-KEPT_SECONDS = 24 * 3600
 # RQ takes many minutes to notice a killed worker. A live one shows a heartbeat far more often.
 SILENT_SECONDS = 30
+CANCEL_PATIENCE_SECONDS = 2
+_CANCELLED = "scorelog_cancelled"
 
 
 class Work(NamedTuple):
@@ -34,6 +38,7 @@ class Work(NamedTuple):
     id: str
     """The job's id. As a command id, it makes a job that runs twice store its game once."""
     progress: Progress
+    """Call it often: it is also where a job that was cancelled stops."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,25 +85,68 @@ def require_room(queue: Queue) -> None:
         )
 
 
-def start_job(queue: Queue, request: Value) -> JobReport:
-    require_room(queue)
+def start_job(queue: Queue, request: Value, key: str | None = None) -> JobReport:
+    """With an idempotency key that was used before, report on that job and start no other."""
     options = request.model_dump(mode="json")
-    type = options["type"]
-    job = queue.enqueue(
-        f"{JOBS}.run_{type}",
-        options,
-        job_id=f"job-{secrets.token_hex(12)}",
-        result_ttl=KEPT_SECONDS,
-        failure_ttl=KEPT_SECONDS,
-        meta={"type": type},
-    )
-    return JobReport(id=job.id, type=type, status="queued", progress=JobProgress())
+    type, fingerprint = options["type"], fingerprint_of(options)
+    # A job's id is the command id of what it stores, so a key counts even once the job has expired.
+    id = f"job-{sha256(checked_key(key).encode()).hexdigest()[:24]}"
+
+    def enqueue_unless_there(transaction: Any) -> bool:
+        if earlier := queue.fetch_job(id) if transaction.exists(Job.key_for(id)) else None:
+            if earlier.meta.get("fingerprint") != fingerprint:
+                raise key_reused(key or "")
+            return False
+        require_room(queue)
+        transaction.multi()
+        queue.enqueue(
+            f"{JOBS}.run_{type}",
+            options,
+            job_id=id,
+            result_ttl=KEPT_SECONDS,
+            failure_ttl=KEPT_SECONDS,
+            meta={"type": type, "fingerprint": fingerprint},
+            pipeline=transaction,
+        )
+        return True
+
+    redis: Any = queue.connection
+    if redis.transaction(enqueue_unless_there, Job.key_for(id), value_from_callable=True):
+        return JobReport(id=id, type=type, status="queued", progress=JobProgress())
+    return job_report(queue, id)
+
+
+def cancel_job(queue: Queue, job_id: str) -> JobReport:
+    """A job that waits is taken off the queue. One that runs stops at its next progress report."""
+    if job_report(queue, job_id).status in ("queued", "started"):
+        redis: Any = queue.connection
+        key = Job.key_for(job_id)
+        redis.hset(key, _CANCELLED, 1)
+        if redis.lrem(queue.key, 1, job_id):
+            redis.pipeline().hset(key, "status", "canceled").expire(key, KEPT_SECONDS).execute()
+    deadline = time.monotonic() + CANCEL_PATIENCE_SECONDS
+    while (report := job_report(queue, job_id)).status == "started" and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return report
 
 
 def report_progress(job: Job, done: int, total: int) -> None:
-    if time.time() - job.meta.get("reported", 0) > 0.1 or 0 < done == total:
+    """This is also where a cancelled job stops, unless it has just done the last of its work."""
+    ended = 0 < done == total
+    if ended or time.time() - job.meta.get("reported", 0) > 0.1:
         job.meta.update(progress={"done": done, "total": total}, reported=time.time())
         job.save_meta()  # type: ignore[no-untyped-call]
+        if not ended and job.connection.hexists(job.key, _CANCELLED):
+            raise _cancelled()
+
+
+def unfinished_jobs(queue: Queue) -> list[JobReport]:
+    """Return the jobs that run, and then those that wait."""
+    reports = []
+    for id in (*queue.started_job_registry.get_job_ids(cleanup=False), *queue.get_job_ids()):
+        with suppress(NotFound):
+            reports.append(job_report(queue, id))
+    return [report for report in reports if report.status in ("queued", "started")]
 
 
 def job_report(queue: Queue, job_id: str) -> JobReport:
@@ -112,6 +160,8 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
     match job.get_status(refresh=False):
         case JobStatus.QUEUED:
             return JobReport(**report, status="queued")
+        case JobStatus.CANCELED:
+            return _failed(report, as_document(_cancelled()))
         case JobStatus.FINISHED:
             return JobReport(**report, status="finished", result=job.return_value())
         case JobStatus.STARTED:
@@ -124,6 +174,10 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
     failure = job.latest_result()
     lines = (failure and failure.exc_string) or "The job was stopped."
     return _failed(report, as_document(Crashed(lines.strip().splitlines()[-1])))
+
+
+def _cancelled() -> Cancelled:
+    return Cancelled("The job was cancelled.")
 
 
 def _failed(report: dict[str, Any], problem: dict[str, Any]) -> JobReport:

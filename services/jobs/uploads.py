@@ -10,7 +10,7 @@ from pydantic import Field
 from redis import Redis
 
 from scorelog.domain.errors import NotFound
-from scorelog.services.jobs.long import KEPT_SECONDS
+from scorelog.services.jobs.failures import KEPT_SECONDS
 
 UploadId = Annotated[str, Field(pattern=r"^[0-9a-f]{24}$")]
 

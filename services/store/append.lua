@@ -1,11 +1,16 @@
 -- Append one request's events to one stream, or nothing.
 -- Redis never rolls a script back, so every check comes before the first write.
-local stream, receipts, feed, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local stream, receipts, feed, unfolded, holder = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
 local name, command_id, fingerprint = ARGV[1], ARGV[2], ARGV[3]
 local expected_version, expected_hash = tonumber(ARGV[4]), ARGV[5]
 local cursor = ARGV[6] -- a feed entry id, '*' for the next one, or '' to check and not write
 local sealed = ARGV[7] -- the opening's sealed part, or ''
-local events = 8 -- from here on, one an event: its 32 bytes of hash, then its body
+local lease = ARGV[8] -- for a queued command, the token under which its worker holds the queue
+local events = 9 -- from here on, one an event: its 32 bytes of hash, then its body
+
+if lease ~= '' and redis.call('GET', holder) ~= lease then
+  return {'deposed'}
+end
 
 -- A reply can be lost after the write, so the script must recognise its own command id.
 local receipt = redis.call('HGET', receipts, command_id)

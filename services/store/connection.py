@@ -1,11 +1,19 @@
 """Reaching Redis."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from redis import BlockingConnectionPool, Redis
+from redis import (
+    AuthenticationError,
+    BlockingConnectionPool,
+    ConnectionError,
+    Redis,
+    RedisError,
+    TimeoutError,
+)
 from redis.backoff import NoBackoff
 from redis.commands.core import Script
 from redis.retry import Retry
@@ -29,6 +37,26 @@ def connect(url: str) -> Redis:
             f"unix:///path or {SENTINEL_FORM}.",
             code="bad_redis_url",
         ) from None
+
+
+def await_redis(url: str, say: Callable[[str], object]) -> None:
+    """Return once Redis answers, or turns the password down. The wait is announced once."""
+    said = False
+    while reason := _why_away(url):
+        if not said:
+            say(f"Waiting for Redis at {without_password(url)}: {reason}")
+        said = True
+        time.sleep(0.5)
+
+
+def _why_away(url: str) -> RedisError | None:
+    try:
+        with connect(url) as redis:
+            redis.ping()
+    except RedisError as error:
+        away = isinstance(error, ConnectionError | TimeoutError)
+        return error if away and not isinstance(error, AuthenticationError) else None
+    return None
 
 
 def split_replicas(url: str) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """The event store: append, and read back."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Any, Literal, NamedTuple
@@ -52,6 +53,13 @@ class Pointer(NamedTuple):
 Outcome = Literal["stored", "conflict"] | Receipt
 
 
+class Deposed(BaseException):
+    """Another worker has taken over the commands queue, and the job is that worker's now.
+
+    It is no failure of the job, so like a cancellation it passes every `except Exception`.
+    """
+
+
 class EventStore:
     def __init__(
         self,
@@ -79,9 +87,14 @@ class EventStore:
         """This changes nothing, but a Redis that is full or a replica refuses it."""
         self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True)
 
-    def append(self, appends: Sequence[Append]) -> list[Outcome]:
-        """Each is atomic and stands alone. Together they take one round trip and one sync."""
-        replies = run_each(self._redis, self._script, [_call(append) for append in appends])
+    def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
+        """Each is atomic and stands alone. Together they take one round trip and one sync.
+
+        With the token of a `lease`, nothing is stored once another worker has taken the queue over.
+        """
+        replies = run_each(self._redis, self._script, [_call(append, lease) for append in appends])
+        if [b"deposed"] in replies:
+            raise Deposed
         if [b"stored", 1] in replies:
             self._wake()
         self.await_replicas()
@@ -199,13 +212,18 @@ def position_of(cursor: str) -> tuple[int, int]:
     return int(milliseconds), int(sequence)
 
 
-def _call(append: Append) -> Call:
+def seconds_since(cursor: str) -> float:
+    """Return the age of the feed's entry with this cursor."""
+    return max(0, time.time() - position_of(cursor)[0] / 1e3)
+
+
+def _call(append: Append, lease: str) -> Call:
     stream, command_id, fingerprint, previous, records, cursor = append
     expected = records[0].version - 1
     args: list[str | bytes | int] = [stream, command_id, fingerprint, expected, previous, cursor]
-    args += [records[0].sealed or b"", *(hash + body for _, body, hash, _ in records)]
+    args += [records[0].sealed or b"", lease, *(hash + body for _, body, hash, _ in records)]
     receipts = keys.receipts(stream, opening=expected == 0)
-    return Call((keys.stream(stream), receipts, keys.FEED, keys.UNFOLDED), args)
+    return Call((keys.stream(stream), receipts, keys.FEED, keys.UNFOLDED, keys.HOLDER), args)
 
 
 def _outcome(append: Append, reply: list[Any]) -> Outcome:

@@ -1,6 +1,9 @@
 """From stored records to a game's state. Writers, workers and time travel all fold this way."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -154,6 +157,22 @@ def fold_to(store: EventStore, stream: str, version: int) -> Fold:
             version=version,
             current=reached,
         )
+    return fold
+
+
+def fold_until(store: EventStore, stream: str, time: datetime) -> Fold:
+    """Fold the events that were stored by `time`, which is in UTC unless it has an offset."""
+    time = time if time.tzinfo else time.replace(tzinfo=UTC)
+
+    def stored_by_then(record: Record) -> bool:
+        with suppress(ValueError, KeyError, TypeError):
+            return datetime.fromisoformat(record.fields()["at"]) <= time
+        return True  # The fold will name the damage.
+
+    fold = Fold(stream, None, store.plugins).take_all(takewhile(stored_by_then, store.read(stream)))
+    if not (fold.history or fold.stuck) and store.version(stream):
+        detail = f'The game "{stream}" had not been opened by {time.isoformat()}.'
+        raise NotFound(detail, code="not_yet_opened", game=stream)
     return fold
 
 

@@ -52,12 +52,12 @@ class JournaledStore(EventStore):
             self._write(lines.header("journal"))
             sync_folder(path.parent)
 
-    def append(self, appends: Sequence[Append]) -> list[Outcome]:
+    def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
         with self._lock:
-            return [self._append_one(append) for append in appends]
+            return [self._append_one(append, lease) for append in appends]
 
-    def _append_one(self, append: Append) -> Outcome:
-        [outcome] = super().append([append._replace(cursor="")])
+    def _append_one(self, append: Append, lease: str) -> Outcome:
+        [outcome] = super().append([append._replace(cursor="")], lease)
         if outcome == "stored":
             append = append._replace(cursor=self._cursor_for(append))
             self._write(lines.append_line(append))

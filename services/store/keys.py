@@ -4,6 +4,8 @@ FORMAT = "scorelog:format"
 FEED = "scorelog:feed"
 OPENINGS = "scorelog:openings"
 UNFOLDED = "scorelog:unfolded"
+HOLDER = "scorelog:commands-holder"
+FOLLOWERS = "scorelog:followers"
 BARRIER = "scorelog:barrier"
 STREAM_PREFIX = "scorelog:stream:"
 

@@ -7,13 +7,14 @@ import argparse
 import io
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from random import Random
 
@@ -25,9 +26,11 @@ from scorelog.services.client import Client
 from scorelog.services.jobs import queues
 from scorelog.services.plugins import Plugins
 from scorelog.services.projections.across.reports import lagging
+from scorelog.workers.lease import LEASE_MS
 from tests.chaos import tallies
 from tests.chaos.proxy import Proxy
 from tests.support.processes import SCORELOG, Process, RedisServer, Service, environment, eventually
+from tests.support.queued import OPEN_GAME, SUBMIT, commands_queue, numbered_roll, numbers_in
 from tests.support.store import Store
 from tests.support.stories import GAMES
 from tests.support.strategies import command_for, opening_for
@@ -45,6 +48,7 @@ class Chaos(ExitStack):
         self.acknowledged = {}
         self.latest = {}
         self.seen = []
+        self.enqueued = Counter()
         self.faults = Counter()
         self.over = threading.Event()
 
@@ -59,6 +63,10 @@ class Chaos(ExitStack):
         self.workers = self.enter_context(
             Process([SCORELOG, "worker", "--redis", self.redis.url, *PLUGIN], **quiet)
         )
+        # A second worker for the commands queue alone, whose replies can be dropped.
+        standby = [sys.executable, "-m", "scorelog.workers", queues.COMMANDS]
+        quiet["env"] = environment(SCORELOG_REDIS_URL=through_proxy, SCORELOG_PLUGINS=PLUGIN[1])
+        self.standby = self.enter_context(Process(standby, **quiet))
         self.client = self.enter_context(Client(self.api.url, patience=60))
         self.players = [self.client.register(name)["id"] for name in ("Ann", "Bea", "Cy")]
         self.store = Store(backend.on_server(self.redis.url, Plugins({"tallies": tallies.PLUGIN})))
@@ -68,6 +76,19 @@ class Chaos(ExitStack):
 
     def kill_keeper(self):
         eventually(lambda: self.workers.child(queues.PROJECTIONS)).kill()
+
+    def kill_queue_workers(self):
+        eventually(lambda: self.workers.child(queues.COMMANDS)).kill()
+        self.standby.kill()
+        self.standby.start()
+
+    def stall_queue_worker(self):
+        """For longer than its lease. They take turns, since either may hold it."""
+        own = eventually(lambda: self.workers.child(queues.COMMANDS))
+        worker = (own, self.standby.process)[self.faults["stall_queue_worker"] % 2]
+        worker.send_signal(signal.SIGSTOP)
+        time.sleep(LEASE_MS / 1_000 + 0.3)
+        worker.send_signal(signal.SIGCONT)
 
     def kill_api(self):
         self.api.kill()
@@ -103,7 +124,7 @@ class Chaos(ExitStack):
 
     FAULTS = (
         *(kill_worker, kill_keeper, kill_api, kill_redis, stall_redis),
-        *(drop_replies, empty_queue, replay, rebuild),
+        *(drop_replies, empty_queue, replay, rebuild, kill_queue_workers, stall_queue_worker),
     )
 
     def write(self, number):
@@ -124,6 +145,20 @@ class Chaos(ExitStack):
                         key, self.client.submit(game["id"], command_for(kind, random), key=key)
                     )
 
+    def enqueue(self):
+        """Rolls that show their numbers, never waited for. An unanswered one is sent again."""
+        queue = commands_queue(self.redis.client)
+
+        def send(*job, key):
+            eventually(lambda: queue.enqueue(*job, key=key), 90)
+
+        for turn in takewhile(lambda _: not self.over.wait(0.02), count()):
+            game = f"queued-{turn // 1_000}-{turn % 5}"
+            if not (number := self.enqueued[game]):
+                send(OPEN_GAME, {"kind": "dice", "id": game}, key="open")
+            send(SUBMIT, game, numbered_roll(number), key=str(number))
+            self.enqueued[game] += 1
+
     def _note(self, key, game):
         self.acknowledged[key] = game["id"], game["version"], hash(repr(game))
         self.latest[key.partition("-")[0]] = game["id"]
@@ -136,10 +171,11 @@ class Chaos(ExitStack):
 
     def run(self, faults, commands, kinds=FAULTS):
         random, deadline = Random(self.seed), time.monotonic() + LONGEST_SECONDS
-        with ThreadPoolExecutor(WRITERS + 1) as threads:
+        with ThreadPoolExecutor(WRITERS + 2) as threads:
             tasks = [
                 *(threads.submit(self.write, n) for n in range(WRITERS)),
                 threads.submit(self.read),
+                threads.submit(self.enqueue),
             ]
             try:
                 while self.faults.total() < faults or len(self.acknowledged) < commands:
@@ -163,7 +199,10 @@ class Chaos(ExitStack):
 
     def problems(self, patience=60):
         store = self.store
-        appends = [p for p in store.events.feed(count=10**7) if not p.stream.startswith("player:")]
+        with suppress(AssertionError):
+            eventually(store.backend.queues.commands.is_empty, patience)
+        feed = store.events.feed(count=10**7)
+        appends = [p for p in feed if not p.stream.startswith(("player:", "queued-"))]
         times = Counter(pointer.command_id for pointer in appends)
         stored = {pointer.command_id: (pointer.stream, pointer.last) for pointer in appends}
         found = Counter(
@@ -174,6 +213,11 @@ class Chaos(ExitStack):
             doubled=sum(n > 1 for n in times.values()),
             unacknowledged=len(stored.keys() - self.acknowledged.keys()),
         )
+        for game, rolls in self.enqueued.items():
+            events = (record.fields() for record in store.events.read(game))
+            found["queued games unlike what was enqueued"] += numbers_in(events) != list(
+                range(rolls)
+            )
         replies, versions = set(self.acknowledged.values()), {}
         for view in self.seen:
             found["wrong views served"] += view not in replies
@@ -219,6 +263,7 @@ def main():
         problems = chaos.problems()
     print(f"{chaos.faults.total()} faults: {dict(chaos.faults)}")
     print(f"{len(chaos.acknowledged):,} commands acknowledged, {len(chaos.seen):,} views read")
+    print(f"{chaos.enqueued.total():,} commands enqueued")
     print(f"Problems: {problems or 'none'}")
     raise SystemExit(bool(problems))
 

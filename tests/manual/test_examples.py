@@ -34,10 +34,10 @@ def examples_of(page):
     ]
 
 
-def write_files(page, folder):
+def write_files(page, folder, url="http://127.0.0.1:8000"):
     for _, name, text in blocks_of(page):
         if name:
-            (folder / name).write_text(text)
+            (folder / name).write_text(text.replace("http://127.0.0.1:8000", url))
 
 
 @pytest.mark.parametrize("page", [*filter(examples_of, PAGES)], ids=lambda page: page.name)
@@ -46,6 +46,7 @@ def test_the_examples_work(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     flags = re.findall(r"^scorelog serve (--plugin .*)", page.read_text(), re.MULTILINE)
     with Service(tmp_path / "data", *" ".join(flags).split()) as service:
+        write_files(page, tmp_path, service.url)
         path = f"{Path(SCORELOG).parent}{os.pathsep}{os.environ['PATH']}"
         env = environment(
             SCORELOG_DATA=str(service.data), REDIS_URL=service.banner["redis"], PATH=path

@@ -12,7 +12,7 @@ values = ["m", "p", "d", "y"]
 "path.id" = {dictionary = "games", probability = 0.8}
 "query.min_version" = 1
 
-# These two answer 503 by design while the strategy is computed, and one never ends.
+# These two answer 503 by design while the strategy is computed, and live ones never end.
 [[operations]]
 include-path-regex = "/(advice|review|live)$"
 enabled = false

@@ -7,6 +7,7 @@ from rq import Worker
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
+from scorelog.services.jobs.failures import Cancelled
 from scorelog.services.jobs.roster import Edition
 from scorelog.services.projections.across.reports import edition_of
 from scorelog.services.projections.across.store import Head, Slot, heads_of, stored_projections
@@ -42,7 +43,11 @@ def rebuild(backend: Backend, name: str, progress: Progress) -> Rebuilt:
                 "No worker is running. The rebuild waits until one is.", code="no_worker"
             )
         backend.queues.keepers.send()
-        progress(heads.building.taken, heads.appends)
+        try:
+            progress(heads.building.taken, heads.appends)
+        except Cancelled:
+            Slot(backend.redis, name, "building").drop()
+            raise
         time.sleep(0.05)
 
 

@@ -1,7 +1,5 @@
 """How far each projection across games has got."""
 
-import time
-
 from pydantic import Field
 
 from scorelog.domain.errors import NotFound, choose_from
@@ -9,7 +7,7 @@ from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.roster import Edition
 from scorelog.services.projections.across.store import Head, Heads, heads_of
-from scorelog.services.store.events import position_of
+from scorelog.services.store.events import seconds_since
 
 
 class ProjectionReport(Value):
@@ -60,7 +58,7 @@ def _report(backend: Backend, name: str, edition: Edition, heads: Heads) -> Proj
         keys=heads.keys,
         # Until it is served, none of what was taken in shows.
         behind=max(behind, 0 if is_served else 1),
-        lag_seconds=max(0, time.time() - position_of(oldest[0].cursor)[0] / 1e3) if oldest else 0,
+        lag_seconds=seconds_since(oldest[0].cursor) if oldest else 0,
         rebuilding=heads.building is not None or not is_served,
         stuck=(head and head.stuck) or (heads.building and heads.building.stuck),
     )

@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * Read Game
-         * @description The projection. `min_version` waits for it; `at` gives the game as it stood.
+         * @description The view. `min_version` waits for it; `at` and `as_of` give the game as it stood.
          */
         get: operations["read_game"];
         put?: never;
@@ -131,12 +131,71 @@ export interface paths {
         };
         /**
          * Read Feed
-         * @description Every game's events in commit order. `next` is null only on an empty page.
+         * @description Events in the order in which they were stored. `next` is null only on an empty last page.
          */
         get: operations["read_feed"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/feed/live": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow Feed
+         * @description The same as server-sent events, with none skipped. Each has its cursor as its id.
+         */
+        get: operations["follow_feed"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/followers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Followers */
+        get: operations["list_followers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/followers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Follower */
+        get: operations["read_follower"];
+        /**
+         * Move Follower
+         * @description Keeps the cursor of the last event that this follower has dealt with.
+         */
+        put: operations["move_follower"];
+        post?: never;
+        /** Forget Follower */
+        delete: operations["forget_follower"];
         options?: never;
         head?: never;
         patch?: never;
@@ -262,7 +321,11 @@ export interface paths {
         get: operations["read_job"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Job
+         * @description Cancels it, and it fails with the code `job_cancelled`. One that has ended stays as it is.
+         */
+        delete: operations["delete_job"];
         options?: never;
         head?: never;
         patch?: never;
@@ -752,6 +815,19 @@ export interface components {
             seed?: number;
         };
         EquityRequest: components["schemas"]["EquityQuestion"];
+        /** Failure */
+        Failure: {
+            /** Job */
+            job: string;
+            /** Queue */
+            queue: string;
+            /** At */
+            at: string | null;
+            /** Code */
+            code: string;
+            /** Reason */
+            reason: string;
+        };
         /** FeedEvent */
         FeedEvent: {
             /** Version */
@@ -780,6 +856,13 @@ export interface components {
              * @description Resumes the feed after this event.
              */
             cursor: string;
+            /**
+             * Kind
+             * @default unknown
+             */
+            kind?: string;
+            /** @description The game at this version or later. */
+            view?: components["schemas"]["Game"] | null;
         };
         /** FieldProblem */
         FieldProblem: {
@@ -835,6 +918,29 @@ export interface components {
             /** Description */
             description: string;
         };
+        /** Follower */
+        Follower: {
+            /** Name */
+            name: string;
+            /** Cursor */
+            cursor: string;
+            /**
+             * Behind
+             * @description Events after it, within the next 10,000 appends.
+             */
+            behind: number;
+            /**
+             * Lag Seconds
+             * @description The age of the oldest of them.
+             */
+            lag_seconds: number;
+        };
+        /** FollowerCursor */
+        FollowerCursor: {
+            /** Cursor */
+            cursor: string;
+        };
+        FollowerMove: components["schemas"]["FollowerCursor"];
         /** Game */
         Game: {
             /** Id */
@@ -1338,10 +1444,25 @@ export interface components {
             scorer_key?: string | null;
         };
         Opening: components["schemas"]["OpenMatch"] | components["schemas"]["OpenTable"] | components["schemas"]["OpenShaker"] | components["schemas"]["OpenYahtzee"];
-        /** Page[FeedEvent] */
+        /** Page_FeedEvent_ */
         Page_FeedEvent_: {
             /** Items */
             items: components["schemas"]["FeedEvent"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+            /**
+             * Reached
+             * @description The cursor up to which the feed was looked through.
+             */
+            reached: string;
+        };
+        /** Page[Follower] */
+        Page_Follower_: {
+            /** Items */
+            items: components["schemas"]["Follower"][];
             /**
              * Next
              * @description Pass it as `cursor` for the page after this one.
@@ -1576,6 +1697,12 @@ export interface components {
             waiting: number;
             /** Workers */
             workers: number;
+            /**
+             * Failed
+             * @description Failed jobs that have not expired.
+             * @default 0
+             */
+            failed?: number;
         };
         /** Ranking */
         Ranking: {
@@ -2210,6 +2337,22 @@ export interface components {
              * @default []
              */
             projections?: components["schemas"]["ProjectionReport"][];
+            /**
+             * Followers
+             * @description Those of the feed that have a name.
+             * @default []
+             */
+            followers?: components["schemas"]["Follower"][];
+            /**
+             * Failures
+             * @description The latest. Needs the token.
+             */
+            failures?: components["schemas"]["Failure"][] | null;
+            /**
+             * Jobs
+             * @description Long ones. Needs the token.
+             */
+            jobs?: components["schemas"]["JobReport"][] | null;
         };
         /** StoredEvent */
         StoredEvent: {
@@ -2389,6 +2532,8 @@ export interface operations {
             query?: {
                 min_version?: number | null;
                 at?: number | null;
+                /** @description With no offset it is UTC. */
+                as_of?: string | null;
             };
             header?: never;
             path: {
@@ -2699,6 +2844,12 @@ export interface operations {
             query?: {
                 cursor?: string | null;
                 limit?: number;
+                /** @description A kind of game, or `player` for players' events. */
+                kind?: string | null;
+                /** @description Only this game, which need not exist yet. */
+                game?: string | null;
+                /** @description Adds `view`. */
+                with?: "game" | null;
             };
             header?: never;
             path?: never;
@@ -2713,6 +2864,216 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_FeedEvent_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    follow_feed: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                /** @description A kind of game, or `player` for players' events. */
+                kind?: string | null;
+                /** @description Only this game, which need not exist yet. */
+                game?: string | null;
+                /** @description Adds `view`. */
+                with?: "game" | null;
+            };
+            header?: {
+                "last-event-id"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_followers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Follower_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_follower: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Follower"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    move_follower: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FollowerMove"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FollowerCursor"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    forget_follower: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Follower"];
                 };
             };
             /** @description Refused; `detail` says why. */
@@ -2991,7 +3352,10 @@ export interface operations {
     create_job: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3031,6 +3395,46 @@ export interface operations {
         };
     };
     read_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobReport"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_job: {
         parameters: {
             query?: never;
             header?: never;

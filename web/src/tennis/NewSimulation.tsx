@@ -6,6 +6,7 @@ import { api, bodyOf, problemOf } from "../api/client";
 import { authorization } from "../api/credentials";
 import { usePlayers } from "../api/reads";
 import type { Game, Schemas } from "../api/types";
+import { once } from "../api/writes";
 import { Registration, SKILLS } from "../players/Registration";
 import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
@@ -15,7 +16,15 @@ import { FormatField } from "./FormatField";
 const POLL_MS = 200;
 
 async function simulate(body: Schemas["Simulate"]): Promise<Game> {
-  let job = await bodyOf(api.POST("/api/v1/jobs", { body, headers: authorization() }));
+  let job = await once((key) =>
+    bodyOf(
+      api.POST("/api/v1/jobs", {
+        params: { header: { "Idempotency-Key": key } },
+        body,
+        headers: authorization(),
+      }),
+    ),
+  );
   while (job.status !== "finished") {
     if (job.status === "failed") throw problemOf(job.problem ?? {});
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));

@@ -1,0 +1,172 @@
+"""The feed of all events, in pages or live, and the cursors of those who follow it."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import Field, create_model
+from pydantic_core import to_json
+
+from scorelog.domain.errors import Unreadable
+from scorelog.domain.messages import Value, parse
+from scorelog.services.api.bodies import json_body, json_reply
+from scorelog.services.api.changes import ANYTHING, next_change
+from scorelog.services.api.events import StoredEvent, fields_of
+from scorelog.services.api.games import require_kind
+from scorelog.services.api.live import GIVES_EVENTS, live_reply
+from scorelog.services.api.schemas import Game, Limit, Page, takes
+from scorelog.services.api.service import Service, service_of
+from scorelog.services.store import feed
+from scorelog.services.store.feed import Cursor, Filter, Reading
+from scorelog.services.store.followers import Follower
+from scorelog.services.store.keys import PLAYER_PREFIX
+
+LIVE_PAGE = 100
+LOOK_SECONDS = 1
+"""A fold announces each append. With no worker running, a follower finds it this much later."""
+REST_SECONDS = 0.01
+
+router = APIRouter(tags=["events"])
+
+# However many follow the feed, they take none of the threads that other routes need.
+_THREADS = ThreadPoolExecutor(max_workers=2)
+
+Kind = Annotated[str | None, Query(description="A kind of game, or `player` for players' events.")]
+GameId = Annotated[str | None, Query(description="Only this game, which need not exist yet.")]
+With = Annotated[Literal["game"] | None, Query(alias="with", description="Adds `view`.")]
+
+
+class FeedEvent(StoredEvent):
+    game: str
+    cursor: str = Field(description="Resumes the feed after this event.")
+    kind: str = "unknown"
+    view: Game | None = Field(default=None, description="The game at this version or later.")
+
+
+# Generated clients know the schema by this name.
+FeedPage = create_model(
+    "Page_FeedEvent_",
+    __base__=Page[FeedEvent],
+    reached=(str, Field(description="The cursor up to which the feed was looked through.")),
+)
+
+
+class FollowerCursor(Value):
+    cursor: str
+
+
+@router.get("/feed", response_model=FeedPage)
+async def read_feed(
+    request: Request,
+    cursor: str | None = None,
+    limit: Limit = 100,
+    kind: Kind = None,
+    game: GameId = None,
+    added: With = None,
+) -> Response:
+    """Events in the order in which they were stored. `next` is null only on an empty last page."""
+    service = service_of(request)
+    reading = await _read(service, Cursor.parse(cursor), limit, _filter(service, kind, game))
+    items = await _items(service, reading, bool(added))
+    more = None if reading.at_end else reading.reached
+    following = reading.entries[-1].cursor if reading.entries else more
+    rest = to_json({"next": following and str(following), "reached": str(reading.reached)})
+    return json_reply(b'{"items":[%s],%s' % (b",".join(items), rest[1:]))
+
+
+@router.get("/feed/live", **GIVES_EVENTS)
+async def follow_feed(
+    request: Request,
+    cursor: str | None = None,
+    kind: Kind = None,
+    game: GameId = None,
+    added: With = None,
+    last_event_id: Annotated[str | None, Header()] = None,
+) -> Response:
+    """The same as server-sent events, with none skipped. Each has its cursor as its id."""
+    service = service_of(request)
+    after, filter = Cursor.parse(last_event_id or cursor), _filter(service, kind, game)
+    return live_reply(service, _events(service, after, filter, bool(added)))
+
+
+@router.get("/followers")
+def list_followers(request: Request) -> Page[Follower]:
+    return Page(items=service_of(request).backend.followers.all(), next=None)
+
+
+@router.get("/followers/{name}")
+def read_follower(request: Request, name: str) -> Follower:
+    return service_of(request).backend.followers.one(name)
+
+
+@router.put(
+    "/followers/{name}",
+    openapi_extra=takes(
+        "FollowerMove", {"to the start": {"cursor": "0-0.0"}}, model=FollowerCursor
+    ),
+)
+async def move_follower(request: Request, name: str) -> FollowerCursor:
+    """Keeps the cursor of the last event that this follower has dealt with."""
+    service = service_of(request)
+    service.access.require(request)
+    move = parse(FollowerCursor, await json_body(request))
+    await asyncio.to_thread(service.backend.followers.move, name, Cursor.parse(move.cursor))
+    return move
+
+
+@router.delete("/followers/{name}")
+def forget_follower(request: Request, name: str) -> Follower:
+    service_of(request).access.require(request)
+    return service_of(request).backend.followers.forget(name)
+
+
+def _filter(service: Service, kind: str | None, game: str | None) -> Filter:
+    require_kind(kind, service.backend.plugins.kinds)
+    return Filter(kind or None, game or None)
+
+
+async def _read(service: Service, after: Cursor, limit: int, filter: Filter) -> Reading:
+    store = service.backend.store
+    return await asyncio.wrap_future(_THREADS.submit(feed.read_feed, store, after, limit, filter))
+
+
+async def _items(service: Service, reading: Reading, with_views: bool) -> list[bytes]:
+    versions = {entry.stream: entry.record.version for entry in reading.entries if with_views}
+    found = await asyncio.gather(*(_view(service, *needed) for needed in versions.items()))
+    views = dict(zip(versions, found, strict=True))
+    items = []
+    for cursor, stream, kind, record in reading.entries:
+        place = {"game": stream.removeprefix(PLAYER_PREFIX), "kind": kind, "cursor": str(cursor)}
+        item = to_json(fields_of(record) | place)
+        items.append(b'%s,"view":%s}' % (item[:-1], views[stream]) if with_views else item)
+    return items
+
+
+async def _view(service: Service, stream: str, version: int) -> bytes:
+    """A stuck game never gets that far, and must not stop the feed. Its view says why."""
+    try:
+        return (await service.shown(stream, version)).document
+    except Unreadable:
+        return (await service.shown(stream)).document
+
+
+async def _events(
+    service: Service, after: Cursor, filter: Filter, with_views: bool
+) -> AsyncGenerator[bytes, None]:
+    """The next page is read only once the last has been sent, so a slow follower holds no more."""
+    with service.changes.watching(ANYTHING) as changed:
+        while not service.changes.closed:
+            reading = await _read(service, after, LIVE_PAGE, filter)
+            items, after = await _items(service, reading, with_views), reading.reached
+            sent = zip(reading.entries, items, strict=True)
+            yield b"".join(
+                [
+                    *(b"id: %s\ndata: %s\n\n" % (str(e.cursor).encode(), item) for e, item in sent),
+                    b": reached %s\n\n" % str(after).encode(),
+                ]
+            )
+            if reading.at_end:
+                await asyncio.sleep(REST_SECONDS)
+                await next_change(changed, LOOK_SECONDS)

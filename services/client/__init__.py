@@ -1,0 +1,243 @@
+"""A client for a running service. It raises the errors of `scorelog.domain.errors`."""
+
+import json
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from typing import IO, Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from scorelog.domain.errors import Refused, ScorelogError, Unavailable
+from scorelog.services.api.statuses import as_error
+from scorelog.services.client.following import read_feed
+from scorelog.services.client.replies import Event, FeedEvent, Game, Json, Player
+from scorelog.services.client.transport import Transport, given, path_of, pauses_from
+
+__all__ = ["Client", "Event", "FeedEvent", "Game", "Json", "Player"]
+
+WORKER_PATIENCE_SECONDS = 15
+
+
+class Client:
+    """A request that meets no answer or a 503 is sent again for `patience` seconds.
+
+    Every write carries an idempotency key, so that it still counts once.
+    """
+
+    def __init__(
+        self, url: str = "http://127.0.0.1:8000", token: str | None = None, patience: float = 10
+    ) -> None:
+        self._http = Transport(url, token, patience)
+        self.url = self._http.url
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def open(self, kind: str, *, key: str | None = None, **options: object) -> Game:
+        game: Game = self._http.write("/games", {"kind": kind, **options}, key)
+        return game
+
+    def submit(
+        self,
+        game_id: str,
+        command: Mapping[str, object] | Sequence[Mapping[str, object]],
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+    ) -> Game:
+        path = f"{path_of(game_id)}/commands"
+        game: Game = self._http.write(path, command, key, expected_version=expected_version)
+        return game
+
+    def undo(self, game_id: str, *, expected_version: int | None = None) -> Game:
+        return self.submit(game_id, {"type": "undo"}, expected_version=expected_version)
+
+    def game(
+        self,
+        game_id: str,
+        *,
+        min_version: int | None = None,
+        at: int | None = None,
+        as_of: datetime | str | None = None,
+    ) -> Game:
+        time = as_of.isoformat() if isinstance(as_of, datetime) else as_of
+        game: Game = self._http.get(path_of(game_id), min_version=min_version, at=at, as_of=time)
+        return game
+
+    def games(
+        self, *, kind: str | None = None, finished: bool | None = None, player: str | None = None
+    ) -> Iterator[Game]:
+        return self._http.pages("/games", kind=kind, finished=finished, player=player, limit=200)
+
+    def events(self, game_id: str) -> Iterator[Event]:
+        return self._http.pages(f"{path_of(game_id)}/events")
+
+    def feed(
+        self,
+        cursor: str | None = None,
+        *,
+        kind: str | None = None,
+        game: str | None = None,
+        with_game: bool = False,
+        follow: bool = False,
+        name: str | None = None,
+    ) -> Generator[FeedEvent, None, None]:
+        """Events in the order in which they were stored, each once, from after `cursor`.
+
+        With `follow` it waits for more, across broken connections, until it is left. With a `name`
+        the store keeps the cursor: an event counts as dealt with once the next one is asked for.
+        """
+        query = {"kind": kind, "game": game, "with": "game" if with_game else None}
+        return read_feed(self._http, cursor, query, follow, name)
+
+    def followers(self) -> Iterator[Json]:
+        """The named followers, and how far behind each is."""
+        return self._http.pages("/followers")
+
+    def forget_follower(self, name: str) -> Json:
+        return dict(self.call("DELETE", path_of(name, "follower")))
+
+    def follow(self, game_id: str) -> Iterator[Game]:
+        """The game now and after each change, across broken connections, until it is left."""
+        headers: dict[str, str] = {}
+        for line in self._http.live_lines(f"{path_of(game_id)}/live", headers):
+            if line.startswith(b"data: "):
+                game: Game = json.loads(line[6:])
+                headers["Last-Event-ID"] = str(game["version"])
+                yield game
+
+    def register(self, name: str, *, gender: str | None = None, skill: str = "middle") -> Player:
+        player: Player = self._http.write(
+            "/players", {"name": name, "gender": gender, "skill": skill}
+        )
+        return player
+
+    def player(self, player_id: str) -> Player:
+        player: Player = self._http.get(path_of(player_id, "player"))
+        return player
+
+    def players(self) -> Iterator[Player]:
+        return self._http.pages("/players")
+
+    def projections(self) -> Iterator[Json]:
+        """The projections across games, and how far behind each is."""
+        return self._http.pages("/projections")
+
+    def projection(self, name: str, *, fresh: bool = False) -> Iterator[Json]:
+        """Each `{"key", "value"}`. With `fresh`, they hold all that is stored by now."""
+        return self._http.pages(path_of(name, "projection"), fresh=fresh, limit=1000)
+
+    def value(self, name: str, key: str, *, fresh: bool = False) -> Any:
+        """A projection's value under one key."""
+        # Dots are escaped too, or a key like ".." would be taken for a step in the path.
+        step = quote(key, safe="", errors="replace").replace(".", "%2E")
+        return self._http.get(f"{path_of(name, 'projection')}/{step}", fresh=fresh)["value"]
+
+    def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
+        """Use any route under /api/v1, such as a plug-in's. Only a GET is sent again."""
+        parts: Json = {"json": body, "params": given(query), "resend": method == "GET"}
+        return self._http.send(method, path, **parts).json()
+
+    def points(self, game_id: str) -> list[Json]:
+        return list(self._http.get(f"{path_of(game_id)}/points")["items"])
+
+    def points_csv(self, game_id: str) -> bytes:
+        return self._http.send("GET", f"{path_of(game_id)}/points.csv").content
+
+    def equity(self, hands: Sequence[str], **options: object) -> Json:
+        return dict(
+            self._http.send("POST", "/poker/equity", json={"hands": hands, **options}).json()
+        )
+
+    def advice(self, game_id: str) -> Json:
+        return dict(self._http.get(f"{path_of(game_id)}/advice"))
+
+    def review(self, game_id: str) -> Json:
+        return dict(self._http.get(f"{path_of(game_id)}/review"))
+
+    def scorer_key(self, game_id: str) -> str | None:
+        key: str | None = self._http.get(f"{path_of(game_id)}/key")["scorer_key"]
+        return key
+
+    def status(self) -> Json:
+        return dict(self._http.get("/status"))
+
+    def export(self, into: IO[bytes], game_id: str | None = None) -> None:
+        """Write a full backup, or one game's receipt."""
+        path = f"{path_of(game_id)}/receipt" if game_id else "/export"
+        with closing(self._http.send("GET", path, stream=True)) as response:
+            try:
+                into.writelines(response.iter_bytes())
+            except httpx.TransportError as error:
+                raise Unavailable(
+                    f"The export was cut off: {error}", code="export_cut_off", cause=str(error)
+                ) from None
+
+    def restore(self, file: IO[bytes]) -> Json:
+        parts: Json = {"content": _chunks(file), "resend": False, "timeout": None}
+        return dict(self._http.send("POST", "/restore", **parts).json())
+
+    def upload(self, file: IO[bytes]) -> str:
+        return str(
+            self._http.send("POST", "/uploads", content=_chunks(file), resend=False).json()["id"]
+        )
+
+    def run(
+        self,
+        job: Mapping[str, object],
+        progress: Callable[[int, int], None] | None = None,
+        *,
+        key: str | None = None,
+    ) -> Any:
+        """Start a job, wait for it, and return its result. Ctrl-C cancels it.
+
+        A job that turns its input down raises `Refused`, and one that breaks raises `Crashed`.
+        """
+        report = self._http.write("/jobs", job, key)
+        try:
+            return self._outcome(report, progress)
+        except KeyboardInterrupt:
+            with suppress(ScorelogError):
+                self.cancel(report["id"])
+            raise
+
+    def cancel(self, job_id: str) -> Json:
+        """Stop a long job, and return its report."""
+        return dict(self.call("DELETE", path_of(job_id, "job")))
+
+    def _outcome(self, report: Json, progress: Callable[[int, int], None] | None) -> Any:
+        deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
+        for pause in pauses_from(0.01, 0.1):
+            if progress:
+                progress(report["progress"]["done"], report["progress"]["total"])
+            if report["status"] == "finished":
+                break
+            if report["status"] == "failed":
+                problem = report.get("problem") or {"status": 409, "detail": report["error"]}
+                raise as_error(problem, Refused if problem["status"] < 500 else None)
+            if report["status"] == "queued" and time.monotonic() > deadline:
+                self._require_worker(report["id"])
+            time.sleep(pause)
+            report = self._http.get(f"/jobs/{report['id']}")
+        return report["result"]
+
+    def _require_worker(self, job_id: str) -> None:
+        if not self.status()["queues"]["scorelog-long"]["workers"]:
+            raise Unavailable(
+                f"No worker is running. The job {job_id} waits until one is.",
+                code="no_worker",
+                job=job_id,
+            )
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(1 << 16), b"")

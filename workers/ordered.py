@@ -1,0 +1,127 @@
+"""The commands queue, whose jobs take effect in the order in which they were enqueued.
+
+Whichever worker has the lease runs the first job, and the others stand by. A job stays first until
+its result is stored, so the next holder runs again what the last one did not finish. That is safe,
+since a command id counts once.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from redis import ConnectionError, RedisError, ResponseError, TimeoutError, WatchError
+from rq.timeouts import JobTimeoutException
+from rq.worker import BaseWorker, WorkerStatus
+
+from scorelog.domain.errors import Crashed
+from scorelog.services.store.events import Deposed
+from scorelog.workers.books import Books
+from scorelog.workers.context import Workbench
+from scorelog.workers.guard import OwnJob
+from scorelog.workers.lease import Lease
+
+IDLE_SECONDS = 0.5
+"""With no job for this long, a holder lets go, so that an idle queue writes nothing."""
+STAND_BY_SECONDS = 0.1
+MOST_RERUNS = 5
+"""A job that took this many workers with it is failed, so that those behind it can run."""
+
+log = logging.getLogger(__name__)
+
+
+class OrderedQueue:
+    def __init__(self, worker: BaseWorker, workbench: Workbench) -> None:
+        self._worker = worker
+        self._backend, self._writer = workbench
+        self._lease = Lease(worker.connection)
+        self._books = Books(worker, self._lease)
+        self._suspect = b""
+
+    @contextmanager
+    def served(self) -> Iterator[None]:
+        try:
+            with self._lease.kept_alive():
+                yield
+        finally:
+            with suppress(RedisError):
+                self._lease.release()
+
+    def take_a_turn(self, wait: bool) -> bool:
+        """Run the first job, or wait a moment. Returns False if there was nothing to do."""
+        try:
+            first, any_due = self._books.look()
+            if first is None and not any_due:
+                if wait and not self._books.await_a_job(IDLE_SECONDS):
+                    self._lease.release()
+                return False
+            if not self._lease.token:
+                # The queue may have moved on meanwhile, so the next turn looks again.
+                self._ask_for_the_lease()
+            elif any_due:
+                self._books.enqueue_due()
+            elif first is not None:
+                self._run(first)
+        except Deposed:
+            self._lease.token = ""
+        except RedisError as error:
+            log.info("The commands queue waits for Redis: %s", error)
+            time.sleep(2 * STAND_BY_SECONDS)
+        return True
+
+    def _ask_for_the_lease(self) -> None:
+        """A worker that lacks a plug-in lets the others ask first."""
+        if self._backend.roster.theirs():
+            time.sleep(3 * STAND_BY_SECONDS)
+        if not self._lease.take():
+            time.sleep(STAND_BY_SECONDS)
+
+    def _run(self, id: bytes) -> None:
+        self._writer.lease = self._lease.token
+        try:
+            self._attempt(id)
+        except (ConnectionError, TimeoutError, WatchError):
+            raise
+        except Exception as error:
+            # If Redis takes writes, the fault is the job's, and it must not stay first for ever.
+            self._backend.store.require_writable()
+            self._give_up(id, error)
+        finally:
+            self._worker._state = WorkerStatus.IDLE
+
+    def _attempt(self, id: bytes) -> None:
+        self._worker._state = WorkerStatus.BUSY  # A signal to stop now waits for the job's end.
+        if (job := self._books.fetch(id)) is None:
+            self._books.drop(id)
+        elif self._books.start(job) >= MOST_RERUNS:
+            error = Crashed(f"The job was begun {MOST_RERUNS} times, and no worker got through it.")
+            self._books.fail(job, error, for_good=True)
+        elif failure := self._perform(job):
+            self._books.fail(job, failure)
+        else:
+            self._books.succeed(job)
+
+    def _perform(self, job: OwnJob) -> BaseException | None:
+        """Trouble with Redis is not the job's failure: it is raised, and the job runs again."""
+        seconds = job.timeout or self._worker.queue_class.DEFAULT_TIMEOUT
+        try:
+            with self._worker.death_penalty_class(seconds, JobTimeoutException, job_id=job.id):
+                job.perform()
+        except RedisError:
+            raise
+        except (Exception, SystemExit) as error:
+            return error
+        return None
+
+    def _give_up(self, id: bytes, error: Exception) -> None:
+        """Fail a job on which even the bookkeeping fails, trusting none of its fields."""
+        if isinstance(error, RedisError) and self._suspect != id:
+            self._suspect = id  # Redis may only just have recovered, so it has one more try.
+            return
+        blank = OwnJob(id.decode(), self._worker.connection, self._worker.serializer)
+        blank.restore({b"data": b"", b"origin": self._worker.queues[0].name.encode()})
+        try:
+            self._books.fail(blank, error)
+        except ResponseError:
+            if self._books.look()[0] == id:
+                self._books.drop(id)

@@ -66,9 +66,11 @@ def _run(session: Session, file: str, job: dict[str, object]) -> None:
         report = session.run("Importing", job)
     except Refused as error:
         raise error.reworded(f"{file}: {error}") from None
-    if assumed := report.get("assumed_encoding"):
-        advice = "If that is wrong, name its encoding with --encoding."
-        print(f"{file}: not Unicode, so {assumed} was assumed. {advice}", file=sys.stderr)
+    for option, upload in job.items():
+        if upload in report.get("assumed_for", ()):
+            which = file if option == "upload" else f"The file of --{option}"
+            assumed = f"{which}: not Unicode, so {report['assumed_encoding']} was assumed."
+            print(assumed, "If that is wrong, name its encoding with --encoding.", file=sys.stderr)
     records = report["records"]
     if session.as_json:
         _print_json(session, records)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -14,6 +15,7 @@ from typer import Option
 
 from scorelog.cli.stack.folder import Address, DataFolder
 from scorelog.domain.errors import Unavailable
+from scorelog.services.plugins import INSTALLED, VARIABLE
 
 if TYPE_CHECKING:
     from scorelog.services.client import Client
@@ -72,7 +74,13 @@ class Session(ExitStack):
         from scorelog.services.client import Client
 
         url, token, _ = Address(self._url) if self._url else self._find_or_start()
-        return self.enter_context(Client(url, self._token or token, patience=3))
+        client = self.enter_context(Client(url, self._token or token, patience=3))
+        if os.environ.get(VARIABLE):
+            lacking = INSTALLED.by_name.keys() - set(client.status().get("plugins", ()))
+            for name in sorted(lacking):
+                advice = "Start `scorelog serve` again with --plugin."
+                print(f'The service at {url} lacks the plug-in "{name}". {advice}', file=sys.stderr)
+        return client
 
     def show(self, value: T, for_people: Callable[[T], object]) -> None:
         if self.as_json:

@@ -7,7 +7,7 @@ from redis import Redis
 from rq.exceptions import DeserializationError, NoSuchJobError
 from rq.job import Job
 
-from scorelog.domain.errors import Malformed, NotAllowed
+from scorelog.domain.errors import Malformed, NotAllowed, Unavailable
 from scorelog.services.jobs import queues
 from scorelog.workers.context import WORKBENCH
 from scorelog.workers.jobs import allowed_on
@@ -61,6 +61,11 @@ class OwnJob(Job):
             raise Malformed(detail, code="job_damaged")
         plugins = WORKBENCH.get().backend.plugins
         names = [f"{queues.JOBS}.{name}" for name in allowed_on(self.origin, plugins)]
+        if self.origin == queues.LONG and self.func_name not in names and "type" in self.meta:
+            raise Unavailable(
+                f'The worker that took this job lacks the plug-in for "{self.meta["type"]}".',
+                code="worker_lacks_plugin",
+            )
         if self.instance is not None or self.func_name not in names:
             raise NotAllowed(
                 f"This queue does not run {self.func_name}; it runs {', '.join(names)}.",

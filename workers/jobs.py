@@ -3,6 +3,7 @@
 A long job of type `x` goes by the name `run_x` in this module, whichever plug-in brings it.
 """
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -140,7 +141,9 @@ def __getattr__(name: str) -> Callable[[object], Any]:
         declared = jobs_of(backend.plugins)[name.removeprefix("run_")]
         work = Work(backend, writer, job.id, partial(report_progress, job))
         work.progress(0, 0)  # It may have been cancelled as it left the queue.
-        return declared.run(parse(declared.request, options), work)
+        result = declared.run(parse(declared.request, options), work)
+        json.dumps(result, allow_nan=False)  # RQ would store a note in its place, as a success.
+        return result
 
     run.__name__ = run.__qualname__ = name
     return run

@@ -32,8 +32,12 @@ def read_points(
 def _read(table: Table, options: PointOptions, open_upload: OpenUpload) -> Iterator[Finding] | None:
     if not options.matches:
         return read_points(table, options, None)
-    with open_upload(options.matches) as text:
-        return read_points(table, options, read_lineups(text))
+    try:
+        with open_upload(options.matches) as text:
+            lineups = read_lineups(text)
+    except Malformed as error:
+        raise error.reworded(f"In the file of --matches: {error}") from None
+    return read_points(table, options, lineups)
 
 
 FORM = TableForm(

@@ -12,7 +12,7 @@ from scorelog.domain.tennis.sides import SIDES, other
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.services.importers.dates import day_comes_first, read_date
-from scorelog.services.importers.findings import Finding, Found, Rejected
+from scorelog.services.importers.findings import Finding, Found
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"pbp", "server1", "server2"}
@@ -31,11 +31,7 @@ _POINTS = {
 def read_pbp(table: Table, options: PointOptions) -> Iterator[Finding]:
     table.require(COLUMNS, "the pbp form")
     day_first = day_comes_first(row.cells.get("date", "") for row in table.rows())
-    for row in table.rows():
-        try:
-            yield _match(row, options, day_first)
-        except Malformed as error:
-            yield Rejected.because(row.line, error)
+    yield from table.read_each(lambda row: _match(row, options, day_first))
 
 
 def _match(row: Row, options: PointOptions, day_first: bool | None) -> Found:

@@ -9,6 +9,7 @@ from rq import Worker
 
 from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
+from scorelog.services.jobs.computers import troubles_of_computers
 from scorelog.services.jobs.failures import Failure, count_failed, latest_failures
 from scorelog.services.jobs.long import JobReport, unfinished_jobs
 from scorelog.services.projections.across.reports import ProjectionReport, reports
@@ -36,6 +37,7 @@ class Status(Value):
     stuck: list[str] = Field(description="Why, for the newest hundred.")
     warnings: list[str]
     projections: list[ProjectionReport] = Field(default=[], description="Those across games.")
+    plugins: list[str] = Field(default=[], description="Those of the process that answers.")
     followers: list[Follower] = Field(default=[], description="Those of the feed that have a name.")
     failures: list[Failure] | None = Field(default=None, description="The latest. Needs the token.")
     jobs: list[JobReport] | None = Field(default=None, description="Long ones. Needs the token.")
@@ -63,6 +65,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
         stuck=[view.stuck or "" for view in projections.page(STUCK, None, 100)[0]],
         warnings=_warnings(backend),
         projections=reports(backend),
+        plugins=list(backend.plugins.by_name),
         followers=backend.followers.all(),
         failures=[f for queue in queues.all for f in latest_failures(queue)] if with_jobs else None,
         jobs=unfinished_jobs(queues.long) if with_jobs else None,
@@ -80,7 +83,7 @@ def _warnings(backend: Backend) -> list[str]:
         for kind in projection.kinds or ()
         if kind not in known
     ]
-    return warnings + backend.roster.differences()
+    return warnings + backend.roster.differences() + troubles_of_computers(backend)
 
 
 def risks_of(redis: Redis) -> list[str]:

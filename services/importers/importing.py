@@ -37,18 +37,19 @@ class Imported(Value):
 class ImportReport(Value):
     records: list[Imported]
     assumed_encoding: str | None = Field(default=None, description="Set if a file is not Unicode.")
+    assumed_for: list[str] | None = Field(default=None, description="The ids of those uploads.")
 
 
 def import_upload(
     backend: Backend, writer: Writer, options: ImportFile, progress: Progress
 ) -> ImportReport:
-    forms, assumed = forms_of(backend.plugins), None
+    forms, assumed = forms_of(backend.plugins), {}
 
     @contextmanager
     def open_upload(id: str) -> Iterator[Text]:
-        nonlocal assumed
         with Upload(backend.redis, id).opened() as file, text_of(file, options.encoding) as text:
-            assumed = assumed or text.assumed_encoding
+            if text.assumed_encoding:
+                assumed[id] = text.assumed_encoding
             yield text
 
     records: list[Imported] = []
@@ -61,7 +62,11 @@ def import_upload(
     _await_folds(backend, records)
     progress(text.line_count, text.line_count)
     records.sort(key=lambda record: record.line)
-    return ImportReport(records=records, assumed_encoding=assumed)
+    return ImportReport(
+        records=records,
+        assumed_encoding=next(iter(assumed.values()), None),
+        assumed_for=list(assumed) or None,
+    )
 
 
 def _ahead(batches: Iterator[list[Finding]]) -> Iterator[list[Finding]]:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
 from scorelog.domain.errors import Malformed
-from scorelog.domain.messages import Command, Opening
+from scorelog.domain.messages import Command, Opening, malformed
 from scorelog.services import limits
 from scorelog.services.importers.findings import Finding, Found, Rejected
 from scorelog.services.importers.tables import HEADER_WITHIN_LINES
@@ -35,9 +37,17 @@ def best_list(text: Text, forms: Sequence[ListForm]) -> ListForm | None:
     return max(filter(readable, forms), key=readable, default=None)
 
 
+def _read(form: ListForm, words: list[str]) -> tuple[Command, str]:
+    """A command that a plug-in builds from a bad line rejects that line, and not the file."""
+    try:
+        return form.read(words)
+    except ValidationError as error:
+        raise malformed(error.errors()) from None
+
+
 def _can_read(form: ListForm, words: list[str]) -> bool:
     try:
-        form.read(words)
+        _read(form, words)
     except Malformed:
         return False
     return True
@@ -50,7 +60,7 @@ def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
     for line, words in _lines(text):
         begun = begun or _is_an_attempt(form, words)
         try:
-            items.append((line, *form.read(words)))
+            items.append((line, *_read(form, words)))
         except Malformed as error:
             if begun or items:
                 yield Rejected.because(line, error)

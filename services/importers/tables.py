@@ -2,11 +2,15 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import islice
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
 from scorelog.domain.errors import Malformed
+from scorelog.domain.messages import malformed
+from scorelog.services.importers.findings import Finding, Found, Rejected
 from scorelog.services.importers.text import Text
 
 HEADER_WITHIN_LINES = 30
@@ -59,6 +63,16 @@ class Table(NamedTuple):
                 yield Row(line, named, problem)
             else:
                 yield Row(line, named)
+
+    def read_each(self, read: Callable[[Row], Found]) -> Iterator[Finding]:
+        """Make a game of each row. A row that `read` finds fault with is rejected alone."""
+        for row in self.rows():
+            try:
+                yield read(row)
+            except ValidationError as error:
+                yield Rejected.because(row.line, malformed(error.errors()))
+            except Malformed as error:
+                yield Rejected.because(row.line, error)
 
     def _is_header(self, cells: list[str]) -> bool:
         """Files that were joined repeat it."""

@@ -4,6 +4,7 @@ import gzip
 import io
 import unicodedata
 import zlib
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -27,6 +28,8 @@ class Text:
         if _peek(file).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             advice = "Save the sheet as CSV, and import that."
             raise Malformed(f"This is a workbook or an archive. {advice}", code="workbook")
+        if _peek(file).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
+            encoding = None  # The file says what it is.
         chosen = encoding or _likeliest_encoding(file.read())
         self.assumed_encoding = "Windows-1252" if not encoding and chosen == "cp1252" else None
         """Set if the file is not Unicode, so that its accents may have been misread."""
@@ -98,5 +101,5 @@ def _likeliest_encoding(data: bytes) -> str:
 
 
 def _not_text(how: str) -> Malformed:
-    advice = "Save it as UTF-8, or name its encoding with --encoding."
+    advice = "Name the encoding that it does have with --encoding, or save it as UTF-8."
     return Malformed(f"The file is not text {how}. {advice}", code="not_text")

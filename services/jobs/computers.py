@@ -1,5 +1,6 @@
 """Computer players. Like a fold job, their job is only a wake-up."""
 
+import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +8,6 @@ from functools import cache
 from itertools import compress
 from typing import Any
 
-from cachetools import LRUCache
 from pydantic_core import from_json
 from redis import RedisError
 
@@ -19,9 +19,9 @@ from scorelog.services.commands.writer import Writer
 from scorelog.services.plugins import Plugins, unique
 from scorelog.services.projections.documents import computer_list
 
-log = logging.getLogger(__name__)
+TROUBLES = "scorelog:computer-troubles"
 
-_logged: LRUCache[str, str] = LRUCache(maxsize=1_000)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +46,7 @@ def wake_computers(backend: Backend) -> None:
 
 def play_computers_turns(backend: Backend, writer: Writer) -> None:
     backend.queues.computers.allow_another()
+    known, troubles = troubles_of_computers(backend), []
     for kind in _kinds_waiting(backend):
         views, _ = backend.projections.page(computer_list(kind), None, limit=100)
         for stream in (from_json(view.document)["id"] for view in views):
@@ -53,9 +54,18 @@ def play_computers_turns(backend: Backend, writer: Writer) -> None:
                 _play(backend, writer, computers_of(backend.plugins)[kind], stream)
             # One game's trouble must hold up no other. The sweeper asks again in a second.
             except Exception as error:
-                if not _passes(error) and _logged.get(stream) != repr(error):
-                    _logged[stream] = repr(error)
-                    log.exception('The computer cannot move in "%s".', stream)
+                if not _passes(error):
+                    troubles.append(f'The computer cannot move in "{stream}": {error!r:.300}')
+                    if troubles[-1] not in known:
+                        log.exception(troubles[-1])
+    if troubles or known:
+        backend.redis.set(TROUBLES, json.dumps(troubles), ex=5)
+
+
+def troubles_of_computers(backend: Backend) -> list[str]:
+    """Return why computers failed to move the last time that they tried."""
+    redis: Any = backend.redis
+    return list(json.loads(redis.get(TROUBLES) or "[]"))
 
 
 def _kinds_waiting(backend: Backend) -> list[str]:

@@ -80,3 +80,5 @@ def test_a_card_dealt_twice_is_refused_at_the_seat(service, visitors, visit):
     field(seat(page, 2), "Cards").fill("As Ad")
     button(page, "Settle").click()
     expect(seat(page, 1).get_by_role("alert")).to_have_text("KS appears twice at this table.")
+    expect(field(seat(page, 1), "Cards")).to_be_focused()
+    expect(field(seat(page, 1), "Cards")).to_be_in_viewport()

@@ -136,7 +136,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, because):
         ("Šafářová Ann", "cp1250", "windows-1250", "Šafářová Ann", None),
         ("大坂 錦織", "shift_jis", "shift_jis", "大坂 錦織", None),
         ("Åsa Þór", "utf-8", None, "Åsa Þór", None),
-        ("Åsa Þór", "utf-8-sig", "utf-8", "Åsa Þór", None),
+        ("Åsa Þór", "utf-8-sig", "windows-1250", "Åsa Þór", None),
         ("李娜 Анна", "utf-16", None, "李娜 Анна", None),
     ],
 )

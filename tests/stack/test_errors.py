@@ -111,4 +111,9 @@ def test_an_import_says_which_encoding_it_assumed_and_takes_another(service, tmp
         service.run("import", file, "--encoding", "cp1250"),
     )
     assert "Windows-1252 was assumed" in guessed.stderr
+    (tmp_path / "matches.csv").write_bytes("match_id,player1,player2\nm,Zoë,Ann\n".encode("cp1252"))
+    both = service.run(
+        "import", "-", "--matches", tmp_path / "matches.csv", input="match_id,winner\nm,1\n"
+    )
+    assert both.stderr.startswith("The file of --matches: not Unicode")
     assert ("Šafářová v Ann" in named.stdout, named.stderr) == (True, "")

@@ -62,9 +62,16 @@ def test_a_plugin_brings_a_job_and_a_bug_is_neither_a_refusal_nor_damage(api):
     assert api.client.run({"type": "divide", "by": 4}) == 3
     with pytest.raises(Crashed, match="ZeroDivisionError"):
         api.client.run({"type": "divide", "by": 0})
+    with pytest.raises(Crashed, match="complex is not JSON"):
+        api.client.run({"type": "divide", "by": -1})
     with pytest.raises(Crashed, match="bug") as crash:
         api.client.call("GET", "/coin/odds", tosses=0)
     assert not isinstance(crash.value, Unreadable | Refused)
+
+
+def test_a_command_says_so_if_the_running_service_lacks_its_plugin(api, service):
+    assert 'lacks the plug-in "tests.support.coin"' in service.run("open", "coin", *COIN).stderr
+    assert api.run("open", "coin", *COIN).stderr == ""
 
 
 def test_projections_are_read_by_route_client_and_command(api):

@@ -165,6 +165,10 @@ def test_a_game_with_no_working_computer_holds_up_no_other(store, computers):
     for queue in (queues.FOLDS, queues.COMMANDS, queues.FOLDS):
         process.work(queue)
     assert process.shown("y")["finished"]
+    warnings = status_of(process.backend).warnings
+    assert sum(
+        "cannot move in" in line and "RuntimeError" in line for line in warnings
+    ) == 100 * len(computers)
 
 
 def test_a_plugins_computer_plays_its_own_game(with_coin):

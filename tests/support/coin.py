@@ -106,7 +106,7 @@ PLUGIN = Plugin(
     games=[COIN],
     projections=[SIXES],
     routes=["tests.support.coin_routes:router"],
-    jobs=[LongJob(request=Divide, run=lambda job, work: 12 // job.by)],
+    jobs=[LongJob(request=Divide, run=lambda job, work: 12 // job.by if job.by >= 0 else 1j)],
     computers=[Computer(kind="coin", move=lambda state, backend: Toss())],
     forms=[LineForm(description="tosses", options=TossOptions, prepare=tosses)],
     import_flags=[import_flags],

@@ -2338,6 +2338,12 @@ export interface components {
              */
             projections?: components["schemas"]["ProjectionReport"][];
             /**
+             * Plugins
+             * @description Those of the process that answers.
+             * @default []
+             */
+            plugins?: string[];
+            /**
              * Followers
              * @description Those of the feed that have a name.
              * @default []

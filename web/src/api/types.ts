@@ -18,3 +18,6 @@ export type Box = Schemas["Fill"]["box"];
 /** The API numbers sides and seats from 1. */
 export const nameAt = (names: readonly string[], place: number | null | undefined) =>
   names[(place ?? 0) - 1] ?? "";
+
+/** The kinds of game that the page can play. */
+export const KINDS = ["tennis", "poker", "yahtzee", "dice"] as const;

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { renderSVG } from "uqr";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
-import type { Game } from "../api/types";
+import { type Game, KINDS } from "../api/types";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
@@ -29,7 +29,9 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
           <QrCode label={t("share.watchLink")} url={address} />
           <CopyField label={t("share.watchLink")} url={address} />
         </Panel>
-        {mayScore && <ScoringLink id={game.id} address={isMatch ? `${address}/score` : address} />}
+        {mayScore && KINDS.some((kind) => kind === game.kind) && (
+          <ScoringLink id={game.id} address={isMatch ? `${address}/score` : address} />
+        )}
         {isMatch && (
           <Panel title={t("share.overlay")}>
             <p className="muted">{t("share.overlayNote")}</p>

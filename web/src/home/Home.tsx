@@ -5,6 +5,7 @@ import { Link, useSearchParams } from "wouter";
 import { api, bodyOf } from "../api/client";
 import { usePlayers } from "../api/reads";
 import type { Game } from "../api/types";
+import { KINDS } from "../api/types";
 import { playersOf } from "../game/titles";
 import { Select, TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
@@ -12,8 +13,6 @@ import { Waiting } from "../ui/Waiting";
 import { GameCard } from "./GameCard";
 import { Starters } from "./Starters";
 import "./home.css";
-
-const KINDS = ["tennis", "poker", "yahtzee", "dice"] as const;
 
 type Filter = { player?: string; kind?: string };
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Refusal, type Trouble } from "./Refusal";
 
 type Props = {
@@ -12,8 +12,14 @@ type Props = {
 };
 
 export function Form({ action, onSubmit, busy, error, secondary, children }: Props) {
+  const form = useRef<HTMLFormElement>(null);
+  // On a phone the field at fault may be far above the button, which would then seem dead.
+  useEffect(() => {
+    if (!busy) form.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
+  }, [busy]);
   return (
     <form
+      ref={form}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();

@@ -10,7 +10,13 @@ from benchmarks.figures import row
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(commands.append, commands.http, bulk.import_and_replay, bulk.live_memory),
+        *(
+            commands.append,
+            commands.http,
+            commands.queued,
+            bulk.import_and_replay,
+            bulk.live_memory,
+        ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
         *(across.projections, games.poker, games.yahtzee),
     )

@@ -35,7 +35,9 @@ def projections(folder: Path) -> Iterator[Figure]:
         yield Figure(f"{size}: last point to both projections, median ms", median(reached) * 1e3)
         yield Figure(f"{size}: the same, slowest of 30, ms", max(reached) * 1e3, at_most=250)
         yield Figure(f"{size}: command to live viewer, times {RELEASE}", delay, at_most=1.2)
-        yield Figure(f"{size}: rebuilding `careers`, times a replay", rebuild / replay)
+        # In the small store the worker remembers every game, and so would fold none.
+        if copies == 10:
+            yield Figure(f"{size}: rebuilding `careers`, times a replay", rebuild / replay)
 
 
 def _finish(service: Service, opening: dict[str, object], points: list[dict[str, object]]) -> float:

@@ -17,6 +17,7 @@ from scorelog.domain.testing import Story
 from scorelog.services import backend
 from scorelog.services.commands import requests
 from tests.support.processes import Process, RedisServer, eventually, free_port
+from tests.support.queued import OPEN_GAME, SUBMIT, commands_queue
 from tests.support.stories import games, given, match
 
 WRITERS = 32
@@ -115,3 +116,14 @@ def _play_a_game(story: Story) -> None:
     for command in game.parse_commands(games("1")):
         state = game.evolve(state, *game.decide(state, command, story.context))
         game.view(state).model_dump_json()
+
+
+def queued(folder: Path) -> Iterator[Figure]:
+    played = [as_json(found) for found in matches() if len(found.commands) >= 99][:20]
+    jobs = [(OPEN_GAME, [opening]) for opening, _ in played]
+    jobs += [(SUBMIT, [opening["id"], points[n]]) for n in range(99) for opening, points in played]
+    with stack(folder) as (redis, _):
+        queue = commands_queue(redis.client)
+        *_, last = queue.enqueue_many([queue.prepare_data(*job) for job in jobs])
+        taken = seconds(lambda: eventually(last.latest_result, 120))
+    yield Figure("Queued commands, 20 matches, commands/s", len(jobs) / taken)

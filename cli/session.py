@@ -91,7 +91,11 @@ class Session(ExitStack):
     def run(self, what: str, job: Mapping[str, object]) -> Any:
         client = self.client
         with progress_bar(what) as progress:
-            return client.run(job, progress)
+            try:
+                return client.run(job, progress)
+            except KeyboardInterrupt:
+                print("Cancelled. Whatever was stored by now stays.", file=sys.stderr)
+                raise
 
     def once_computed(self, what: str, ask: Callable[[], T]) -> T:
         """Ask again, with a progress bar, for as long as the answer is still being computed."""

@@ -167,6 +167,7 @@ def _show_status(status: dict[str, Any]) -> None:
     for failure in status.get("failures") or ():
         when = (failure["at"] or "")[:19].replace("T", " ")
         print(f"Failed at {when} UTC: {as_text(failure['job'])}: {as_text(failure['reason'])}")
+        print(f"  {as_text(failure['call'])}")
     if status.get("failures", ()) is None and any(q["failed"] for q in status["queues"].values()):
         print("Give the token to see why jobs have failed.")
     for line in (*(f"Stuck: {reason}" for reason in status["stuck"]), *status["warnings"]):

@@ -79,6 +79,8 @@ class Books:
         with self._lease.transaction() as transaction:
             transaction.multi()
             transaction.hincrby(job.key, RERUNS, int(again)).persist(job.key)
+            if job.meta.pop("problem", None):  # It is that of an earlier attempt.
+                transaction.hset(job.key, "meta", job.serializer.dumps(job.meta))
             job.origin = self._queue.name
             job.prepare_for_execution(self._worker.name, transaction)
             self._worker.set_state(WorkerStatus.BUSY, transaction)

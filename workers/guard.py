@@ -1,6 +1,7 @@
 """A worker runs scorelog's own jobs and nothing else, and no job can stop it by being odd."""
 
 import inspect
+import math
 from typing import Any
 
 from redis import Redis
@@ -21,6 +22,8 @@ _CALLS_OUT = (
 
 
 class OwnJob(Job):
+    stop_by = math.inf
+    """When a long job must give up, because its worker has been told to stop."""
     _calls_out = False
     _damage: Exception | None = None
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from pydantic_core import from_json
 
+from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import parse
 from scorelog.services.commands import requests
 from scorelog.services.jobs import queues
@@ -131,6 +132,12 @@ def help_replay(generation: str) -> None:
         replay.build(Generation(generation))
 
 
+def _report(job: Any, done: int, total: int) -> None:
+    if time.monotonic() > job.stop_by:
+        raise Unavailable("Its worker was stopped. Start it again.", code="worker_stopped")
+    report_progress(job, done, total)
+
+
 def __getattr__(name: str) -> Callable[[object], Any]:
     """Give RQ a function for `run_x`. The guard lets only those through that are declared."""
     if not name.startswith("run_"):
@@ -139,7 +146,7 @@ def __getattr__(name: str) -> Callable[[object], Any]:
     def run(options: object) -> Any:
         backend, writer, job = current()
         declared = jobs_of(backend.plugins)[name.removeprefix("run_")]
-        work = Work(backend, writer, job.id, partial(report_progress, job))
+        work = Work(backend, writer, job.id, partial(_report, job))
         work.progress(0, 0)  # It may have been cancelled as it left the queue.
         result = declared.run(parse(declared.request, options), work)
         json.dumps(result, allow_nan=False)  # RQ would store a note in its place, as a success.

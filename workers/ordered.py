@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 from redis import ConnectionError, RedisError, ResponseError, TimeoutError, WatchError
 from rq.timeouts import JobTimeoutException
-from rq.worker import BaseWorker, WorkerStatus
+from rq.worker import BaseWorker
 
 from scorelog.domain.errors import Crashed
 from scorelog.services.store.events import Deposed
@@ -37,6 +37,8 @@ class OrderedQueue:
         self._lease = Lease(worker.connection)
         self._books = Books(worker, self._lease)
         self._suspect = b""
+        self.at_work = False
+        """While it is set, a signal to stop must wait."""
 
     @contextmanager
     def served(self) -> Iterator[None]:
@@ -77,7 +79,7 @@ class OrderedQueue:
             time.sleep(STAND_BY_SECONDS)
 
     def _run(self, id: bytes) -> None:
-        self._writer.lease = self._lease.token
+        self._writer.lease, self.at_work = self._lease.token, True
         try:
             self._attempt(id)
         except (ConnectionError, TimeoutError, WatchError):
@@ -87,10 +89,9 @@ class OrderedQueue:
             self._backend.store.require_writable()
             self._give_up(id, error)
         finally:
-            self._worker._state = WorkerStatus.IDLE
+            self.at_work = False
 
     def _attempt(self, id: bytes) -> None:
-        self._worker._state = WorkerStatus.BUSY  # A signal to stop now waits for the job's end.
         if (job := self._books.fetch(id)) is None:
             self._books.drop(id)
         elif self._books.start(job) >= MOST_RERUNS:
@@ -101,7 +102,7 @@ class OrderedQueue:
         else:
             self._books.succeed(job)
 
-    def _perform(self, job: OwnJob) -> BaseException | None:
+    def _perform(self, job: OwnJob) -> Exception | None:
         """Trouble with Redis is not the job's failure: it is raised, and the job runs again."""
         seconds = job.timeout or self._worker.queue_class.DEFAULT_TIMEOUT
         try:
@@ -109,12 +110,14 @@ class OrderedQueue:
                 job.perform()
         except RedisError:
             raise
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             return error
         return None
 
     def _give_up(self, id: bytes, error: Exception) -> None:
         """Fail a job on which even the bookkeeping fails, trusting none of its fields."""
+        if self._books.look()[0] != id:
+            return
         if isinstance(error, RedisError) and self._suspect != id:
             self._suspect = id  # Redis may only just have recovered, so it has one more try.
             return

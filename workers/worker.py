@@ -10,6 +10,7 @@ from typing import Any
 
 from redis import RedisError
 from rq import Queue, SimpleWorker, Worker
+from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
 from rq.worker import WorkerStatus
@@ -26,12 +27,16 @@ from scorelog.workers.sweeper import start_sweeper
 
 # How soon a silent Redis is noticed, and roughly how soon a dead worker stops being counted.
 WORKER_TTL_SECONDS = 20
+# A long job's grace, which ends before the supervisor's does.
+STOP_SECONDS = 2
 BUSY_TTL_SECONDS = WORKER_TTL_SECONDS + 60
 
 
 class ScorelogWorker(SimpleWorker):
     max_connection_wait_time = 1.0
     _next_upkeep = 0.0
+    _ordered: OrderedQueue | None = None
+    _job: Any = None
 
     def subscribe(self) -> None:
         """RQ's channel for remote control is not used, and would hold up every stop by a second."""
@@ -47,6 +52,7 @@ class ScorelogWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         """RQ keeps a job's heartbeat from a parent process, and this worker has none."""
+        self._job = job
         beats = beating(lambda: self.execution and self.maintain_heartbeats(job, self.execution))
         with beats if queue.name == queues.LONG else nullcontext():
             super().execute_job(job, queue)
@@ -57,13 +63,24 @@ class ScorelogWorker(SimpleWorker):
         """The commands queue is served from here, and never hands RQ's own loop a job."""
         if self.queues[0].name != queues.COMMANDS:
             return super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
-        ordered, burst = OrderedQueue(self, WORKBENCH.get()), timeout is None
+        ordered = self._ordered = OrderedQueue(self, WORKBENCH.get())
+        burst = timeout is None
         self.set_state(WorkerStatus.IDLE)
         with ordered.served():
             while not self._stop_requested and (ordered.take_a_turn(not burst) or not burst):
                 with suppress(RedisError):
                     self._look_after_itself(burst)
         return None
+
+    def _shutdown(self) -> None:
+        if self._ordered and self._ordered.at_work:
+            self._stop_requested = True
+        elif self._ordered:
+            raise StopRequested
+        else:
+            if self._job:
+                self._job.stop_by = time.monotonic() + STOP_SECONDS
+            super()._shutdown()  # type: ignore[no-untyped-call]
 
     def _look_after_itself(self, burst: bool) -> None:
         if time.monotonic() > self._next_upkeep:

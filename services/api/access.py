@@ -49,7 +49,8 @@ class Access:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not given.strip():
             raise Unidentified(
-                f"This needs {needed}, as Authorization: Bearer (SCORELOG_TOKEN).",
+                f"This needs {needed}, as Authorization: Bearer. "
+                "A command takes --token or SCORELOG_TOKEN, and a Client takes token=.",
                 code="token_needed",
                 game=game_id,
             )

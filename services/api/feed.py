@@ -68,7 +68,9 @@ async def read_feed(
 ) -> Response:
     """Events in the order in which they were stored. `next` is null only on an empty last page."""
     service = service_of(request)
-    reading = await _read(service, Cursor.parse(cursor), limit, _filter(service, kind, game))
+    reading = await _read(
+        service, await _cursor(service, cursor), limit, _filter(service, kind, game)
+    )
     items = await _items(service, reading, bool(added))
     more = None if reading.at_end else reading.reached
     following = reading.entries[-1].cursor if reading.entries else more
@@ -87,7 +89,7 @@ async def follow_feed(
 ) -> Response:
     """The same as server-sent events, with none skipped. Each has its cursor as its id."""
     service = service_of(request)
-    after, filter = Cursor.parse(last_event_id or cursor), _filter(service, kind, game)
+    after, filter = await _cursor(service, last_event_id or cursor), _filter(service, kind, game)
     return live_reply(service, _events(service, after, filter, bool(added)))
 
 
@@ -120,6 +122,12 @@ async def move_follower(request: Request, name: str) -> FollowerCursor:
 def forget_follower(request: Request, name: str) -> Follower:
     service_of(request).access.require(request)
     return service_of(request).backend.followers.forget(name)
+
+
+async def _cursor(service: Service, text: str | None) -> Cursor:
+    cursor = Cursor.parse(text)
+    await asyncio.wrap_future(_THREADS.submit(cursor.require_not_ahead, service.backend.store))
+    return cursor
 
 
 def _filter(service: Service, kind: str | None, game: str | None) -> Filter:

@@ -39,6 +39,15 @@ def stream_of_game(game_id: str) -> str:
     return game_id
 
 
+def _time(text: str) -> datetime:
+    try:
+        # The + of an offset arrives as a space unless it was escaped.
+        return datetime.fromisoformat(re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", text))
+    except ValueError:
+        detail = f'"{text:.80}" is not a time. Write it like 2026-05-23T14:30+02:00.'
+        raise Malformed(detail, code="not_a_time", given=text[:80]) from None
+
+
 def require_kind(kind: str | None, kinds: Collection[str]) -> None:
     if kind and kind not in kinds:
         raise Malformed(
@@ -55,7 +64,7 @@ async def read_game(
     id: str,
     min_version: Version = None,
     at: Version = None,
-    as_of: Annotated[datetime | None, Query(description="With no offset it is UTC.")] = None,
+    as_of: Annotated[str | None, Query(description="ISO 8601. With no offset it is UTC.")] = None,
 ) -> Response:
     """The view. `min_version` waits for it; `at` and `as_of` give the game as it stood."""
     service, stream = service_of(request), stream_of_game(id)
@@ -64,7 +73,7 @@ async def read_game(
             raise Malformed(
                 "Give a version as at or a time as as_of, not both.", code="at_and_as_of"
             )
-        fold = await asyncio.to_thread(fold_until, service.backend.store, stream, as_of)
+        fold = await asyncio.to_thread(fold_until, service.backend.store, stream, _time(as_of))
         return json_reply(document(fold.checkpoint()))
     if at is None:
         return json_reply((await service.shown(stream, min_version or 0)).document)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services.client.replies import FeedEvent, Json
@@ -21,8 +22,10 @@ def read_feed(
     # A named follower that is killed sees at most one page again, so its pages are small.
     paged = query | {"limit": 1_000 if name is None else 100}
     steps = _live(http, bookmark.cursor, query) if follow else _paged(http, bookmark.cursor, paged)
+    first = next(steps)
+    bookmark.save(resend=True)  # Whoever may not keep a cursor learns so before the first event.
     try:
-        for event, reached in steps:
+        for event, reached in chain([first], steps):
             if event:
                 yield event
             bookmark.cursor = reached
@@ -43,7 +46,6 @@ class _Bookmark:
             with suppress(NotFound):
                 cursor = http.get(self._path)["cursor"]
         self.cursor, self._saved = cursor or START, ""
-        self.save(resend=True)  # Whoever may not keep a cursor learns so before the first event.
 
     def save(self, *, resend: bool) -> None:
         if self._path and self.cursor != self._saved:

@@ -7,11 +7,13 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+from redis import RedisError
 from rq import Queue
 from rq.job import Job
 from rq.utils import str_to_date
 
-from scorelog.domain.errors import Crashed, Refused, ScorelogError
+from scorelog.domain.errors import Crashed, Refused, ScorelogError, Unavailable
 from scorelog.domain.messages import Value
 from scorelog.services.api.statuses import as_document
 from scorelog.services.jobs import queues
@@ -33,6 +35,7 @@ class Cancelled(Refused):
 class Failure(Value):
     job: str
     queue: str
+    call: str = Field(description="The function and its arguments, as RQ abridges them.")
     at: datetime | None
     code: str
     reason: str
@@ -43,6 +46,8 @@ def note_failure(job: Job, error: BaseException, pipeline: Any) -> str:
 
     A refusal is not a bug, so its caller gets the reason and no traceback.
     """
+    if isinstance(error, RedisError):
+        error = Unavailable(f"The store could not be used: {error}", code="store_unavailable")
     refused = isinstance(error, ScorelogError)
     problem = (
         error if isinstance(error, ScorelogError) else Crashed(f"{type(error).__name__}: {error}")
@@ -54,8 +59,8 @@ def note_failure(job: Job, error: BaseException, pipeline: Any) -> str:
         pipeline.hincrby(COUNTS, f"{job.origin} {problem.code}")
     # Whoever starts a long job waits for it, and is told of a refusal.
     level = logging.INFO if refused and job.origin == queues.LONG else logging.WARNING
-    line = "The job %.100r failed: %.500r"
-    log.log(level, line, job.id, str(problem), exc_info=None if refused else error)
+    line = "The job %.100r failed: %.500r It was %.400r"
+    log.log(level, line, job.id, str(problem), job.description, exc_info=None if refused else error)
     text = str(error) if refused else "".join(traceback.format_exception(error))
     return text.encode(errors="backslashreplace").decode()
 
@@ -76,25 +81,24 @@ def latest_failures(queue: Queue) -> list[Failure]:
     ids = redis.zrevrangebyscore(queue.failed_job_registry.key, "+inf", time.time(), 0, SHOWN)
     with redis.pipeline(transaction=False) as pipeline:
         for id in ids:
-            pipeline.hmget(Job.key_for(id.decode()), "ended_at", "meta", "status")
+            pipeline.hmget(Job.key_for(id.decode()), "ended_at", "meta", "status", "description")
         found = pipeline.execute(raise_on_error=False)
-    failures = []
-    for id, fields in zip(ids, found, strict=True):
-        with suppress(ValueError, TypeError, KeyError):
-            ended_at, meta, status = fields
-            problem = queue.serializer.loads(meta or b"{}")["problem"]
-            if status == b"failed":
-                at, reason = (
-                    str_to_date(ended_at),
-                    problem["detail"][:500].encode(errors="backslashreplace").decode(),
-                )
-                failures.append(
-                    Failure(
-                        job=id.decode(),
-                        queue=queue.name,
-                        at=at,
-                        code=problem["code"],
-                        reason=reason,
-                    )
-                )
-    return failures
+    failures = (_failure(queue, id, fields) for id, fields in zip(ids, found, strict=True))
+    return list(filter(None, failures))
+
+
+def _failure(queue: Queue, id: bytes, fields: Any) -> Failure | None:
+    """Return None for a job that has been enqueued again, or that an earlier release failed."""
+    with suppress(ValueError, TypeError, KeyError):
+        ended_at, meta, status, call = fields
+        problem = queue.serializer.loads(meta)["problem"]
+        if status == b"failed":
+            return Failure(
+                job=id.decode(),
+                queue=queue.name,
+                call=(call or b"").decode(errors="replace").removeprefix(f"{queues.JOBS}.")[:400],
+                at=str_to_date(ended_at) if ended_at else None,
+                code=problem["code"],
+                reason=problem["detail"][:500].encode(errors="backslashreplace").decode(),
+            )
+    return None

@@ -1,10 +1,11 @@
 """Reading the feed event by event, with cursors that outside programs keep."""
 
 import re
+import time
 from typing import NamedTuple
 
 from scorelog.domain.errors import Malformed
-from scorelog.services.store.events import PAGE, EventStore, Pointer
+from scorelog.services.store.events import PAGE, EventStore, Pointer, position_of
 from scorelog.services.store.keys import PLAYER_PREFIX
 from scorelog.services.store.records import Record
 
@@ -27,6 +28,12 @@ class Cursor(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.entry}.{self.version}"
+
+    def require_not_ahead(self, store: EventStore) -> None:
+        """A cursor from the future would pass over all that is stored until its time comes."""
+        position = position_of(self.entry)
+        if position[0] / 1e3 > time.time() + 60 and position > position_of(store.feed_head()):
+            raise Malformed("That cursor lies beyond the end of this feed.", code="not_a_cursor")
 
     def first_unread(self, pointer: Pointer) -> int:
         return (

@@ -14,7 +14,7 @@ from scorelog.domain.errors import Malformed, NotFound, TooLarge, Unavailable
 from scorelog.domain.messages import Value
 from scorelog.services import limits
 from scorelog.services.plugins import NAME_PATTERN
-from scorelog.services.store.events import EventStore, position_of, seconds_since
+from scorelog.services.store.events import EventStore, seconds_since
 from scorelog.services.store.feed import MOST_APPENDS, Cursor
 from scorelog.services.store.keys import FOLLOWERS
 
@@ -56,8 +56,7 @@ class Followers:
 
     def move(self, name: str, cursor: Cursor) -> None:
         """Set a follower's cursor, forward or back. A new name makes a new follower."""
-        if position_of(cursor.entry) > position_of(self._store.feed_head()):
-            raise Malformed("That cursor lies beyond the end of this feed.", code="not_a_cursor")
+        cursor.require_not_ahead(self._store)
         is_new = not self._redis.hexists(FOLLOWERS, _checked(name))
         if is_new and self._redis.hlen(FOLLOWERS) >= limits.FOLLOWERS:
             detail = f"The store keeps {limits.FOLLOWERS} followers. Forget one first."

@@ -101,7 +101,7 @@ def test_the_first_load_is_under_200_kb(visit):
 
 
 def test_the_api_reference_renders(visit):
-    expect(visit("/docs").get_by_text("/api/v1/feed")).to_be_visible()
+    expect(visit("/docs").get_by_text("/api/v1/feed/live")).to_be_visible()
 
 
 def test_the_pages_types_match_the_api(service):

@@ -1,11 +1,12 @@
 import socket
 import stat
+import subprocess
 
 import httpx
 import pytest
 from rq import Queue
 
-from tests.support.processes import RedisServer, Service, scorelog
+from tests.support.processes import SCORELOG, Process, RedisServer, Service, scorelog
 from tests.support.stories import match, point
 
 TOKEN = "the-token"
@@ -16,6 +17,9 @@ NEED_THE_TOKEN = {
     "POST /api/v1/uploads": {"content": b"1 2 3 4 5"},
     "POST /api/v1/restore": {"content": b'{"scorelog":"journal","format":1}\n'},
     "GET /api/v1/export": {},
+    "DELETE /api/v1/jobs/{id}": {},
+    "PUT /api/v1/followers/{name}": {"json": {"cursor": "0-0.0"}},
+    "DELETE /api/v1/followers/{name}": {},
 }
 NEED_THE_KEY = {
     "POST /api/v1/games/{id}/commands": {"json": point(1)},
@@ -44,7 +48,9 @@ def test_the_tables_cover_every_writing_route(guarded):
 @pytest.mark.parametrize("route", [*NEED_THE_TOKEN, *NEED_THE_KEY])
 def test_a_route_takes_only_the_right_key(guarded, route):
     game, other = (guarded.client.open(**match()) for _ in range(2))
-    method, path = route.format(id=game["id"]).split()
+    job = guarded.client.call("POST", "/jobs", {"type": "verify"})
+    guarded.client.call("PUT", "/followers/board", {"cursor": "0-0.0"})
+    method, path = route.format(id=(job if "/jobs/" in route else game)["id"], name="board").split()
 
     def status_with(key):
         headers = {"Authorization": f"Bearer {key}"} if key else {}
@@ -82,10 +88,12 @@ def test_the_command_line_finds_the_token_of_the_service_on_its_folder(guarded):
 def test_a_password_is_not_shown_when_redis_cannot_be_reached():
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
-        done = scorelog(
-            "worker", "--redis", f"redis://:hunter2@127.0.0.1:{unanswered.getsockname()[1]}"
-        )
+        url = f"redis://:hunter2@127.0.0.1:{unanswered.getsockname()[1]}"
+        done = scorelog("worker", "--check", "--redis", url)
+        with Process([SCORELOG, "worker", "--redis", url], stderr=subprocess.PIPE) as waiting:
+            line = waiting.process.stderr.readline()
     assert (done.returncode, done.stderr.count("\n"), "hunter2" in done.stderr) == (1, 1, False)
+    assert (b"Waiting for Redis" in line, b"hunter2" in line) == (True, False)
 
 
 @pytest.mark.parametrize(

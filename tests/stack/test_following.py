@@ -38,7 +38,11 @@ def test_the_feed_is_filtered_and_carries_views_and_players(api):
     assert (registered["game"], registered["view"]["state"]["name"]) == (ann, "Ann")
     assert not any("view" in event or event["kind"] == "player" for event in client.feed())
     with pytest.raises(Malformed, match='Did you mean "tennis"'):
-        next(client.feed(kind="tenis", follow=True))
+        next(client.feed(kind="tenis", follow=True, name="typo"))
+    for follow in (False, True):
+        with pytest.raises(Malformed, match="beyond the end"):
+            next(client.feed("9999999999999-0.1", follow=follow))
+    assert list(client.followers()) == []
 
 
 def test_the_live_feed_resumes_from_the_last_events_id(api):
@@ -148,7 +152,8 @@ def test_a_game_is_shown_as_of_a_time(api):
     game = api.client.open(**match())
     api.client.submit(game["id"], point(1))
     assert api.json("show", game["id"], "--as-of", game["opened_at"]) == game
-    for time, because in (("2001-01-01", "had not been opened"), ("noon", "as_of: ")):
+    assert api.http.get(f"/games/{game['id']}?as_of=2999-05-23T14:30+02:00").json()["version"] == 2
+    for time, because in (("2001-01-01", "had not been opened"), ("noon", "Write it like")):
         assert because in api.run("show", game["id"], "--as-of", time).stderr
 
 

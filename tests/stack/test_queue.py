@@ -14,6 +14,8 @@ import httpx
 import psutil
 import pytest
 from rq import Retry, Worker
+from rq.job import Job
+from rq.serializers import JSONSerializer
 
 from scorelog.domain.errors import NotAllowed, Refused
 from scorelog.services.client import Client
@@ -62,6 +64,11 @@ def outcome(job):
     return result.exc_string or result.return_value["version"]
 
 
+def own_workers(api, queue, *states):
+    own = {child.pid for child in api.children()}
+    return [w for w in Worker.all(queue=queue) if w.pid in own and w.get_state() in states]
+
+
 def process_running(job):
     eventually(lambda: job.get_status() == "started")
     job.refresh()
@@ -82,6 +89,21 @@ def test_another_worker_finishes_the_job_first_and_the_old_one_changes_nothing(a
         time.sleep(1.5)
     assert numbers_in(api.client.events(game)) == [0, 1, 2, 3, 4]
     assert [len(job.results()) for job in jobs] == [1] * 5
+
+
+def test_workers_that_are_asked_to_stop_fail_no_job(api, queue):
+    game = api.client.open("dice")["id"]
+    jobs = queue.enqueue_many(
+        [queue.prepare_data(SUBMIT, [game, numbered_roll(n)]) for n in range(400)]
+    )
+    for _ in range(6):
+        for worker in own_workers(api, queue, "busy"):
+            with suppress(ProcessLookupError):
+                os.kill(worker.pid, signal.SIGTERM)
+        time.sleep(0.3)
+    eventually(queue.is_empty, 60)
+    assert {job.get_status() for job in jobs} == {"finished"}
+    assert numbers_in(api.client.events(game)) == list(range(400))
 
 
 def test_a_key_counts_once_in_each_game(api, queue):
@@ -141,9 +163,11 @@ assert job.latest_result(timeout=4).return_value["id"] == {game!r}
 
 
 def test_failures_show_with_their_reasons_to_whoever_holds_the_token(api, queue):
-    job = queue.enqueue(SUBMIT, "secret-game", point(1))
+    job = queue.enqueue(SUBMIT, "secret-game", point(1), key="point-7")
     reason = outcome(job)
-    assert f"{job.id}: {reason}" in api.run("status").stdout
+    status = api.run("status").stdout
+    assert f"{job.id}: {reason}\n  submit('secret-game', " in status
+    assert "key='point-7'" in status
     assert reason in api.log.read_text()
     public = api.http.get("/status")
     assert public.json()["queues"]["scorelog"]["failed"] > 0
@@ -196,6 +220,13 @@ def test_ctrl_c_cancels_the_job(api):
     assert problem["code"] == "job_cancelled"
 
 
+def test_a_long_job_fails_with_the_cause_when_its_worker_is_stopped(api):
+    id = api.client.call("POST", "/jobs", MILLION)["id"]
+    process_running(Job.fetch(id, api.redis(), JSONSerializer)).terminate()
+    problem = eventually(lambda: api.http.get(f"/jobs/{id}").json()["problem"])
+    assert problem["code"] == "worker_stopped"
+
+
 def test_a_worker_waits_for_redis_and_says_so(tmp_path):
     with RedisServer(tmp_path) as redis:
         redis.kill()
@@ -220,12 +251,10 @@ def test_two_thousand_commands_keep_their_order_while_workers_are_killed(api, qu
     kills, deadline = 0, time.monotonic() + 240
     while queue.count:
         assert time.monotonic() < deadline
-        own = {child.pid for child in api.children()}
-        workers = [worker for worker in Worker.all(queue=queue) if worker.pid in own]
         # Mostly the one that is at work, and sometimes one that stands by.
-        busy = [worker for worker in workers if worker.get_state() == "busy"]
+        workers = own_workers(api, queue, "busy") or own_workers(api, queue, "idle")
         with suppress(ProcessLookupError, IndexError):
-            os.kill(random.choice(busy or workers).pid, signal.SIGKILL)
+            os.kill(random.choice(workers).pid, signal.SIGKILL)
             kills += 1
         time.sleep(2)
     assert kills >= 3

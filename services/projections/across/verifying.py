@@ -36,7 +36,7 @@ def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -
     for number, batch in enumerate(batches(streams, GAMES_A_STEP)):
         for check in checks:
             check.take_games(batch, games.read_by(check.projection, batch))
-        progress(number * GAMES_A_STEP, len(streams))
+        progress(number * GAMES_A_STEP + len(batch), len(streams))
     for check in checks:
         later = backend.store.feed_after(check.head.cursor, backend.store.feed_head())
         if problem := check.problem(played_since={pointer.stream for pointer in later}):

@@ -3,7 +3,7 @@
 import ctypes
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
@@ -37,12 +37,13 @@ class Watchdog:
         parts = self._projection.parts_of(game)
         return {Part(key, game.order, game.id, part) for key, part in parts.items()}
 
-    def fold(self, parts: Iterable[Part], start: str | None = None) -> Folded:
+    def fold(self, parts: Sequence[Part], start: str | None = None) -> Folded:
         def one_by_one() -> Iterator[str]:
             for part in parts:
                 self._turn_to(part.game)
                 yield part.json
 
+        self._turn_to(parts[0].game)
         return self._projection.fold(one_by_one(), start)
 
     def run(self, work: Callable[[], T]) -> T:

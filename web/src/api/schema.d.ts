@@ -821,6 +821,11 @@ export interface components {
             job: string;
             /** Queue */
             queue: string;
+            /**
+             * Call
+             * @description The function and its arguments, as RQ abridges them.
+             */
+            call: string;
             /** At */
             at: string | null;
             /** Code */
@@ -2538,7 +2543,7 @@ export interface operations {
             query?: {
                 min_version?: number | null;
                 at?: number | null;
-                /** @description With no offset it is UTC. */
+                /** @description ISO 8601. With no offset it is UTC. */
                 as_of?: string | null;
             };
             header?: never;

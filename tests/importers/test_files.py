@@ -176,6 +176,7 @@ def test_a_packed_file_counts_at_its_unpacked_size(monkeypatch):
         ("deals", "AS AS 3C 4D 5D KS KH 2C 7D 9D", "AS appears twice"),
         ("rolls", "1 2 3 4 7", "not 7"),
         ("rolls", "12347", "not 7"),
+        ("rolls", "1 2 3 4 \0", "is not a die"),
         ("rolls", "5-5-4-4-5", "is not a die"),
         ("rolls", "5 5 x x x", '"x" is not a die'),
         ("rolls", "1 2 3 4 5 6", "not 6"),

@@ -27,11 +27,13 @@ class PlayedGames:
         A game that is stuck counts as far as it got, as in its view. One that cannot be shown at
         all is left out, since its fault must not stall the projection.
         """
-        kinds = zip(streams, self._store.kinds_of(streams), strict=True)
-        known = self._store.plugins.games
-        wanted = [s for s, kind in kinds if kind and kind in known and projection.reads(kind)]
         with self._lock:
-            folds = self._states.load(wanted)
+            remembered = self._states.remembered
+            kinds = {s: remembered[s].game.kind if s in remembered else None for s in streams}
+            if strangers := [stream for stream, kind in kinds.items() if kind is None]:
+                kinds |= zip(strangers, self._store.kinds_of(strangers), strict=True)
+            read = set(filter(projection.reads, self._store.plugins.games))
+            folds = self._states.load([stream for stream in streams if kinds[stream] in read])
         return {s: game for s, fold in folds.items() if (game := self._played(fold.reached))}
 
     def _played(self, at: Checkpoint | None) -> PlayedGame | None:

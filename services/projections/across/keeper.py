@@ -21,7 +21,7 @@ from scorelog.services.store.events import EventStore
 # A job costs more than a point does, so one stays for a while, and looks at these intervals.
 SHIFT_SECONDS = 1
 QUIET_SECONDS = 0.25
-REST_SECONDS = 0.05
+REST_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 

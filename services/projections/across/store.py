@@ -121,7 +121,7 @@ class Slot:
         return {
             key: Entry(
                 [Part.unpacked(part) for part in reversed(parts)],
-                Folded(value.decode(), shown.decode()) if value and shown else None,
+                Folded((value or shown).decode(), shown.decode()) if shown else None,
             )
             for key, parts, value, shown in zip(keys, replies, replies, replies, strict=True)
         }
@@ -152,7 +152,9 @@ class Slot:
                 transaction.hdel(self._games, game)
         for key, folded in values.items():
             if folded:
-                transaction.hset(self._values, key, folded.value).zadd(self._keys, {key: 0})
+                # Most values are served as they are, and are then stored only once.
+                value = "" if folded.value == folded.shown else folded.value
+                transaction.hset(self._values, key, value).zadd(self._keys, {key: 0})
                 transaction.hset(self._shown, key, folded.shown)
             else:
                 transaction.hdel(self._values, key).zrem(self._keys, key).hdel(self._shown, key)

@@ -7,6 +7,7 @@ x-scorelog: &scorelog
     # If this is empty, the API makes a token, keeps it in its volume and prints a link with it.
     SCORELOG_TOKEN: ${SCORELOG_TOKEN:-}
     SCORELOG_PLUGINS: ${SCORELOG_PLUGINS:-}
+    SCORELOG_LOG_LEVEL: ${SCORELOG_LOG_LEVEL:-info}
   depends_on:
     redis:
       condition: service_healthy

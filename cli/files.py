@@ -1,13 +1,14 @@
 """Files named on the command line. `-` is standard input or output."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 from scorelog.domain.errors import NotFound, Unavailable
+from scorelog.services.store.disk import sync, sync_folder
 
 
 @contextmanager
@@ -33,7 +34,8 @@ def writing(
 ) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, so a failure never spoils an earlier one."""
     if name == "-":
-        yield sys.stdout.buffer
+        with _printed() if sys.stdout.isatty() else nullcontext(sys.stdout.buffer) as file:
+            yield file
         return
     path = Path(name).resolve()
     partial = path.with_name(f".{path.name}.partial")
@@ -46,10 +48,11 @@ def writing(
         with partial.open("wb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         if check:
             check(partial)
         partial.replace(path)
+        sync_folder(path.parent)
     except OSError as error:
         raise Unavailable(
             f"{name} cannot be written: {error.strerror}.", code="disk_failed", cause=error.strerror
@@ -57,3 +60,13 @@ def writing(
     finally:
         if partial.exists():
             partial.unlink()
+
+
+@contextmanager
+def _printed() -> Iterator[IO[bytes]]:
+    """A terminal gets a file as text, like anything else that is printed."""
+    with TemporaryFile() as file:
+        yield file
+        file.seek(0)
+        for line in file:
+            print(line.decode("utf-8-sig", errors="replace").rstrip("\r\n"))

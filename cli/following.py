@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from typer import Option, Typer
 
 from scorelog.cli.output import compact, table
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session
 
 app = Typer()
 
 
 @app.command(epilog="Example: scorelog feed --follow --as scoreboard --kind tennis")
-@with_session
+@with_reading_session
 def feed(
     session: Session,
     cursor: Annotated[str | None, Option(help="Start after the event with this cursor.")] = None,
@@ -42,7 +42,7 @@ def feed(
 
 
 @app.command(epilog="Example: scorelog followers --forget scoreboard")
-@with_session
+@with_reading_session
 def followers(
     session: Session,
     forget: Annotated[str | None, Option(metavar="NAME", help="Drop this one first.")] = None,

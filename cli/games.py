@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli.output import compact, table
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session, with_session
 from scorelog.cli.showing import layout_of, show_game
 from scorelog.domain.errors import NotFound, Refused
 
@@ -21,7 +21,7 @@ AtGame = Annotated[
 
 
 @app.command(epilog="Example: scorelog games --kind tennis --finished --player Ann")
-@with_session
+@with_reading_session
 def games(
     session: Session,
     kind: Annotated[str | None, Option(help="Only this kind of game.")] = None,
@@ -42,7 +42,7 @@ def games(
 
 
 @app.command(epilog="Example: scorelog show final --at 12")
-@with_session
+@with_reading_session
 def show(
     session: Session,
     game: GameId,
@@ -57,7 +57,7 @@ def show(
 
 
 @app.command(epilog="Example: scorelog events final")
-@with_session
+@with_reading_session
 def events(session: Session, game: GameId) -> None:
     """List a game's events."""
     found = list(session.client.events(game))
@@ -66,7 +66,7 @@ def events(session: Session, game: GameId) -> None:
 
 
 @app.command(epilog="Example: scorelog watch final")
-@with_session
+@with_reading_session
 def watch(session: Session, game: GameId) -> None:
     """Follow a game until it is over."""
     with suppress(KeyboardInterrupt):
@@ -94,7 +94,7 @@ def open_game(
 
 
 @app.command(epilog="""Example: scorelog submit final '{"type": "point", "winner": 1}'""")
-@with_session
+@with_reading_session
 def submit(
     session: Session,
     game: GameId,
@@ -109,7 +109,7 @@ def submit(
 
 
 @app.command(epilog="Example: scorelog undo final")
-@with_session
+@with_reading_session
 def undo(session: Session, game: GameId) -> None:
     """Take back a game's latest command."""
     session.show(session.client.undo(game), show_game)

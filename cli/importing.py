@@ -14,6 +14,7 @@ from scorelog.cli.files import reading
 from scorelog.cli.session import Session, with_session
 from scorelog.cli.showing import layout_of
 from scorelog.domain.errors import Refused
+from scorelog.services.logs import one_line
 from scorelog.services.plugins import Plugins, unique
 
 LISTED_GAMES = 20
@@ -92,7 +93,7 @@ def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -
     stored = [record for record in records if "id" in record]
     for record in records:
         if "reason" in record:
-            print(f"{file}, line {record['line']}: {record['reason']}", file=sys.stderr)
+            print(one_line(f"{file}, line {record['line']}: {record['reason']}"), file=sys.stderr)
     for record in stored if len(stored) <= LISTED_GAMES else ():
         game = _game(session, record)
         setup = layout_of(game).setup(game["state"])

@@ -1,7 +1,6 @@
 """The entry point: the commands gathered, and errors turned into a line and an exit status."""
 
 import io
-import logging
 import os
 import signal
 import sys
@@ -11,9 +10,10 @@ from typing import Annotated, NoReturn
 from typer import Exit, Option, Typer
 from typer.main import get_command_name
 
-from scorelog.cli import following, games, importing, players, querying, serving, upkeep
+from scorelog.cli import backup, following, games, importing, players, querying, serving, upkeep
 from scorelog.cli.session import PluginNames
 from scorelog.domain.errors import ScorelogError
+from scorelog.services.logs import one_line, start_logging
 from scorelog.services.plugins import INSTALLED, VARIABLE, Plugins, unique
 
 
@@ -27,7 +27,8 @@ def application(plugins: Plugins) -> Typer:
     )
     app.callback()(scorelog)
     imports = importing.import_commands(plugins)
-    own = [serving.app, games.app, following.app, querying.app, imports, upkeep.app, players.app]
+    own = [serving.app, games.app, following.app, querying.app, imports]
+    own += [backup.app, upkeep.app, players.app]
     brought = plugins.parts("commands", Typer)
     unique("command", brought, _names, [name for commands in own for name in _names(commands)])
     for commands in (*own, *(commands for _, commands in brought)):
@@ -84,7 +85,7 @@ def _stop(*_: object) -> NoReturn:
 def main() -> None:
     # The solver's matrices are too small to share, and on a busy machine the threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    start_logging()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a name's letters.
     for number in _STOP_SIGNALS:
@@ -95,4 +96,4 @@ def main() -> None:
         args = _take_plugins(sys.argv[1:])
         application(INSTALLED)(args)
     except ScorelogError as error:
-        sys.exit(str(error))
+        sys.exit(one_line(str(error)))

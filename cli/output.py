@@ -2,7 +2,37 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any, TextIO
+
+from scorelog.services.logs import harmless, one_line
+
+
+class _Escaping:
+    """Stands in for a text stream, and passes all but `write` on to it."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.unescaped = stream
+
+    def write(self, text: str) -> int:
+        return self.unescaped.write(harmless(text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.unescaped, name)
+
+
+@contextmanager
+def escaped_output() -> Iterator[None]:
+    """Whatever is printed meanwhile, by any plug-in, reaches the terminal as text."""
+    out: Any = _Escaping(sys.stdout), _Escaping(sys.stderr)
+    with redirect_stdout(out[0]), redirect_stderr(out[1]):
+        yield
+
+
+def unescaped(stream: TextIO) -> TextIO:
+    """For scorelog's own styles and progress bars."""
+    return getattr(stream, "unescaped", stream)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -10,15 +40,17 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    columns = [Column(heading, overflow="fold") for heading in headings]
+    columns = [Column(one_line(heading), overflow="fold") for heading in headings]
     drawn = Table(*columns, box=None, pad_edge=False, show_header=any(headings))
     for row in rows:
-        drawn.add_row(*("" if cell is None else str(cell) for cell in row))
+        drawn.add_row(*("" if cell is None else one_line(str(cell)) for cell in row))
     width = None if sys.stdout.isatty() else 10_000
     console = Console(markup=False, emoji=False, highlight=False, width=width)
     with console.capture() as captured:
         console.print(drawn)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    print(
+        "\n".join(line.rstrip() for line in captured.get().splitlines()), file=unescaped(sys.stdout)
+    )
 
 
 def title(snake_case: str) -> str:

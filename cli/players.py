@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from scorelog.cli.output import table
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session, with_session
 
 if TYPE_CHECKING:
     from scorelog.services.client import Player
@@ -27,7 +27,7 @@ def add(
 
 
 @app.command("list", epilog="Example: scorelog players list")
-@with_session
+@with_reading_session
 def list_players(session: Session) -> None:
     """List the players, with wins, losses and ties."""
     found = list(session.client.players())
@@ -35,7 +35,7 @@ def list_players(session: Session) -> None:
 
 
 @app.command(epilog="Example: scorelog players show p-5f1c0e6b2a9d4c7e")
-@with_session
+@with_reading_session
 def show(session: Session, player: Annotated[str, Argument(metavar="ID")]) -> None:
     """Show one player."""
     session.show(session.client.player(player), lambda player: _show([player]))

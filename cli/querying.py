@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from scorelog.cli.output import as_text, compact, table
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session
 
 app = Typer()
 
 
 @app.command(epilog="Example: scorelog query head-to-head Ann")
-@with_session
+@with_reading_session
 def query(
     session: Session,
     name: Annotated[str | None, Argument(help="A projection. Otherwise they are listed.")] = None,

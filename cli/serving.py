@@ -2,19 +2,31 @@
 
 import json
 import logging
+import math
 import re
 import socket
 import time
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import BadParameter, Option, Typer
 
 from scorelog.cli.session import AsJson, Data, PluginNames, RedisUrl, Token
-from scorelog.cli.stack.folder import Address, DataFolder
+from scorelog.cli.stack.folder import SIGNING_KEY, Address, DataFolder
 from scorelog.domain.errors import Unavailable
+from scorelog.services import logs
+
+if TYPE_CHECKING:
+    from scorelog.services.backend import Backend
+
+WATCH_SECONDS = 10
 
 app = Typer()
+
+LogLevel = Annotated[
+    Literal["debug", "info", "warning", "error"],
+    Option(envvar=logs.VARIABLE, case_sensitive=False, help="debug shows every request."),
+]
 
 
 @app.command(epilog="Example: scorelog serve --port 8080 --data ./scores")
@@ -35,12 +47,19 @@ def serve(
             help="Let this site's pages read the API.",
         ),
     ] = None,
+    signing_key: Annotated[
+        str | None,
+        Option(envvar=SIGNING_KEY, metavar="FILE", help="Otherwise the data folder's is used."),
+    ] = None,
+    log_level: LogLevel = "info",
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
-    from scorelog.cli.stack.running import running
+    from scorelog.cli.stack.running import given_signing_key, running
     from scorelog.services.api.access import is_loopback
     from scorelog.services.store.connection import without_password
 
+    logs.start_logging(log_level)
+    key = given_signing_key(signing_key)
     if token and not re.fullmatch(r"[!-~]+", token):
         raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
     origins = [_origin(given) for given in allow_origin or ()]
@@ -55,7 +74,14 @@ def serve(
             )
         made = None if token or is_loopback(host) else folder.kept_token()
         with running(
-            folder, redis, host, port, workers, token=token or made, origins=origins
+            folder,
+            redis,
+            host,
+            port,
+            workers,
+            token=token or made,
+            origins=origins,
+            signing_key=key,
         ) as stack:
             folder.announce(Address(stack.url, token or made, stack.redis_url))
             redis_url = stack.redis_url and without_password(stack.redis_url)
@@ -64,7 +90,7 @@ def serve(
             links = [f"{url}/#token={made}" for url in urls if made]
             facts = {"url": stack.url, "data": where, "redis": redis_url, "links": links}
             print(json.dumps(facts) if as_json else _banner(facts), flush=True)
-            _sleep_until_stopped()
+            _warn_until_stopped(stack.backend, said_already=bool(redis))
 
 
 @app.command(epilog="Example: scorelog worker --redis redis://localhost:6379")
@@ -73,6 +99,7 @@ def worker(
     check: Annotated[bool, Option("--check", help="Only check this machine's workers.")] = False,
     as_json: AsJson = False,
     plugins: PluginNames = None,
+    log_level: LogLevel = "info",
 ) -> None:
     """Run a worker for each queue: folds, outside commands, long jobs and projections."""
     if not redis:
@@ -81,6 +108,7 @@ def worker(
     from scorelog.services.store.connection import await_redis, without_password
     from scorelog.workers.worker import queues_unserved_here
 
+    logs.start_logging(log_level)
     check_plugins()
     if not check:
         await_redis(redis, logging.warning)
@@ -97,7 +125,7 @@ def worker(
         return
     with suppress(KeyboardInterrupt), worker_processes(redis, 1):
         print(line, flush=True)
-        _sleep_until_stopped()
+        _sleep(math.inf)
 
 
 def _origin(given: str) -> str:
@@ -110,7 +138,7 @@ def _origin(given: str) -> str:
 
 
 def _banner(facts: dict[str, Any]) -> str:
-    no_redis = "none, so no outside jobs: neither redis-server nor valkey-server is on PATH"
+    no_redis = "none, so no outside jobs: PATH has no redis-server 7 or newer, or valkey-server"
     lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['data']}"]
     lines.append(f"Redis: {facts['redis'] or no_redis}")
     if facts["links"]:
@@ -140,7 +168,25 @@ def _hold(folder: DataFolder, seconds: float) -> bool:
     return True
 
 
-def _sleep_until_stopped() -> None:
-    # A signal may land on another thread, and is then only handled when this one next wakes.
+def _warn_until_stopped(backend: "Backend", said_already: bool) -> None:
+    """Log each risk to the store as it arises."""
+    from redis import RedisError
+
+    from scorelog.services.api.status import risks_to
+
+    known: list[str] = []
     while True:
+        with suppress(RedisError, OSError):
+            before, known = known, risks_to(backend)
+            for risk in known:
+                if risk not in before and not said_already:
+                    logging.warning(risk)
+            said_already = False
+        _sleep(WATCH_SECONDS)
+
+
+def _sleep(seconds: float) -> None:
+    # A signal may land on another thread, and is then only handled when this one next wakes.
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
         time.sleep(0.2)

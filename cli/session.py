@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from typer import Option
 
-from scorelog.cli.stack.folder import Address, DataFolder
-from scorelog.domain.errors import Unavailable
+from scorelog.cli.output import escaped_output, unescaped
+from scorelog.cli.stack.folder import Address, DataFolder, folder_at, is_in_use
+from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services.plugins import INSTALLED, VARIABLE
 
 if TYPE_CHECKING:
@@ -68,6 +70,8 @@ class Session(ExitStack):
         self.as_json = as_json
         self.long_work = False
         """Set before `client` is first used, it gives a stack that is started here both cores."""
+        self.without_store: Literal["make", "pretend", "refuse"] = "make"
+        """What to do where there is no store. To pretend is to answer as an empty one would."""
 
     @cached_property
     def client(self) -> "Client":
@@ -111,6 +115,8 @@ class Session(ExitStack):
 
     def _find_or_start(self) -> Address:
         """A stack started for one command is not announced, since it may stop at any moment."""
+        if self.without_store != "make":
+            self._require_store()
         folder = self.enter_context(DataFolder(self._data))
         for tries in range(FOLDER_PATIENCE_SECONDS * 10):
             service = None if (held := folder.try_to_hold()) else folder.announced()
@@ -132,6 +138,23 @@ class Session(ExitStack):
             folder=str(folder.path),
         )
 
+    def _require_store(self) -> None:
+        if self._redis:
+            from scorelog.services.backend import holds_a_store
+            from scorelog.services.store.connection import without_password
+
+            found, where = holds_a_store(self._redis), without_password(self._redis)
+        else:
+            found, where = is_in_use(self._data), str(folder_at(self._data))
+        if found:
+            return
+        detail = f"There is no store at {where}."
+        if self.without_store == "refuse":
+            raise NotFound(f"{detail} Check --data or --redis.", code="no_store", where=where)
+        if not self.as_json:
+            print(detail, file=sys.stderr)
+        self._data, self._redis = Path(self.enter_context(TemporaryDirectory())), None
+
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:
     """Swap a command's first parameter, a `Session`, for the options that make one."""
@@ -140,7 +163,7 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
-        with Session(**{name: given.pop(name) for name in shared}) as session:
+        with escaped_output(), Session(**{name: given.pop(name) for name in shared}) as session:
             command(session, **given)
 
     parameters = sorted([*own, *shared.values()], key=lambda parameter: parameter.kind)
@@ -149,12 +172,23 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def with_reading_session(command: Callable[..., None]) -> Callable[..., None]:
+    """The same for a command that needs what is stored already. It never makes a store."""
+
+    @wraps(command)
+    def read(session: Session, **given: Any) -> None:
+        session.without_store = "pretend"
+        command(session, **given)
+
+    return with_session(read)
+
+
 @contextmanager
 def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    quiet = not sys.stderr.isatty()
-    with Progress(console=Console(stderr=True), transient=True, disable=quiet) as bar:
+    console, quiet = Console(file=unescaped(sys.stderr)), not sys.stderr.isatty()
+    with Progress(console=console, transient=True, disable=quiet) as bar:
         task = bar.add_task(what, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)

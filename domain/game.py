@@ -1,7 +1,7 @@
 """The protocol that every kind of game follows. Nothing outside a game's folder knows its rules."""
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -12,9 +12,11 @@ from pydantic import Field, TypeAdapter
 
 from scorelog.domain.errors import Malformed, in_list
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View, parse_tagged
-from scorelog.domain.players import Player
+from scorelog.domain.players import Player, as_named
 
 State = TypeVar("State")
+
+_NO_CHANCE = Random(0)
 
 
 class Undo(Command):
@@ -39,6 +41,12 @@ class Context:
     """The secret sealed into the opening event. It is kept out of the state, which is cached."""
     after_final_event: bool = False
     """Whether the same request has already made a final event, which its sender has not seen."""
+
+    @classmethod
+    def recalling(cls, players: Iterable[Player] = (), sealed: str = "") -> "Context":
+        """Return a context for `Game.redo`, in which each player is who an event says."""
+        known = {as_named(player): player for player in players}
+        return cls(_NO_CHANCE, lambda name: known[name], lambda: sealed)
 
 
 @dataclass(frozen=True)
@@ -89,6 +97,11 @@ class Game(Generic[State]):
     view: Callable[[State], View]
     standing: Callable[[State], Standing]
 
+    redo: Callable[[State, Sequence[Any]], Sequence[Event]] | None = None
+    """Decide again the command that made these events. Verifying requires the same events back.
+
+    It is also given the opening, with the initial state.
+    """
     audit: Callable[[Sequence[Fact], str | None], Audit] | None = None
     """What the game can prove beyond its hash chain, given its events and any sealed part."""
     revision: int = 1

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from scorelog.domain.bounds import require_bounded
 from scorelog.domain.errors import FieldError, Malformed, ScorelogError, choose_from, in_field
 
 MOST_FIELD_ERRORS = 50
@@ -55,6 +56,7 @@ ValueT = TypeVar("ValueT", bound=BaseModel)
 
 
 def parse(model: type[ValueT], data: object) -> ValueT:
+    require_bounded(data)
     try:
         return model.model_validate(data)
     except ValidationError as error:

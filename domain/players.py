@@ -11,9 +11,10 @@ from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Value
 
 Skill = Literal["weak", "middle", "strong"]
+LONGEST_NAME = 100
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     if any(unicodedata.category(character) == "Cc" for character in text):
         raise Malformed("A name cannot hold control characters.", code="control_characters")
     return unicodedata.normalize("NFC", text)
@@ -21,8 +22,8 @@ def _printable(text: str) -> str:
 
 Name = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
-    AfterValidator(_printable),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME),
+    AfterValidator(printable),
 ]
 
 
@@ -39,3 +40,11 @@ def is_player_id(text: str) -> bool:
 def repeats_a_registered_player(players: Iterable[Player]) -> bool:
     ids = [player.id for player in players if player.id]
     return len(set(ids)) < len(ids)
+
+
+def as_named(player: Player) -> str:
+    """Return what a command could have said to mean this player, as an event has them."""
+    printable(player.name)
+    if player.id and not is_player_id(player.id):
+        raise Malformed(f"{player.id!r:.80} is not a player's id.", code="no_such_player")
+    return player.id or player.name[:LONGEST_NAME].strip()  # Normalising can lengthen a name.

@@ -1,5 +1,6 @@
 """A registered player is an event stream too, folded by the same machinery as a game."""
 
+from collections.abc import Sequence
 from typing import Literal, NoReturn
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from scorelog.domain.errors import Refused
 from scorelog.domain.game import Context, Game, Standing
 from scorelog.domain.messages import Command, Opened, Opening, View
-from scorelog.domain.players import Name, Skill
+from scorelog.domain.players import Name, Skill, printable
 
 
 class RegisterPlayer(Opening):
@@ -41,6 +42,11 @@ def decide(state: Profile, command: Command, context: Context) -> NoReturn:
     raise Refused("A registered player cannot be changed.", code="player_unchangeable")
 
 
+def redo(state: Profile, events: Sequence[PlayerRegistered]) -> list[PlayerRegistered]:
+    printable(events[0].name + (events[0].gender or ""))
+    return [events[0]]
+
+
 PLAYER = Game(
     opening=RegisterPlayer,
     opened=PlayerRegistered,
@@ -53,4 +59,5 @@ PLAYER = Game(
     evolve=lambda state, event: state,
     view=lambda state: state,
     standing=lambda state: Standing(),
+    redo=redo,
 )

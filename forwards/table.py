@@ -41,6 +41,9 @@ FORWARDS = {
     "cli.showing:show_poker": "plugins.poker.layout:show_poker",
     "cli.showing:show_tennis": "plugins.tennis.layout:show_tennis",
     "cli.showing:show_yahtzee": "plugins.yahtzee.layout:show_yahtzee",
+    "cli.upkeep:export": "cli.backup:export",
+    "cli.upkeep:restore": "cli.backup:restore",
+    "cli.upkeep:verify": "cli.backup:verify",
     "plugins.yahtzee.commands:SOLVE_PATIENCE_SECONDS": "cli.session:COMPUTING_PATIENCE_SECONDS",
     "services.api.events:FeedEvent": "services.api.feed:FeedEvent",
     "services.api.events:read_feed": "forwards.adapters:read_feed",
@@ -69,6 +72,7 @@ FORWARDS = {
     "services.jobs:JobRequest": "forwards.adapters:JobRequest",
     "services.jobs.computers:WOKEN": "forwards.adapters:WOKEN",
     "services.limits:SIMULATIONS": "plugins.tennis.simulations:MOST_SIMULATIONS",
+    "services.store.journal:sync_folder": "services.store.disk:sync_folder",
     "services.store.records:decode": "forwards.registry:decode",
     "workers.guard:ALLOWED": "forwards.adapters:ALLOWED",
 }

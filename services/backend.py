@@ -1,6 +1,7 @@
 """The one place where the parts are wired together."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import InitVar, dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,7 +15,14 @@ from scorelog.services.jobs.queues import Queues
 from scorelog.services.jobs.roster import Roster
 from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.projections.store import Projections
-from scorelog.services.store.connection import connect, split_replicas, without_password
+from scorelog.services.store import keys
+from scorelog.services.store.connection import (
+    connect,
+    require_recent,
+    split_replicas,
+    without_password,
+)
+from scorelog.services.store.disk import require_room
 from scorelog.services.store.events import EventStore
 from scorelog.services.store.followers import Followers
 from scorelog.services.store.journal import JournaledStore
@@ -32,6 +40,8 @@ class Backend:
     in_process: bool = False
     folder: Path | None = None
     """Where a plug-in can keep what is costly to compute, if Redis is only in memory."""
+    disk: Path | None = None
+    """A folder on the disk that holds the store, if that is on this machine."""
 
     @property
     def plugins(self) -> Plugins:
@@ -45,6 +55,10 @@ class Backend:
     def followers(self) -> Followers:
         return Followers(self.redis, self.store, self.folder)
 
+    def require_room(self) -> None:
+        if self.disk:
+            require_room(self.disk)
+
     def writer(self) -> Writer:
         return Writer(self.store, self.projections)
 
@@ -52,6 +66,8 @@ class Backend:
 def on_server(url: str, plugins: Plugins = INSTALLED) -> Backend:
     make_store = partial(EventStore, replicas=split_replicas(url)[1], plugins=plugins)
     try:
+        with connect(url) as redis:
+            require_recent(redis)
         return _wire(partial(connect, url), make_store)
     except RedisError as error:
         raise Unavailable(
@@ -59,6 +75,13 @@ def on_server(url: str, plugins: Plugins = INSTALLED) -> Backend:
             code="store_unavailable",
             cause=str(error),
         ) from None
+
+
+def holds_a_store(url: str) -> bool:
+    """Whether scorelog has used this Redis. If it cannot be asked, `on_server` will say why."""
+    with suppress(RedisError), connect(url) as redis:
+        return bool(redis.exists(keys.FORMAT, keys.FEED))
+    return True
 
 
 def in_process(journal: Path, plugins: Plugins = INSTALLED) -> Backend:
@@ -80,5 +103,12 @@ def _wire(
     if store.prepare():
         projections.generations.begin()
     return Backend(
-        redis, connect, store, projections, queues, in_process=bool(folder), folder=folder
+        redis,
+        connect,
+        store,
+        projections,
+        queues,
+        in_process=bool(folder),
+        folder=folder,
+        disk=folder,
     )

@@ -10,11 +10,12 @@ from redis import RedisError
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import on_server
 from scorelog.services.jobs.queues import FOLDS, PROJECTIONS
+from scorelog.services.logs import start_logging
 from scorelog.services.store.connection import await_redis
 from scorelog.workers.sweeper import start_sweeper
 from scorelog.workers.worker import work
 
-logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+start_logging()
 # A fold makes millions of short-lived tuples and no cycles, so collections find nothing.
 gc.freeze()
 gc.set_threshold(100_000)
@@ -29,4 +30,5 @@ try:
         os.nice(10)  # On a busy machine, commands and scoreboards come first.
     work(backend, queue)
 except (ScorelogError, RedisError) as error:
-    sys.exit(f"The {sys.argv[1]} worker stops: {error}")
+    logging.error("The %s worker stops: %s", sys.argv[1], error)
+    sys.exit(1)

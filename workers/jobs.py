@@ -4,6 +4,7 @@ A long job of type `x` goes by the name `run_x` in this module, whichever plug-i
 """
 
 import json
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -35,6 +36,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 FOLD_SECONDS = 2
 # Games that are written as fast as they are folded cost far less when events can gather.
 REST_SECONDS = 0.03
+
+log = logging.getLogger(__name__)
 
 _DECLARED: defaultdict[str, list[str]] = defaultdict(list)
 
@@ -148,7 +151,12 @@ def __getattr__(name: str) -> Callable[[object], Any]:
         declared = jobs_of(backend.plugins)[name.removeprefix("run_")]
         work = Work(backend, writer, job.id, partial(_report, job))
         work.progress(0, 0)  # It may have been cancelled as it left the queue.
+        began = time.monotonic()
+        log.info("The %s job %s has begun.", declared.type, job.id)
         result = declared.run(parse(declared.request, options), work)
+        log.info(
+            "The %s job %s is done, after %.1f s.", declared.type, job.id, time.monotonic() - began
+        )
         json.dumps(result, allow_nan=False)  # RQ would store a note in its place, as a success.
         return result
 

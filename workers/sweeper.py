@@ -39,7 +39,7 @@ def start_sweeper(backend: Backend) -> None:
             try:
                 sweep(backend)
             except (RedisError, ScorelogError) as error:
-                log.info("A sweep failed: %s", error)
+                log.debug("A sweep failed: %s", error)
             time.sleep(INTERVAL_SECONDS)
 
     threading.Thread(target=keep_sweeping, name="sweeper", daemon=True).start()

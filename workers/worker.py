@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import nullcontext, suppress
+from datetime import timedelta
 from typing import Any
 
 from redis import RedisError
@@ -49,6 +50,11 @@ class ScorelogWorker(SimpleWorker):
 
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
         return BUSY_TTL_SECONDS
+
+    def increment_total_working_time(self, job_execution_time: timedelta, pipeline: Any) -> None:
+        """Redis 8 logs RQ's HINCRBYFLOAT as a command that Redis 7 cannot read back."""
+        self.total_working_time += job_execution_time.total_seconds()
+        pipeline.hset(self.key, "total_working_time", self.total_working_time)
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         """RQ keeps a job's heartbeat from a parent process, and this worker has none."""

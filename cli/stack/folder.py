@@ -6,12 +6,18 @@ import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import NamedTuple, Self
+from tempfile import mkstemp
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from platformdirs import user_data_path
 
-from scorelog.domain.errors import Unavailable
+from scorelog.domain.errors import Malformed, Unavailable
+from scorelog.services.store.disk import sync, sync_folder, writing_to
+
+if TYPE_CHECKING:
+    from scorelog.services.backup.signatures import SigningKey
+
+SIGNING_KEY = "SCORELOG_SIGNING_KEY"
 
 
 class Address(NamedTuple):
@@ -22,9 +28,21 @@ class Address(NamedTuple):
     redis_url: str | None = None
 
 
+def folder_at(path: Path | None) -> Path:
+    return (path or user_data_path("scorelog")).expanduser().absolute()
+
+
+def is_in_use(path: Path | None) -> bool:
+    """Whether a folder holds a store, or a service runs on it. Asking makes nothing."""
+    signs = ("journal.jsonl", "redis/appendonly*", "address")
+    with suppress(OSError):
+        return any(next(folder_at(path).glob(sign), None) for sign in signs)
+    return True
+
+
 class DataFolder:
     def __init__(self, path: Path | None) -> None:
-        self.path = (path or user_data_path("scorelog")).expanduser().absolute()
+        self.path = folder_at(path)
         self.journal = self.path / "journal.jsonl"
         self.redis = self.path / "redis"
         self._address = self.path / "address"
@@ -65,18 +83,38 @@ class DataFolder:
         return None
 
     def kept_token(self) -> str:
-        """Made on first use. Of several services that start at once, all get the same."""
-        file = self.path / "token"
-        candidate = _write_privately(file, secrets.token_urlsafe(24))
-        with suppress(FileExistsError):
-            file.hardlink_to(candidate)
-        candidate.unlink()
-        return file.read_text().strip()
+        return self._kept("token", secrets.token_urlsafe(24))
+
+    def kept_signing_key(self) -> "SigningKey":
+        from scorelog.services.backup.signatures import SigningKey
+
+        text = self._kept("signing-key", SigningKey().as_secret_text())
+        return SigningKey.parse(text, str(self.path / "signing-key"))
+
+    def _kept(self, name: str, new: str) -> str:
+        """A secret is made on first use. Services that start at once all get the same."""
+        file = self.path / name
+        if not file.exists():
+            candidate = _write_privately(file, f"{new}\n")
+            with suppress(FileExistsError):
+                file.hardlink_to(candidate)
+            candidate.unlink()
+            sync_folder(self.path)
+        if not (secret := file.read_text(errors="replace").strip()):
+            advice = "Put it back from your copy, or delete it to have a new one made."
+            raise Malformed(f"{file} is empty. {advice}", code="empty_secret")
+        return secret
 
 
 def _write_privately(beside: Path, text: str) -> Path:
-    with NamedTemporaryFile("w", dir=beside.parent, prefix=f".{beside.name}", delete=False) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    return Path(file.name)
+    with writing_to(beside):
+        descriptor, name = mkstemp(dir=beside.parent, prefix=f".{beside.name}")
+        try:
+            with os.fdopen(descriptor, "w") as file:
+                file.write(text)
+                file.flush()
+                sync(descriptor)
+        except OSError:
+            Path(name).unlink()
+            raise
+    return Path(name)

@@ -1,5 +1,6 @@
 """Everything at once, for as long as a `with` block lasts."""
 
+import gc
 import logging
 import os
 import resource
@@ -10,20 +11,23 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from scorelog.cli.showing import layouts_of
-from scorelog.cli.stack.folder import DataFolder
+from scorelog.cli.stack.folder import SIGNING_KEY, DataFolder
 from scorelog.cli.stack.storage import open_storage
 from scorelog.cli.stack.supervisor import Supervisor
-from scorelog.domain.errors import Unavailable
+from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services import limits
-from scorelog.services.api.status import risks_of, status_of
+from scorelog.services.api.status import status_of
 from scorelog.services.backend import Backend, on_server
+from scorelog.services.backup.signatures import SigningKey
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import computers_of
 from scorelog.services.plugins import INSTALLED
+from scorelog.services.risks import risks_of
 
 CATCH_UP_SECONDS = 10
 
@@ -45,8 +49,10 @@ def running(
     token: str | None = None,
     in_threads: bool = False,
     origins: Sequence[str] = (),
+    signing_key: SigningKey | None = None,
 ) -> Iterator[Stack]:
     check_plugins()
+    signing_key = signing_key or folder.kept_signing_key()
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
@@ -63,7 +69,7 @@ def running(
             exits.callback(logging.disable)
         if workers:
             _await_projections(backend)
-        exits.enter_context(_api(backend, listener, token, origins))
+        exits.enter_context(_api(backend, listener, token, origins, signing_key))
         yield Stack(_url_of(listener), redis_url, backend)
 
 
@@ -75,7 +81,10 @@ def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) 
     """
     staffed = redis_url and all(q.workers for q in status_of(on_server(redis_url)).queues.values())
     in_threads = not (long_work or redis_url)
-    with running(folder, redis_url, workers=0 if staffed else 1, in_threads=in_threads) as stack:
+    workers, key = 0 if staffed else 1, given_signing_key(os.environ.get(SIGNING_KEY))
+    with running(
+        folder, redis_url, workers=workers, in_threads=in_threads, signing_key=key
+    ) as stack:
         # A replay that starts by itself would otherwise be cut off by the end of every command.
         generations, deadline = stack.backend.projections.generations, time.monotonic() + 30
         while _needs_replay(stack.backend) and (
@@ -83,6 +92,16 @@ def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) 
         ):
             time.sleep(0.05)
         yield stack.url
+
+
+def given_signing_key(file: str | Path | None) -> SigningKey | None:
+    """The name is never shown, since the key itself may have been given in its place."""
+    where = f"The file that --signing-key or {SIGNING_KEY} names"
+    try:
+        return SigningKey.parse(Path(file).read_text(errors="replace"), where) if file else None
+    except OSError as error:
+        detail = f"{where} cannot be read: {error.strerror}."
+        raise NotFound(detail, code="file_unreadable", cause=error.strerror) from None
 
 
 def check_plugins() -> None:
@@ -95,7 +114,7 @@ def check_plugins() -> None:
 def on_given_server(redis_url: str) -> Backend:
     backend = on_server(redis_url)
     for risk in risks_of(backend.redis):
-        logging.warning("Warning: %s", risk)
+        logging.warning(risk)
     return backend
 
 
@@ -161,7 +180,11 @@ def _await_projections(backend: Backend) -> None:
 
 @contextmanager
 def _api(
-    backend: Backend, listener: socket.socket, token: str | None, origins: Sequence[str]
+    backend: Backend,
+    listener: socket.socket,
+    token: str | None,
+    origins: Sequence[str],
+    signing_key: SigningKey,
 ) -> Iterator[None]:
     # Imported here, so that the workers start meanwhile.
     import uvicorn
@@ -170,7 +193,9 @@ def _api(
     from scorelog.services.api.service import Service
 
     _allow_many_connections()
-    service = Service(backend, token, origins)
+    # A request changes threads a few dozen times, and waits this long at each while the pool works.
+    sys.setswitchinterval(0.0005)
+    service = Service(backend, token, origins, signing_key)
     config = uvicorn.Config(
         create_app(service),
         log_config=None,
@@ -178,6 +203,7 @@ def _api(
         timeout_graceful_shutdown=3,
         ws="none",
     )
+    gc.freeze()  # A collection stops every request, for as long as it has objects to look at.
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=[[listener.dup()]], name="api", daemon=True)
     thread.start()

@@ -4,9 +4,11 @@ import logging
 import subprocess
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
+
+from scorelog.domain.errors import ScorelogError
 
 RESTART_SECONDS = 1
 GRACE_SECONDS = 4
@@ -21,6 +23,8 @@ class _Child:
     options: dict[str, Any]
     process: "subprocess.Popen[bytes]"
     started: float
+    prepare: Callable[[], object]
+    held_up_by: str = ""
 
 
 class Supervisor:
@@ -37,10 +41,19 @@ class Supervisor:
     def __enter__(self) -> Self:
         return self
 
-    def start(self, name: str, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+    def start(
+        self,
+        name: str,
+        command: Sequence[str],
+        *,
+        prepare: Callable[[], object] = lambda: None,
+        **options: Any,
+    ) -> "subprocess.Popen[bytes]":
+        """`prepare` comes before each start. For as long as it raises, there is no restart."""
+        prepare()
         options |= {"stdin": subprocess.DEVNULL, "process_group": self._lifeline.pid}
         process = subprocess.Popen(command, **options)
-        self._children.append(_Child(name, command, options, process, time.monotonic()))
+        self._children.append(_Child(name, command, options, process, time.monotonic(), prepare))
         return process
 
     def keep_alive(self) -> None:
@@ -66,9 +79,15 @@ class Supervisor:
             for child in self._children:
                 status = child.process.poll()
                 if status is not None and time.monotonic() > child.started + RESTART_SECONDS:
-                    log.warning("%s ended with status %s. Starting it again.", child.name, status)
                     child.started = time.monotonic()
-                    try:
-                        child.process = subprocess.Popen(child.command, **child.options)
-                    except OSError as error:
-                        log.error("%s cannot be started: %s", child.name, error)
+                    self._restart(child, status)
+
+    def _restart(self, child: _Child, status: int) -> None:
+        try:
+            child.prepare()
+            log.warning("%s ended with status %s. Starting it again.", child.name, status)
+            child.process, child.held_up_by = subprocess.Popen(child.command, **child.options), ""
+        except (OSError, ScorelogError) as error:
+            if child.held_up_by != str(error):
+                log.error("%s has ended, and cannot be started yet. %s", child.name, error)
+            child.held_up_by = str(error)

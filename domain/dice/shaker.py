@@ -1,5 +1,6 @@
 """The shaker as a game: it takes rolls for ever and shows the latest."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -42,6 +43,12 @@ def decide(shaker: Shaker, command: RollDice, context: Context) -> list[DiceRoll
     return [DiceRolled(dice=dice)]
 
 
+def redo(shaker: Shaker, events: Sequence[ShakerOpened | DiceRolled]) -> Sequence[Event]:
+    if isinstance(event := events[0], ShakerOpened):
+        return [event]
+    return decide(shaker, RollDice(dice=event.dice), Context.recalling())
+
+
 def evolve(shaker: Shaker, event: DiceRolled) -> Shaker:
     return Shaker(event.dice, shaker.rolls + 1)
 
@@ -67,4 +74,5 @@ GAME = Game(
     evolve=evolve,
     view=view,
     standing=lambda shaker: Standing(),
+    redo=redo,
 )

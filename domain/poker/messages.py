@@ -1,4 +1,4 @@
-"""A poker table's commands and events. Events hold the cards; results are worked out from them."""
+"""A poker table's commands and events. Events hold the cards, and the chips that were paid."""
 
 from typing import Annotated, Literal
 
@@ -50,3 +50,5 @@ class CardsShown(Event):
     board: Cards
     seats: list[Seat]
     dead: int
+    payouts: list[int] | None = None
+    """By seat. Format 1 did not record them, so they are worked out from its cards."""

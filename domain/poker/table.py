@@ -1,13 +1,14 @@
 """A poker table as a game: it takes comparisons and showdowns for ever, and keeps the totals."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context, Game, Standing
-from scorelog.domain.messages import View
-from scorelog.domain.players import Player
+from scorelog.domain.messages import Event, View
+from scorelog.domain.players import Player, as_named
 from scorelog.domain.poker import results
 from scorelog.domain.poker.cards import require_distinct
 from scorelog.domain.poker.evaluator import evaluators
@@ -65,7 +66,21 @@ def decide(
             code="table_full",
             limit=MOST_PLAYERS,
         )
-    return [CardsShown.model_construct(board=command.board, seats=seats, dead=command.dead)]
+    board, dead = command.board, command.dead
+    payouts = settle(table.rules, board, seats, dead).payouts
+    return [CardsShown.model_construct(board=board, seats=seats, dead=dead, payouts=payouts)]
+
+
+def redo(table: Table, made: Sequence[TableOpened | HandsCompared | CardsShown]) -> Sequence[Event]:
+    match event := made[0]:
+        case TableOpened():
+            return [event]
+        case HandsCompared():
+            return decide(table, CompareHands(**event.model_dump()), Context.recalling())
+    seats = [s.model_dump(exclude={"player"}) | {"name": as_named(s.player)} for s in event.seats]
+    command = SettleShowdown(seats=seats, **event.model_dump(include={"board", "dead"}))
+    [again] = decide(table, command, Context.recalling(seat.player for seat in event.seats))
+    return [again.model_copy(update={"payouts": None}) if event.payouts is None else again]
 
 
 def _require_a_fair_deal(rules: RuleSet, command: SettleShowdown, seats: list[Seat]) -> None:
@@ -101,7 +116,7 @@ def evolve(table: Table, event: HandsCompared | CardsShown) -> Table:
         wins = (table.wins[0] + (first > second), table.wins[1] + (second > first))
         return table._replace(wins=wins, ties=table.ties + (first == second), last=event)
     totals, hands = dict(table.totals), dict(table.hands)
-    payouts = settle(table.rules, event.board, event.seats, event.dead).payouts
+    payouts = event.payouts or settle(table.rules, event.board, event.seats, event.dead).payouts
     for seat, payout in zip(event.seats, payouts, strict=True):
         totals[seat.player] = totals.get(seat.player, 0) + payout - seat.bet
         hands[seat.player] = hands.get(seat.player, 0) + 1
@@ -150,5 +165,6 @@ GAME = Game(
     evolve=evolve,
     view=view,
     standing=lambda table: Standing(players=[player for player, _ in table.totals]),
+    redo=redo,
     revision=2,
 )

@@ -1,7 +1,7 @@
 """Tennis, from a single game to a five-set doubles match."""
 
 from scorelog.domain.game import Game
-from scorelog.domain.tennis import decisions, match, view
+from scorelog.domain.tennis import decisions, match, redoing, view
 from scorelog.domain.tennis.commands import OpenMatch, TennisCommand
 from scorelog.domain.tennis.events import MatchOpened, TennisEvent
 
@@ -17,4 +17,5 @@ GAME = Game(
     evolve=match.evolve,
     view=view.view,
     standing=view.standing,
+    redo=redoing.redo,
 )

@@ -39,13 +39,17 @@ class Momentum(Value):
 
 
 def momentum(facts: Sequence[Fact]) -> Momentum:
+    return Momentum(start=chance_of_side_1(_opened(facts)), items=list(points_of(facts)))
+
+
+def _opened(facts: Sequence[Fact]) -> Match:
     opened = facts[0].event
     assert isinstance(opened, MatchOpened)
-    return Momentum(start=chance_of_side_1(initial(opened)), items=list(_points(opened, facts)))
+    return initial(opened)
 
 
-def _points(opened: MatchOpened, facts: Sequence[Fact]) -> Iterator[Point]:
-    after = initial(opened)
+def points_of(facts: Sequence[Fact]) -> Iterator[Point]:
+    after = _opened(facts)
     for version, _, event in still_standing(facts)[1:]:
         before, after = after, evolve(after, event)  # type: ignore[arg-type]
         if isinstance(event, PointWon):

@@ -1,7 +1,7 @@
 """Yahtzee, with real dice or with dice that can be checked."""
 
 from scorelog.domain.game import Game
-from scorelog.domain.yahtzee import decisions, messages, table, view
+from scorelog.domain.yahtzee import decisions, messages, redoing, table, view
 from scorelog.domain.yahtzee.audit import audit
 
 GAME = Game(
@@ -16,5 +16,6 @@ GAME = Game(
     evolve=table.evolve,
     view=view.view,
     standing=view.standing,
+    redo=redoing.redo,
     audit=audit,
 )

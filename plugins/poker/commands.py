@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.files import reading
 from scorelog.cli.games import AtGame, play
 from scorelog.cli.output import table
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session, with_session
 from scorelog.domain.errors import Malformed, NotFound, Refused
 
 app = Typer(name="poker", help="Compare hands, settle tables, work out odds.", no_args_is_help=True)
@@ -58,7 +58,7 @@ def showdown(
 
 
 @app.command(epilog='Example: scorelog poker equity AhKh QsQc --board "Qh 7h 2c"')
-@with_session
+@with_reading_session
 def equity(
     session: Session,
     hands: Annotated[list[str], Argument(help="Each player's hole cards.")],

@@ -1,8 +1,5 @@
 """Poker questions that need no table."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 from fastapi import APIRouter, Request
 
 from scorelog.domain.messages import parse
@@ -10,11 +7,9 @@ from scorelog.domain.poker.equity import Equity, EquityQuestion, equity
 from scorelog.domain.poker.rules import RuleSet, rule_set, shipped_rules
 from scorelog.services.api.bodies import json_body
 from scorelog.services.api.schemas import takes
+from scorelog.services.api.service import service_of
 
 router = APIRouter(tags=["poker"])
-
-# However many are asked, they take one core, and none of the threads that other routes need.
-_EQUITY_THREAD = ThreadPoolExecutor(max_workers=1)
 
 
 @router.get("/poker/rules")
@@ -32,4 +27,4 @@ def list_rules() -> list[RuleSet]:
 )
 async def work_out_equity(request: Request) -> Equity:
     question = parse(EquityQuestion, await json_body(request))
-    return await asyncio.wrap_future(_EQUITY_THREAD.submit(equity, question))
+    return await service_of(request).reading.run(request, "/equity", lambda: equity(question))

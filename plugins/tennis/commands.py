@@ -9,7 +9,7 @@ from scorelog.cli.files import reading, writing
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table
 from scorelog.cli.prompts import keep_playing, no_such_key
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session, with_session
 from scorelog.cli.showing import show_game
 from scorelog.domain.errors import Refused
 from scorelog.plugins.tennis.layout import show_tennis
@@ -82,7 +82,7 @@ def play(
 
 
 @app.command(epilog="Example: scorelog tennis points final")
-@with_session
+@with_reading_session
 def points(session: Session, game: GameId) -> None:
     """List a match's points, with the win probability after each."""
     if session.as_json:
@@ -92,7 +92,7 @@ def points(session: Session, game: GameId) -> None:
 
 
 @app.command(epilog="Example: scorelog tennis stats final --set 2")
-@with_session
+@with_reading_session
 def stats(
     session: Session,
     game: GameId,
@@ -114,7 +114,7 @@ def stats(
 
 
 @app.command(epilog="Example: scorelog tennis export final final.csv")
-@with_session
+@with_reading_session
 def export(
     session: Session, game: GameId, file: Annotated[str, Argument(help="- is stdout.")] = "-"
 ) -> None:

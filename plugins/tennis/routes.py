@@ -1,21 +1,24 @@
 """A tennis match point by point."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
+from pydantic_core import to_json
 
 from scorelog.domain.game import Fact
-from scorelog.domain.tennis.series import Momentum, momentum
+from scorelog.domain.tennis.series import Momentum, momentum, points_of
 from scorelog.plugins.tennis.sheet_export import points_csv
-from scorelog.services.api.games import stream_of_game
-from scorelog.services.api.service import service_of
-from scorelog.services.store.folding import facts_of
+from scorelog.services.api.bodies import json_reply
+from scorelog.services.api.games import from_history
+from scorelog.services.pacing import paced
 
 router = APIRouter(tags=["tennis"])
 
 
-@router.get("/games/{id}/points")
-def list_points(request: Request, id: str) -> Momentum:
+@router.get("/games/{id}/points", response_model=Momentum)
+async def list_points(request: Request, id: str) -> Response:
     """The score and the win probability after each point that stands."""
-    return momentum(_facts(request, id))
+    return json_reply(await from_history(request, id, "tennis", _momentum_as_json))
 
 
 @router.get(
@@ -23,11 +26,13 @@ def list_points(request: Request, id: str) -> Momentum:
     response_class=Response,
     responses={200: {"content": {"text/csv": {}}}},
 )
-def export_points(request: Request, id: str) -> Response:
-    sheet = points_csv(id, _facts(request, id))
+async def export_points(request: Request, id: str) -> Response:
+    sheet = await from_history(request, id, "tennis", partial(points_csv, id))
     headers = {"Content-Disposition": f'attachment; filename="{id}.csv"'}
     return Response(sheet, media_type="text/csv", headers=headers)
 
 
-def _facts(request: Request, game_id: str) -> list[Fact]:
-    return facts_of(service_of(request).backend.store, stream_of_game(game_id), "tennis")
+def _momentum_as_json(facts: list[Fact]) -> bytes:
+    """A point at a time, since no other thread runs while pydantic writes one long list."""
+    items = b",".join(map(to_json, paced(points_of(facts))))
+    return b'{"start":%s,"items":[%s]}' % (to_json(momentum(facts[:1]).start), items)

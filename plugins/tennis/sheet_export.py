@@ -8,9 +8,11 @@ from collections.abc import Sequence
 
 from scorelog.domain.game import Fact
 from scorelog.domain.history import still_standing
-from scorelog.domain.messages import Command, Event
-from scorelog.domain.tennis import commands, events
-from scorelog.domain.tennis.series import momentum
+from scorelog.domain.messages import Event
+from scorelog.domain.tennis import events
+from scorelog.domain.tennis.redoing import command_for
+from scorelog.domain.tennis.series import points_of
+from scorelog.services.pacing import paced
 
 # No cell holds a score like 6-4, which a spreadsheet would take for a date.
 COLUMNS = (
@@ -20,26 +22,15 @@ COLUMNS = (
     *("opening", "before", "after"),
 )
 
-_COMMANDS: dict[type[Event], type[Command]] = {
-    events.FirstServeMissed: commands.CallFault,
-    events.ServerSet: commands.SetServer,
-    events.ReceiversSet: commands.SetReceivers,
-    events.PenaltyGiven: commands.Penalize,
-    events.MatchAbandoned: commands.Abandon,
-    events.PlaySuspended: commands.Suspend,
-    events.PlayResumed: commands.Resume,
-}
-_FORFEITS = {"retired": "retire", "walkover": "walkover", "defaulted": "default"}
-
 
 def points_csv(match_id: str, facts: Sequence[Fact]) -> bytes:
     """What is not a point travels as commands in JSON, under `before` and `after`."""
     opened = facts[0].event
     assert isinstance(opened, events.MatchOpened)
-    points = {point.version: point for point in momentum(facts).items}
+    points = {point.version: point for point in paced(points_of(facts))}
     rows: list[dict[str, object]] = []
     between: list[Event] = []
-    for version, _, event in still_standing(facts)[1:]:
+    for version, _, event in paced(still_standing(facts)[1:]):
         if not (point := points.get(version)):
             between.append(event)
             continue
@@ -60,7 +51,7 @@ def points_csv(match_id: str, facts: Sequence[Fact]) -> bytes:
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     shared = _on_every_row(match_id, opened)
-    writer.writerows(row | shared for row in rows)
+    writer.writerows(row | shared for row in paced(rows))
     # The byte order mark makes Excel read accents as UTF-8.
     return text.getvalue().encode("utf-8-sig")
 
@@ -88,10 +79,5 @@ def _opening(opened: events.MatchOpened) -> str:
 
 
 def _as_commands(happened: Sequence[Event]) -> str:
-    return json.dumps([_as_command(event) for event in happened]) if happened else ""
-
-
-def _as_command(event: Event) -> dict[str, object]:
-    if isinstance(event, events.MatchForfeited):
-        return {"type": _FORFEITS[event.how], "side": event.side}
-    return _COMMANDS[type(event)](**event.model_dump()).model_dump(exclude_none=True)
+    commands = [command_for(event).model_dump(exclude_none=True) for event in happened]
+    return json.dumps(commands) if commands else ""

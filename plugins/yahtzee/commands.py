@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table, title
 from scorelog.cli.prompts import keep_playing, no_such_key
-from scorelog.cli.session import Session, with_session
+from scorelog.cli.session import Session, with_reading_session, with_session
 from scorelog.domain.errors import Malformed
 from scorelog.plugins.yahtzee.layout import show_yahtzee
 
@@ -67,7 +67,7 @@ def play(
 
 
 @app.command(epilog="Example: scorelog yahtzee advice family")
-@with_session
+@with_reading_session
 def advice(session: Session, game: GameId) -> None:
     """Rank every move by the points still to come."""
     found = _once_solved(session, session.client.advice, game)
@@ -76,7 +76,7 @@ def advice(session: Session, game: GameId) -> None:
 
 
 @app.command(epilog="Example: scorelog yahtzee review family")
-@with_session
+@with_reading_session
 def review(session: Session, game: GameId) -> None:
     """Show the decisions that cost points, and how many."""
     found = _once_solved(session, session.client.review, game)

@@ -1,5 +1,7 @@
 """The Yahtzee coach, and the check of a game's dice."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request
 
 from scorelog.domain.errors import NotFound
@@ -8,10 +10,10 @@ from scorelog.domain.yahtzee.audit import audit
 from scorelog.domain.yahtzee.coach import Advice, Review, advise, require_a_move_to_make, review
 from scorelog.domain.yahtzee.table import Table
 from scorelog.plugins.yahtzee.strategies import strategies_of
-from scorelog.services.api.games import stream_of_game
+from scorelog.services.api.games import from_history, stream_of_game
 from scorelog.services.api.service import service_of
 from scorelog.services.backend import Backend
-from scorelog.services.store.folding import catch_up, facts_of
+from scorelog.services.store.folding import catch_up
 
 router = APIRouter(tags=["yahtzee"])
 
@@ -26,17 +28,20 @@ def give_advice(request: Request, id: str) -> Advice:
 
 
 @router.get("/games/{id}/review")
-def review_game(request: Request, id: str) -> Review:
+async def review_game(request: Request, id: str) -> Review:
     """What each decision so far cost. 503 while the strategy is being computed."""
     backend = service_of(request).backend
-    strategy = strategies_of(backend).get(_table(backend, id).opened.joker)
-    return review(strategy, facts_of(backend.store, id, "yahtzee"))
+
+    def look_back(facts: list[Any]) -> Review:
+        return review(strategies_of(backend).get(facts[0].event.joker), facts)
+
+    return await from_history(request, id, "yahtzee", look_back)
 
 
 @router.get("/games/{id}/fairness")
-def check_fairness(request: Request, id: str) -> Audit:
+async def check_fairness(request: Request, id: str) -> Audit:
     """Recomputes the rolls once the seed is revealed. To trust no server, verify a receipt."""
-    return audit(facts_of(service_of(request).backend.store, stream_of_game(id), "yahtzee"), None)
+    return await from_history(request, id, "yahtzee", lambda facts: audit(facts, None))
 
 
 def _table(backend: Backend, game_id: str) -> Table:

@@ -10,12 +10,14 @@ from fastapi import Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from scorelog.domain.errors import NotAllowed, Unidentified
+from scorelog.domain.errors import Malformed, NotAllowed, Unidentified
 from scorelog.services.api.problems import problem
 
 
 class Access:
     def __init__(self, token: str | None, origins: Sequence[str] = ()) -> None:
+        if token is not None and not token.strip():
+            raise Malformed("An empty token would protect nothing.", code="empty_secret")
         self._token = token
         self.origins = origins
         """Other sites whose pages may read. `*` is every site."""

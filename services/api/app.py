@@ -25,6 +25,7 @@ from scorelog.services.api.head import HeadAsGet
 from scorelog.services.api.problems import answer_with_problems
 from scorelog.services.api.schemas import PROBLEMS, add_body_schemas
 from scorelog.services.api.service import Service
+from scorelog.services.api.traffic import Traffic
 from scorelog.services.plugins import Plugins, unique
 
 PREFIX = "/api/v1"
@@ -52,7 +53,8 @@ def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         service.changes.start()
-        with service.backend.roster.present("API"):
+        key = service.signing_key
+        with service.backend.roster.present("API", key.verifier.label if key else None):
             yield
         service.changes.close()
 
@@ -79,6 +81,7 @@ def create_app(service: Service) -> FastAPI:
         )
     if service.access.is_open:
         app.add_middleware(OnlyThisMachine, origins)
+    app.add_middleware(Traffic, service.request_times)
     answer_with_problems(app)
     add_body_schemas(app)
     return app

@@ -1,21 +1,32 @@
 """Exports, receipts and restoring."""
 
-import asyncio
-from collections.abc import Iterator
-from tempfile import TemporaryFile
-from typing import Any
+import logging
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
+from typing import IO, Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
 
-from scorelog.domain.errors import Unavailable
 from scorelog.services import limits
 from scorelog.services.api.bodies import chunks
 from scorelog.services.api.games import stream_of_game
+from scorelog.services.api.pool import Pool
 from scorelog.services.api.schemas import TAKES_A_FILE
 from scorelog.services.api.service import service_of
+from scorelog.services.api.traffic import caller_of
+from scorelog.services.backend import Backend
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import Restored, restore
+from scorelog.services.projections.across.rebuilding import begin_building
+from scorelog.services.store.disk import writing_to
+
+log = logging.getLogger(__name__)
 
 router = APIRouter(tags=["backup"])
 
@@ -26,39 +37,68 @@ _GIVES_LINES: dict[str, Any] = {
 }
 
 
+class PublicKey(BaseModel):
+    key: str | None = Field(description="A signed note's verifier key.")
+
+
+@router.get("/signing-key")
+async def read_signing_key(request: Request) -> PublicKey:
+    """The public half of the key that signs receipts and exports."""
+    key = service_of(request).signing_key
+    return PublicKey(key=key and str(key.verifier))
+
+
 @router.get("/export", **_GIVES_LINES)
 def export_store(request: Request) -> Response:
     """A consistent cut of everything, the seeds of unfinished games included."""
     service = service_of(request)
     service.access.require(request)
-    return _download(export(service.backend.store), "scorelog")
+    lines = export(service.backend.store, service.signing_key)
+    log.info("An export goes to %s.", caller_of(request.scope))
+    return _download(_pulled(request, service.writing, "/export", lines), "scorelog")
 
 
 @router.get("/games/{id}/receipt", **_GIVES_LINES)
 def export_receipt(request: Request, id: str) -> Response:
-    """One game, as a file that anyone can verify."""
-    return _download(receipt(service_of(request).backend.store, stream_of_game(id)), id)
+    """One game, as a signed file that anyone can verify."""
+    service, stream = service_of(request), stream_of_game(id)
+    lines = receipt(service.backend.store, stream, service.signing_key)
+    return _download(_pulled(request, service.reading, stream, lines), id)
 
 
 @router.post("/restore", openapi_extra=TAKES_A_FILE)
 async def restore_export(request: Request) -> Restored:
-    """Checks the whole file against the store, then adds what is missing."""
+    """Checks the whole file against the store, then adds what is missing or damaged."""
     service = service_of(request)
     service.access.require(request)
-    with TemporaryFile() as file:
-        try:
-            async for chunk in chunks(request, limits.RESTORE_BYTES):
-                file.write(chunk)
-            file.seek(0)
-        except OSError as error:
-            raise Unavailable(
-                f"The file cannot be held for checking: {error.strerror}.",
-                code="disk_failed",
-                cause=error.strerror,
-            ) from None
-        return await asyncio.to_thread(restore, service.backend.store, file)
+    with writing_to(Path(gettempdir())), TemporaryFile() as file:
+        async for chunk in chunks(request, limits.RESTORE_BYTES):
+            file.write(chunk)
+        file.seek(0)
+        work = partial(_restore, service.backend, file)
+        report = await service.writing.run(request, "/restore", work, patient=True)
+    log.info("%s events were restored by %s.", report.restored, caller_of(request.scope))
+    return report
 
 
-def _download(lines: Iterator[bytes], name: str) -> Response:
+def _restore(backend: Backend, file: IO[bytes]) -> Restored:
+    """Putting an event back appends nothing, so the projections must be told."""
+    report = restore(backend.store, file)
+    if report.mended:
+        backend.store.ask_for_fold(*report.mended)
+        for name, edition in backend.roster.newest_projections().items():
+            begin_building(backend, name, edition)
+    return report
+
+
+async def _pulled(
+    request: Request, pool: Pool, name: str, lines: Iterator[bytes]
+) -> AsyncIterator[bytes]:
+    with suppress(ClientDisconnect):
+        while chunk := await pool.run(request, name, lambda: next(lines, b""), patient=True):
+            yield chunk
+
+
+def _download(lines: AsyncIterator[bytes], name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}.jsonl"'}
     return StreamingResponse(lines, media_type=_LINES, headers=headers)

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from redis import Redis, RedisError
+from redis.exceptions import NoPermissionError
 
 from scorelog.services.projections.store import CHANNEL, EVERYTHING
 
@@ -49,8 +50,10 @@ class Changes:
         while not self.closed:
             try:
                 self._listen()
-            except RedisError:
+            except RedisError as error:
                 time.sleep(0.5)
+                if isinstance(error, NoPermissionError):  # With no channel, everybody looks again.
+                    self._announce(EVERYTHING)
 
     def _listen(self) -> None:
         with self._redis.pubsub() as subscription:

@@ -2,9 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
+from scorelog.services.api.bodies import page_reply
 from scorelog.services.api.games import stream_of_game
 from scorelog.services.api.schemas import Limit, Page
 from scorelog.services.api.service import service_of
@@ -24,20 +26,23 @@ class StoredEvent(BaseModel):
     hash: str
 
 
-@router.get("/games/{id}/events")
-def list_events(
+@router.get("/games/{id}/events", response_model=Page[StoredEvent])
+async def list_events(
     request: Request,
     id: str,
     cursor: Annotated[int, Query(ge=0, le=2**53, description="Start after this version.")] = 0,
     limit: Limit = 1_000,
-) -> Page[StoredEvent]:
-    store, stream = service_of(request).backend.store, stream_of_game(id)
-    head = store.version(stream)
-    if not head:
-        raise no_such_game(id)
-    last = cursor + limit
-    items = [StoredEvent(**fields_of(record)) for record in store.read(stream, cursor + 1, last)]
-    return Page(items=items, next=str(last) if last < head else None)
+) -> Response:
+    service, stream = service_of(request), stream_of_game(id)
+    store, last = service.backend.store, cursor + limit
+
+    def read() -> Response:
+        if not (head := store.version(stream)):
+            raise no_such_game(id)
+        items = [to_json(fields_of(record)) for record in store.read(stream, cursor + 1, last)]
+        return page_reply(items, str(last) if last < head else None)
+
+    return await service.reading.run(request, stream, read)
 
 
 def fields_of(record: Record) -> dict[str, Any]:

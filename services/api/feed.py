@@ -144,11 +144,17 @@ async def _items(service: Service, reading: Reading, with_views: bool) -> list[b
     versions = {entry.stream: entry.record.version for entry in reading.entries if with_views}
     found = await asyncio.gather(*(_view(service, *needed) for needed in versions.items()))
     views = dict(zip(versions, found, strict=True))
+    if len(reading.entries) <= LIVE_PAGE:
+        return _as_json(reading, views)
+    return await asyncio.wrap_future(_THREADS.submit(_as_json, reading, views))
+
+
+def _as_json(reading: Reading, views: dict[str, bytes]) -> list[bytes]:
     items = []
     for cursor, stream, kind, record in reading.entries:
         place = {"game": stream.removeprefix(PLAYER_PREFIX), "kind": kind, "cursor": str(cursor)}
         item = to_json(fields_of(record) | place)
-        items.append(b'%s,"view":%s}' % (item[:-1], views[stream]) if with_views else item)
+        items.append(b'%s,"view":%s}' % (item[:-1], views[stream]) if views else item)
     return items
 
 

@@ -1,15 +1,15 @@
 """Opening games, commanding them, and reading their projections."""
 
-import asyncio
 import re
-from collections.abc import AsyncGenerator, Collection
+from collections.abc import AsyncGenerator, Callable, Collection
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic_core import from_json, to_json
 
 from scorelog.domain.errors import Malformed, NotFound, choose_from
+from scorelog.domain.game import Fact
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
 from scorelog.services.api.live import GIVES_EVENTS, live_reply
 from scorelog.services.api.schemas import (
@@ -24,7 +24,9 @@ from scorelog.services.api.schemas import (
 from scorelog.services.api.service import Service, service_of
 from scorelog.services.commands import requests
 from scorelog.services.projections.documents import document, game_list
-from scorelog.services.store.folding import fold_to, fold_until, no_such_game
+from scorelog.services.store.folding import facts_of, fold_to, fold_until, no_such_game
+
+T = TypeVar("T")
 
 KEEP_ALIVE_SECONDS = 15
 
@@ -48,6 +50,13 @@ def _time(text: str) -> datetime:
         raise Malformed(detail, code="not_a_time", given=text[:80]) from None
 
 
+async def from_history(request: Request, id: str, kind: str, work: Callable[[list[Fact]], T]) -> T:
+    """Hand all the events of a game of one kind to `work`, in the pool for long reads."""
+    service, stream = service_of(request), stream_of_game(id)
+    store = service.backend.store
+    return await service.reading.run(request, stream, lambda: work(facts_of(store, stream, kind)))
+
+
 def require_kind(kind: str | None, kinds: Collection[str]) -> None:
     if kind and kind not in kinds:
         raise Malformed(
@@ -68,15 +77,10 @@ async def read_game(
 ) -> Response:
     """The view. `min_version` waits for it; `at` and `as_of` give the game as it stood."""
     service, stream = service_of(request), stream_of_game(id)
-    if as_of is not None:
-        if at is not None:
-            raise Malformed(
-                "Give a version as at or a time as as_of, not both.", code="at_and_as_of"
-            )
-        fold = await asyncio.to_thread(fold_until, service.backend.store, stream, _time(as_of))
-        return json_reply(document(fold.checkpoint()))
-    if at is None:
+    if at is None and as_of is None:
         return json_reply((await service.shown(stream, min_version or 0)).document)
+    if at is not None and as_of is not None:
+        raise Malformed("Give a version as at or a time as as_of, not both.", code="at_and_as_of")
     if at == 0:
         raise NotFound(
             "There is no version 0: a game's opening is version 1.",
@@ -84,8 +88,14 @@ async def read_game(
             game=id,
             version=0,
         )
-    fold = await asyncio.to_thread(fold_to, service.backend.store, stream, at)
-    return json_reply(document(fold.checkpoint()))
+
+    def travel() -> bytes:
+        store, snapshots = service.backend.store, service.backend.projections.snapshots
+        if at:
+            return document(fold_to(store, stream, at, snapshots).checkpoint())
+        return document(fold_until(store, stream, _time(as_of or ""), snapshots).checkpoint())
+
+    return json_reply(await service.reading.run(request, stream, travel))
 
 
 @router.post(
@@ -98,7 +108,7 @@ async def submit(request: Request, id: str, expected_version: Version = None) ->
     service_of(request).access.require(request, id)
     key, body = request.headers.get("idempotency-key"), await json_body(request)
     wanted = requests.to_submit(stream_of_game(id), body, key, expected_version)
-    return json_reply(await service_of(request).write(wanted))
+    return json_reply(await service_of(request).write(wanted, request))
 
 
 @router.post(
@@ -112,7 +122,7 @@ async def open_game(request: Request) -> Response:
     service.access.require(request)
     key, body = request.headers.get("idempotency-key"), await json_body(request)
     wanted = requests.to_open(body, key, service.backend.plugins)
-    game = from_json(await service.write(wanted))
+    game = from_json(await service.write(wanted, request))
     key = service.access.scorer_key(game["id"])
     return json_reply(to_json(game | {"scorer_key": key} if key else game), 201)
 

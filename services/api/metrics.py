@@ -27,6 +27,10 @@ class Metrics(Collector):
             ("live_viewers", "Live connections to this process.", self._service.viewers),
         ):
             yield GaugeMetricFamily(f"scorelog_{name}", meaning, value)
+        if memory := status.memory:
+            yield GaugeMetricFamily("scorelog_redis_memory_bytes", "In use.", memory.used)
+            yield GaugeMetricFamily("scorelog_redis_memory_limit_bytes", "At most.", memory.limit)
+        yield from self._service.request_times.collect()
         yield from _gauges(
             "queue",
             status.queues,

@@ -17,9 +17,9 @@ class Permission(BaseModel):
 
 
 @router.get("/healthz")
-def check_health(request: Request) -> dict[str, str]:
+async def check_health(request: Request) -> dict[str, str]:
     """200 once commands are accepted."""
-    service_of(request).backend.store.require_writable()
+    await service_of(request).require_health()
     return {"status": "ok"}
 
 
@@ -39,7 +39,7 @@ async def check_access(request: Request, game: str | None = None) -> Permission:
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 def read_metrics(request: Request) -> Response:
-    """In Prometheus's text format. All but the live viewers are store-wide."""
+    """In Prometheus's text format. All but requests and live viewers are store-wide."""
     service = service_of(request)
     metrics = generate_latest(Metrics(service, with_reasons=service.access.allows(request)))
     return Response(metrics, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -47,7 +47,7 @@ class RegisteredPlayer(BaseModel):
 async def register_player(request: Request) -> RegisteredPlayer:
     service_of(request).access.require(request)
     wanted = requests.to_register(await json_body(request), request.headers.get("idempotency-key"))
-    registered = from_json(await service_of(request).write(wanted))
+    registered = from_json(await service_of(request).write(wanted, request))
     record = dict.fromkeys(
         service_of(request).backend.plugins.games, Tally(wins=0, losses=0, ties=0)
     )

@@ -15,6 +15,7 @@ from scorelog.domain.errors import Crashed, ScorelogError, Unavailable
 from scorelog.domain.messages import malformed
 from scorelog.services.api.statuses import as_document
 from scorelog.services.jobs.long import JobProgress
+from scorelog.services.store.connection import store_unavailable
 
 
 class FieldProblem(BaseModel):
@@ -58,8 +59,7 @@ async def _as_problem(request: Request, error: Exception) -> Response:
         case RequestValidationError():
             known = malformed({**e, "loc": e["loc"][1:]} for e in error.errors())
         case RedisError():
-            detail = f"The store cannot be used just now: {error}"
-            known = Unavailable(detail, code="store_unavailable", cause=str(error))
+            known = _why_away(request, error)
         case HTTPException():
             detail = f"{error.detail}: {request.method} {request.url.path}. See /docs."
             return problem(error.status_code, detail, dict(error.headers or {}))
@@ -68,6 +68,15 @@ async def _as_problem(request: Request, error: Exception) -> Response:
         case _:
             known = Crashed("This is a bug in scorelog or a plug-in. The service's log has more.")
     return _reply(as_document(known))
+
+
+def _why_away(request: Request, error: RedisError) -> ScorelogError:
+    """Redis ends when it cannot sync a write, and all that its clients see is that it is gone."""
+    try:
+        request.app.state.service.backend.require_room()
+    except Unavailable as full:
+        return full
+    return store_unavailable(error)
 
 
 def answer_with_problems(app: FastAPI) -> None:

@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from functools import partial
 
 from fastapi import Request as HttpRequest
 
@@ -10,26 +12,57 @@ from scorelog.domain.errors import Refused, Unavailable, Unreadable
 from scorelog.services.api.access import Access
 from scorelog.services.api.batcher import Batcher
 from scorelog.services.api.changes import Changes, next_change
+from scorelog.services.api.pool import Pool, Turns
+from scorelog.services.api.traffic import request_times
 from scorelog.services.backend import Backend
+from scorelog.services.backup.signatures import SigningKey
 from scorelog.services.commands.requests import Request
+from scorelog.services.commands.writer import Written
+from scorelog.services.pacing import pacing
 from scorelog.services.projections.store import Shown
 from scorelog.services.store.folding import no_such_game, no_such_player
 from scorelog.services.store.keys import PLAYER_PREFIX
 
 PATIENCE_SECONDS = 10
+SHARED_SECONDS = 0.015
+"""How much processor a loop may take in the batch that all writers share."""
 
 
 class Service:
     def __init__(
-        self, backend: Backend, token: str | None = None, origins: Sequence[str] = ()
+        self,
+        backend: Backend,
+        token: str | None = None,
+        origins: Sequence[str] = (),
+        signing_key: SigningKey | None = None,
     ) -> None:
         self.backend = backend
         self.access = Access(token, origins)
+        self.signing_key = signing_key
         self.changes = Changes(backend.redis)
         self.viewers = 0
+        self.request_times = request_times()
+        self.reading, self.writing = Pool(), Pool()
+        """Anyone may ask for a long read, so those cannot use up the threads of long writes."""
         self._writer = backend.writer()
-        self.write = Batcher(self._write_all)
+        self._writes = Turns()
+        self._write = Batcher(self._write_briefly)
         self._read = Batcher(self._read_all)
+        self._check = Batcher(self._check_all)
+
+    async def write(self, request: Request, caller: HttpRequest | None = None) -> bytes:
+        """Try it in the shared batch, which holds one request a game, and else in the pool.
+
+        A command id counts once, so it does not matter how far the first try came.
+        """
+        async with self._writes.at(request.stream):
+            with suppress(_TooLong):
+                return await self._write(request)
+            write = partial(self._write_alone, request)
+            return await self.writing.run(caller, request.stream, write)
+
+    async def require_health(self) -> None:
+        await self._check(None)
 
     async def shown(self, stream: str, min_version: int = 0) -> Shown:
         """The projection, waited for if the stream has one coming."""
@@ -66,21 +99,37 @@ class Service:
             self.backend.store.ask_for_fold(stream)
         return head
 
-    def _write_all(self, requests: list[Request]) -> list[bytes | Exception]:
-        replies: list[bytes | Exception] = []
-        for result in self._writer.write_all(requests):
-            try:
-                replies.append(
-                    result if isinstance(result, Exception) else self._writer.reply(result)
-                )
-            except Exception as error:
-                replies.append(error)
-        return replies
+    def _write_briefly(self, requests: list[Request]) -> list[bytes | Exception]:
+        with pacing(_stop_if_long):
+            return list(map(self._reply, self._writer.write_all(requests)))
+
+    def _reply(self, result: Written | Exception) -> bytes | Exception:
+        try:
+            return result if isinstance(result, Exception) else self._writer.reply(result)
+        except Exception as error:
+            return error
+
+    def _write_alone(self, request: Request) -> bytes:
+        return self._writer.reply(self._writer.write(request))
+
+    def _check_all(self, askers: list[None]) -> list[None]:
+        self.backend.require_room()
+        self.backend.store.require_writable()
+        return askers
 
     def _read_all(self, streams: list[str]) -> list[Shown | None]:
         distinct = list(set(streams))
         found = dict(zip(distinct, self.backend.projections.shown(distinct), strict=True))
         return [found[stream] for stream in streams]
+
+
+class _TooLong(Exception):
+    pass
+
+
+def _stop_if_long(seconds: float) -> None:
+    if seconds > SHARED_SECONDS:
+        raise _TooLong
 
 
 def service_of(request: HttpRequest) -> Service:

@@ -1,10 +1,8 @@
 """How the service is doing."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 from pydantic import Field
-from redis import Redis, ResponseError
 from rq import Worker
 
 from scorelog.domain.messages import Value
@@ -15,6 +13,7 @@ from scorelog.services.jobs.long import JobReport, unfinished_jobs
 from scorelog.services.projections.across.reports import ProjectionReport, reports
 from scorelog.services.projections.documents import STUCK, game_list
 from scorelog.services.projections.generations import REVISION
+from scorelog.services.risks import Memory, memory_of, risks_of, risks_of_disk
 from scorelog.services.store.followers import Follower
 
 LAG_SAMPLE = 200
@@ -39,6 +38,7 @@ class Status(Value):
     projections: list[ProjectionReport] = Field(default=[], description="Those across games.")
     plugins: list[str] = Field(default=[], description="Those of the process that answers.")
     followers: list[Follower] = Field(default=[], description="Those of the feed that have a name.")
+    memory: Memory | None = Field(default=None, description="That of the Redis server.")
     failures: list[Failure] | None = Field(default=None, description="The latest. Needs the token.")
     jobs: list[JobReport] | None = Field(default=None, description="Long ones. Needs the token.")
 
@@ -66,6 +66,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
         warnings=_warnings(backend),
         projections=reports(backend),
         plugins=list(backend.plugins.by_name),
+        memory=None if backend.in_process else memory_of(backend.redis),
         followers=backend.followers.all(),
         failures=[f for queue in queues.all for f in latest_failures(queue)] if with_jobs else None,
         jobs=unfinished_jobs(queues.long) if with_jobs else None,
@@ -73,7 +74,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
 
 
 def _warnings(backend: Backend) -> list[str]:
-    warnings = [] if backend.in_process else risks_of(backend.redis)
+    warnings = risks_to(backend)
     if backend.projections.generations.served().revision > REVISION:
         warnings.append("A newer release has written the views, and this one folds none. Upgrade.")
     known = backend.roster.newest_games()
@@ -86,21 +87,8 @@ def _warnings(backend: Backend) -> list[str]:
     return warnings + backend.roster.differences() + troubles_of_computers(backend)
 
 
-def risks_of(redis: Redis) -> list[str]:
-    """The ways in which this Redis could lose an acknowledged event."""
-    try:
-        found: Any = redis.config_get("maxmemory-policy", "appendonly", "appendfsync")
-    except ResponseError:
-        return ["Redis does not show its settings. Check that it syncs and does not evict."]
-    risks = []
-    if (policy := found.get("maxmemory-policy")) != "noeviction":
-        risks.append(f"Redis may evict data ({policy}). Set maxmemory-policy to noeviction.")
-    if (found.get("appendonly"), found.get("appendfsync")) != ("yes", "always"):
-        risks.append(
-            "Redis does not sync every write, so a crash can lose acknowledged events. "
-            "Set appendonly to yes and appendfsync to always."
-        )
-    return risks
+def risks_to(backend: Backend) -> list[str]:
+    return ([] if backend.in_process else risks_of(backend.redis)) + risks_of_disk(backend.disk)
 
 
 def _lag(backend: Backend) -> float:

@@ -1,13 +1,17 @@
 """Checking one stream's events as they pass, and the report of a verification."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Audit, Fact, Game
+from scorelog.domain.retracing import Retrace
+from scorelog.services import limits
 from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by
+from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by, time_of
 
 MOST_PROBLEMS = 100
 
@@ -22,6 +26,10 @@ class Verdict(BaseModel):
     notes: list[str] = Field(default=[], description="What could not be checked, and why.")
     problems: list[str] = Field(default=[], description="The first comes first.")
     proves: str | None = Field(default=None, description="A receipt's score and last hash.")
+    signature: Literal["none", "unchecked", "checked"] | None = Field(
+        default=None, description="A file's. It is checked against the key that was given."
+    )
+    signed_by: str | None = Field(default=None, description="The name and id of the key.")
 
     def object(self, problem: str) -> None:
         self.ok = False
@@ -30,28 +38,20 @@ class Verdict(BaseModel):
 
 
 class StreamCheck:
-    """It holds on to events only for a kind of game that has an audit."""
-
-    __slots__ = (
-        "_facts",
-        "_game",
-        "_plugins",
-        "_sealed",
-        "hash",
-        "kind",
-        "problem",
-        "stream",
-        "version",
-    )
+    """Checks that a stream's events are chained, and that each could have followed the last."""
 
     def __init__(self, stream: str, plugins: Plugins = INSTALLED) -> None:
         self.stream, self.version, self.hash = stream, 0, GENESIS
         self.problem: str | None = None
         self.kind: str | None = None
+        self.summary: str | None = None
+        """The game in one line, once it is finished with no problem."""
         self._plugins = plugins
         self._game: Game[Any] | None = None
+        self._retrace: Retrace | None = None
         self._sealed: str | None = None
-        self._facts: list[Fact] | None = None
+        self._facts: list[Fact] = []
+        self._where = self._where_before = ""
 
     @property
     def lacks_plugin(self) -> bool:
@@ -59,49 +59,75 @@ class StreamCheck:
 
     def take(self, record: Record, verdict: Verdict, where: str = "") -> None:
         verdict.events += 1
-        problem = self._problem_with(record)
-        if problem and not self.problem:
-            self.problem = problem
-            verdict.object(f'{where}Event {self.version + 1} of "{self.stream}" {problem}.')
+        self._where_before, self._where = self._where, where
+        fact = self._read(record)
+        if not self.problem:
+            if problem := self._problem_with(record, fact):
+                self._object(verdict, where, self.version + 1, problem)
+            elif fact and self._retrace:
+                try:
+                    self._retrace.take(fact)
+                except Unreadable as error:
+                    at = error.params["version"]
+                    line = where if at == record.version else self._where_before
+                    self._object(verdict, line, at, str(error))
         self.version, self.hash = record.version, record.hash
 
     def finish(self, verdict: Verdict) -> None:
         verdict.streams += 1
         if self.lacks_plugin:
-            note = f'Games of "{self.kind}" had only their hashes checked: its plug-in is not here.'
-            if note not in verdict.notes and len(verdict.notes) < MOST_PROBLEMS:
-                verdict.notes.append(note)
-        game = self._game
-        if not (self._facts and game and game.audit):
+            _note(verdict, self.kind, "had only their hashes checked: its plug-in is not here")
+        if not (game := self._game):
             return
-        audit = Audit(problem="Its events make no sense under the rules.")
-        with suppress(Exception):
-            audit = game.audit(self._facts, self._sealed)
-        verdict.rolls_checked += audit.checked
-        verdict.rolls_unchecked += audit.unchecked
-        if audit.problem:
-            verdict.object(f'Game "{self.stream}": {audit.problem}')
+        if not game.redo:
+            _note(verdict, self.kind, "were folded, but not decided again: its plug-in has no redo")
+        if self._retrace and not self.problem:
+            try:
+                self.summary = self._retrace.finish()
+            except Unreadable as error:
+                self._object(verdict, self._where, error.params["version"], str(error))
+        if self._facts and game.audit:
+            audit = Audit(problem="Its events make no sense under the rules.")
+            with suppress(Exception):
+                audit = game.audit(self._facts, self._sealed)
+            verdict.rolls_checked += audit.checked
+            verdict.rolls_unchecked += audit.unchecked
+            if audit.problem:
+                verdict.object(f'Game "{self.stream}": {audit.problem}')
 
-    def _problem_with(self, record: Record) -> str | None:
+    def _object(self, verdict: Verdict, where: str, version: int, problem: str) -> None:
+        self.problem = problem
+        verdict.object(f'{where}Event {version} of "{self.stream}" {problem}.')
+
+    def _problem_with(self, record: Record, fact: Fact | None) -> str | None:
         if record.version != self.version + 1:
             return f"is missing: event {record.version} comes in its place"
-        readable = self._read(record)
         if chain(self.hash, self.stream, record.version, record.body) != record.hash:
             return "has been altered: its hash does not follow from its bytes and the event before"
-        return None if readable else "is not one that this release can read"
+        if not (time_of(record) and (fact or self.lacks_plugin)):
+            return "is not one that this release can read"
+        if record.version > limits.EVENTS_A_GAME:
+            return f"is past the {limits.EVENTS_A_GAME:,} events that a game holds"
+        if record.version == 1 and (self.kind == "player") != self.stream.startswith(PLAYER_PREFIX):
+            return f'could not have opened it, since it is of the kind "{self.kind}"'
+        return None
 
-    def _read(self, record: Record) -> bool:
-        try:
+    def _read(self, record: Record) -> Fact | None:
+        with suppress(Exception):
             if record.version == 1:
                 self.kind = kind_opened_by(record)
                 self._game = self._plugins.kinds.get(self.kind or "")
+                self._retrace = Retrace(self._game) if self._game else None
                 self._sealed = record.sealed.decode() if record.sealed else None
-                self._facts = [] if self._game and self._game.audit else None
-            if self._game is None:
-                return self.lacks_plugin
-            fact = fact_in(record, self._game)
-        except Exception:
-            return False
-        if self._facts is not None:
-            self._facts.append(fact)
-        return True
+            if self._game:
+                fact = fact_in(record, self._game)
+                if self._game.audit and record.version == len(self._facts) + 1:
+                    self._facts.append(fact)
+                return fact
+        return None
+
+
+def _note(verdict: Verdict, kind: str | None, what: str) -> None:
+    note = f'Games of "{kind}" {what}.'
+    if note not in verdict.notes and len(verdict.notes) < MOST_PROBLEMS:
+        verdict.notes.append(note)

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import islice
 
+from scorelog.services.backup.signatures import SigningKey, statement
 from scorelog.services.store import lines
 from scorelog.services.store.events import PAGE, Append, EventStore, Pointer
 from scorelog.services.store.folding import no_such_game
 from scorelog.services.store.records import GENESIS
 
 
-def export(store: EventStore) -> Iterator[bytes]:
+def export(store: EventStore, key: SigningKey | None = None) -> Iterator[bytes]:
     """Everything up to the feed's head as it is now, which later writes cannot change."""
-    return _file("export", _appends(store, store.feed_head()))
+    return _file("export", _appends(store, store.feed_head()), key)
 
 
-def receipt(store: EventStore, stream: str) -> Iterator[bytes]:
+def receipt(store: EventStore, stream: str, key: SigningKey | None = None) -> Iterator[bytes]:
     """One game's events, for anyone: without its sealed part or its command ids."""
     head = store.version(stream)
     if not head:
@@ -27,10 +28,12 @@ def receipt(store: EventStore, stream: str) -> Iterator[bytes]:
             yield Append(stream, "", "", previous, page, cursor="")
             previous = page[-1].hash
 
-    return _file("receipt", pages())
+    return _file("receipt", pages(), key)
 
 
-def _file(content: lines.Content, appends: Iterable[Append]) -> Iterator[bytes]:
+def _file(
+    content: lines.Content, appends: Iterable[Append], key: SigningKey | None
+) -> Iterator[bytes]:
     digest, events = sha256(), 0
     chunk = bytearray(lines.header(content))
     for append in appends:
@@ -41,7 +44,8 @@ def _file(content: lines.Content, appends: Iterable[Append]) -> Iterator[bytes]:
             yield bytes(chunk)
             chunk.clear()
     digest.update(chunk)
-    yield bytes(chunk) + lines.footer(events, digest.hexdigest())
+    signature = key.sign(statement(content, events, digest.hexdigest())) if key else None
+    yield bytes(chunk) + lines.footer(events, digest.hexdigest(), signature)
 
 
 def _appends(store: EventStore, head: str) -> Iterator[Append]:

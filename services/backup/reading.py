@@ -8,10 +8,12 @@ from typing import IO, cast
 
 from scorelog.domain.errors import Unreadable
 from scorelog.services import limits
+from scorelog.services.backup.signatures import Note, statement
 from scorelog.services.store import lines
 from scorelog.services.store.events import Append
 
-LONGEST_LINE = 256 * limits.MIB
+LONGEST_LINE = 64 * limits.MIB
+"""The longest that can be stored, 10,000 showdowns of ten longest names, is just under it."""
 
 
 class BackupFile:
@@ -20,13 +22,15 @@ class BackupFile:
         file.seek(0)
         self._file = cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb")) if packed else file
         self.content = lines.read_header(next(self._lines(), b""), "The file")
+        self.note: Note | None = None
+        """What was signed, if anything. It is known once the appends have been read."""
 
     def appends(self) -> Iterator[tuple[int, Append]]:
         """With their line numbers. A cut or altered file raises, at the latest at its end."""
         digest, events, ended = sha256(), 0, self.content == "journal"
         for number, text in enumerate(self._lines(), 1):
             if self.content == "journal":
-                if not text.endswith(b"\n"):
+                if not text.endswith(b"\n") and not (text := lines.whole_line_in(text)):
                     return
             elif ended:
                 raise Unreadable(
@@ -37,12 +41,7 @@ class BackupFile:
             elif not text.endswith(b"\n"):
                 break
             elif text.startswith(lines.FOOTER_START):
-                if text != lines.footer(events, digest.hexdigest()):
-                    raise Unreadable(
-                        f"The count or digest on line {number} does not fit the file.",
-                        code="wrong_digest",
-                        line=number,
-                    )
+                self._read_footer(text, number, events, digest.hexdigest())
                 ended = True
                 continue
             digest.update(text)
@@ -57,11 +56,25 @@ class BackupFile:
                 events=events,
             )
 
+    def _read_footer(self, text: bytes, number: int, events: int, digest: str) -> None:
+        signature = lines.signature_in(text)
+        if text != lines.footer(events, digest, signature):
+            detail = f"The count or digest on line {number} does not fit the file."
+            raise Unreadable(detail, code="wrong_digest", line=number)
+        if signature is not None:
+            self.note = Note.parse(signature)
+            if not self.note or self.note.text != statement(self.content, events, digest):
+                detail = f"The signature on line {number} is damaged, or was made for another file."
+                raise Unreadable(detail, code="wrong_signature", line=number)
+
     def _lines(self) -> Iterator[bytes]:
         """A file that travelled through Windows has the same digest."""
         try:
             self._file.seek(0)
             while text := self._file.readline(LONGEST_LINE):
+                if len(text) == LONGEST_LINE:
+                    detail = f"The file has a line of over {LONGEST_LINE // limits.MIB} MiB."
+                    raise Unreadable(detail, code="line_too_long", limit=LONGEST_LINE)
                 yield text[:-2] + b"\n" if text.endswith(b"\r\n") else text
         except (OSError, EOFError, zlib.error) as error:
             raise Unreadable(

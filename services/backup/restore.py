@@ -1,36 +1,52 @@
 """Putting an export back. Nothing is written unless all of it can be."""
 
+import logging
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
+
+from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Value
 from scorelog.services.backup.reading import BackupFile
 from scorelog.services.backup.verify_file import verify_file
-from scorelog.services.store.events import PAGE, Append, EventStore, Receipt
+from scorelog.services.store.events import PAGE, Append, EventStore, Receipt, position_of
+from scorelog.services.store.records import Record, chain, kind_opened_by
+
+log = logging.getLogger(__name__)
 
 
 class Restored(Value):
     restored: int
     already_there: int
+    mended: dict[str, list[int]] = Field(
+        default={},
+        exclude_if=lambda mended: not mended,
+        description="By game, the damaged events that were put back.",
+    )
 
 
 def restore(store: EventStore, file: IO[bytes]) -> Restored:
     verdict = verify_file(file, store.plugins)
     if not verdict.ok:
-        raise Malformed(
-            f"Nothing was restored. {verdict.problems[0]}",
-            code="backup_damaged",
-            problems=verdict.problems,
-        )
+        raise _damaged(verdict.problems)
     file.seek(0)
     backup = BackupFile(file)
-    for batch in _batches(backup):
-        _require_no_other_history(store, batch)
+    mends = _compare(store, backup)
+    for stream, sound in mends.items():
+        for old in store.read_ranges([(stream, r.version, r.version) for r in sound]):
+            for record in old:
+                log.warning(
+                    'Event %s of "%s" is put back. It read %r.', record[0], stream, record.body
+                )
+        store.put_back(stream, sound)
 
-    restored = 0
+    restored = sum(map(len, mends.values()))
     for batch in _batches(backup):
-        for append, outcome in zip(batch, store.append(batch), strict=True):
+        outcomes = store.append([_with_usable_cursor(append) for append in batch])
+        for append, outcome in zip(batch, outcomes, strict=True):
             if outcome == "conflict":
                 raise Refused(
                     f'"{append.stream}" was played on during the restore, which stopped.',
@@ -38,28 +54,95 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
                     game=append.stream,
                 )
             restored += len(append.records) * (outcome == "stored")
-    return Restored(restored=restored, already_there=verdict.events - restored)
+    return Restored(
+        restored=restored,
+        already_there=verdict.events - restored,
+        mended={stream: [record.version for record in sound] for stream, sound in mends.items()},
+    )
 
 
-def _require_no_other_history(store: EventStore, batch: list[Append]) -> None:
-    """Each append must be in the store exactly, or else lie wholly beyond what is there."""
-    if not all(append.command_id and append.fingerprint and append.cursor for append in batch):
+def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
+    """Return the events to put back. Any other append is in the store exactly, or not at all."""
+    mends: defaultdict[str, list[Record]] = defaultdict(list)
+    commands: set[int] = set()
+    for batch in _batches(backup):
+        for append in batch:
+            _require_restorable(append, commands)
+        spans = [(a.stream, a.records[0].version, a.records[-1].version) for a in batch]
+        asked = [(a.stream, a.command_id, a.records[0].version == 1) for a in batch]
+        found = zip(batch, store.read_ranges(spans), store.receipts(asked), strict=True)
+        for append, there, receipt in found:
+            if receipt == Receipt(append.fingerprint, append.records[-1].version, append.stream):
+                if there != append.records:
+                    mends[append.stream] += _damaged_in(store, append, there)
+            elif there or receipt:
+                raise _different_history(append.stream, append.records[0].version)
+    return mends
+
+
+def _require_restorable(append: Append, commands: set[int]) -> None:
+    if not (append.command_id and append.fingerprint and append.cursor):
         raise Malformed(
             "A receipt proves a game but cannot restore it. Use a full export.",
             code="receipt_not_restorable",
         )
-    spans = [(a.stream, a.records[0].version, a.records[-1].version) for a in batch]
-    receipts = store.receipts([(a.stream, a.command_id, a.records[0].version == 1) for a in batch])
-    for append, there, receipt in zip(batch, store.read_ranges(spans), receipts, strict=True):
-        own = Receipt(append.fingerprint, append.records[-1].version, append.stream)
-        if (there, receipt) not in (([], None), (append.records, own)):
-            raise Refused(
-                f'Nothing was restored. The store has a different history of "{append.stream}", '
-                f"from event {append.records[0].version} or soon after.",
-                code="different_history",
-                game=append.stream,
-                version=append.records[0].version,
-            )
+    first = append.records[0].version
+    command = hash((append.command_id, first == 1 or append.stream))
+    if command in commands:
+        raise _damaged([f'Event {first} of "{append.stream}" has an earlier command\'s id.'])
+    commands.add(command)
+
+
+def _damaged_in(store: EventStore, append: Append, there: list[Record]) -> Iterator[Record]:
+    """Yield the backup's events where the store's fail their hash, provided that these fit."""
+    stream, previous = append.stream, append.previous
+    stored = {record.version: record for record in there}
+
+    def follows(record: Record, hash: bytes) -> bool:
+        return chain(hash, stream, record.version, record.body) == record.hash
+
+    for true in append.records:
+        old = stored.get(true.version)
+        if old != true:
+            after = next(store.read(stream, true.version + 1, true.version + 1), None)
+            if old and old.hash == true.hash:
+                fits = old.sealed == true.sealed or _vouches_for_seal(store, append)
+            else:
+                fits = not (old and follows(old, previous)) and (
+                    not after or follows(after, true.hash)
+                )
+            if not fits:
+                raise _different_history(stream, true.version)
+            yield true
+        previous = true.hash
+
+
+def _vouches_for_seal(store: EventStore, append: Append) -> bool:
+    """No hash covers a sealed part, so only one that the game's audit has passed can be trusted."""
+    game = store.plugins.kinds.get(kind_opened_by(append.records[0]) or "")
+    return bool(game and game.audit and append.records[0].sealed)
+
+
+def _with_usable_cursor(append: Append) -> Append:
+    """Every later cursor would have to lie beyond one from the future, so it gets a new one."""
+    milliseconds, sequence = position_of(append.cursor)
+    usable = milliseconds / 1e3 <= time.time() + 60 and sequence < 10**9
+    return append if usable else append._replace(cursor="*")
+
+
+def _damaged(problems: list[str]) -> Malformed:
+    detail = f"Nothing was restored. {problems[0]}"
+    return Malformed(detail, code="backup_damaged", problems=problems)
+
+
+def _different_history(stream: str, version: int) -> Refused:
+    return Refused(
+        f'Nothing was restored. The store has a different history of "{stream}", '
+        f"from event {version} or soon after.",
+        code="different_history",
+        game=stream,
+        version=version,
+    )
 
 
 def _batches(backup: BackupFile) -> Iterator[list[Append]]:

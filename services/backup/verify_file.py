@@ -1,49 +1,72 @@
 """Verifying a file, with no service running."""
 
+from contextlib import suppress
 from typing import IO
 
 from scorelog.domain.errors import Unreadable
-from scorelog.services.backup.checking import StreamCheck, Verdict
+from scorelog.services.backup.checking import MOST_PROBLEMS, StreamCheck, Verdict
 from scorelog.services.backup.reading import BackupFile
+from scorelog.services.backup.signatures import Note, VerifierKey
 from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.store.folding import Fold
 
 
-def verify_file(file: IO[bytes], plugins: Plugins = INSTALLED) -> Verdict:
+def verify_file(
+    file: IO[bytes], plugins: Plugins = INSTALLED, key: VerifierKey | None = None
+) -> Verdict:
+    """With a `key`, the file is sound only if that key signed all that it holds."""
     verdict = Verdict()
-    checks: dict[str, StreamCheck] = {}
-    proof: Fold | None = None
     try:
         backup = BackupFile(file)
-        for number, append in backup.appends():
-            check = checks.setdefault(append.stream, StreamCheck(append.stream, plugins))
-            follows = append.previous == check.hash
-            for record in append.records:
-                check.take(record, verdict, f"Line {number}: ")
-            if not (follows or check.problem):
-                verdict.object(f'Line {number} names the wrong previous hash for "{check.stream}".')
-            if backup.content == "receipt":
-                proof = proof or Fold(append.stream, None, plugins)
-                proof = proof if proof.stuck else proof.take_all(append.records)
-        ending = None
+        last = _check_streams(backup, plugins, verdict)
     except Unreadable as error:
-        ending = str(error)
-    for check in checks.values():
-        check.finish(verdict)
-    if ending:
-        verdict.object(ending)
-    if proof and verdict.ok:
-        _state_what_is_proved(proof, checks[proof.stream], verdict)
+        verdict.object(str(error))
+        return verdict
+    if backup.content == "receipt" and verdict.streams != 1:
+        verdict.object(f"A receipt holds one game, and this file has {verdict.streams:,}.")
+    _check_signature(backup.note, key, verdict)
+    if backup.content == "receipt" and verdict.ok and last:
+        score = last.summary or f"A game of {last.kind}"
+        verdict.proves = (
+            f"{score} (game {last.stream}, version {last.version}, hash {last.hash.hex()})"
+        )
     return verdict
 
 
-def _state_what_is_proved(fold: Fold, check: StreamCheck, verdict: Verdict) -> None:
-    if fold.lacks_plugin:
-        score, version, hash = f"A game of {fold.kind}", check.version, check.hash
-    elif fold.stuck:
-        verdict.object(fold.stuck)
+def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> StreamCheck | None:
+    """The file is read twice, so that a game leaves the memory at its last line."""
+    last_lines: dict[str, int] = {}
+    with suppress(Unreadable):
+        for number, append in backup.appends():
+            last_lines[append.stream] = number
+    checks: dict[str, StreamCheck] = {}
+    check = None
+    for number, append in backup.appends():
+        stream = append.stream
+        check = checks[stream] = checks.get(stream) or StreamCheck(stream, plugins)
+        follows = append.previous == check.hash
+        for record in append.records:
+            check.take(record, verdict, f"Line {number}: ")
+        if not (follows or check.problem):
+            verdict.object(f'Line {number} names the wrong previous hash for "{stream}".')
+        if number == last_lines.get(stream):
+            checks.pop(stream).finish(verdict)
+        if len(verdict.problems) == MOST_PROBLEMS:
+            break
+    for grown in checks.values():  # A journal may be in use.
+        grown.finish(verdict)
+    return check
+
+
+def _check_signature(note: Note | None, key: VerifierKey | None, verdict: Verdict) -> None:
+    verdict.signature = "unchecked" if note else "none"
+    verdict.signed_by = next(iter(note.signatures)) if note else None
+    if not key:
         return
+    if not note:
+        verdict.object("The file is unsigned, so no key vouches for it.")
+    elif key.has_signed(note):
+        verdict.signature, verdict.signed_by = "checked", key.label
+    elif key.label in note.signatures:
+        verdict.object(f"The signature of {key.label} does not fit: the file has been altered.")
     else:
-        _, game, _, version, hash, state = fold.checkpoint()
-        score = game.view(state).summary
-    verdict.proves = f"{score} (game {fold.stream}, version {version}, hash {hash.hex()})"
+        verdict.object(f"The file is not signed by {key.label}. It names {verdict.signed_by}.")

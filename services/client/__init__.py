@@ -171,16 +171,25 @@ class Client:
     def status(self) -> Json:
         return dict(self._http.get("/status"))
 
-    def export(self, into: IO[bytes], game_id: str | None = None) -> None:
-        """Write a full backup, or one game's receipt."""
+    def signing_key(self) -> str | None:
+        """The public key against which this service's receipts and exports verify."""
+        key: str | None = self._http.get("/signing-key")["key"]
+        return key
+
+    def export(self, into: IO[bytes], game_id: str | None = None) -> int:
+        """Write a full backup, or one game's receipt. Returns how many events it has."""
+        tail = b""
         path = f"{path_of(game_id)}/receipt" if game_id else "/export"
         with closing(self._http.send("GET", path, stream=True)) as response:
             try:
-                into.writelines(response.iter_bytes())
+                for chunk in response.iter_bytes():
+                    into.write(chunk)
+                    tail = (tail + chunk)[-4096:]
             except httpx.TransportError as error:
                 raise Unavailable(
                     f"The export was cut off: {error}", code="export_cut_off", cause=str(error)
                 ) from None
+        return int(json.loads(tail.splitlines()[-1])["count"])
 
     def restore(self, file: IO[bytes]) -> Json:
         parts: Json = {"content": _chunks(file), "resend": False, "timeout": None}

@@ -7,17 +7,18 @@ from random import SystemRandom
 from typing import Any, NamedTuple
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
-from scorelog.domain.game import Context, Fact, Undo
+from scorelog.domain.game import Context, Fact, Game, Undo
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
 from scorelog.domain.players import Player, is_player_id
 from scorelog.services import limits
 from scorelog.services.commands.requests import Request, key_reused
+from scorelog.services.pacing import PacedList
 from scorelog.services.projections.documents import document
 from scorelog.services.projections.states import States
 from scorelog.services.projections.store import Projections
 from scorelog.services.store.events import Append, EventStore, Receipt
-from scorelog.services.store.folding import Checkpoint, Fold, fold_to
+from scorelog.services.store.folding import Checkpoint, Fold, fold_to, refolds
 from scorelog.services.store.keys import PLAYER_PREFIX
 from scorelog.services.store.records import GENESIS, encode, timestamp
 
@@ -37,11 +38,12 @@ class _Draft(NamedTuple):
 
 
 class Writer:
-    """It remembers where games stood, and so serves one thread at a time."""
+    """It remembers where games stood. Any thread may use it."""
 
     def __init__(self, store: EventStore, projections: Projections) -> None:
         self._store = store
         self._states = States(store, projections)
+        self._snapshots = projections.snapshots
         self._random = SystemRandom()
         self.lease = ""
         """The token under which its worker holds the commands queue, if it writes for one."""
@@ -79,7 +81,7 @@ class Writer:
         stream, version, checkpoint = written
         known = checkpoint or self._states.load([stream])[stream].reached
         if known is None or known.version != version:
-            known = fold_to(self._store, stream, version).checkpoint()
+            known = fold_to(self._store, stream, version, self._snapshots).checkpoint()
         return document(known)
 
     def _attempt(
@@ -87,8 +89,7 @@ class Writer:
     ) -> list[Written | Exception | None]:
         """None for a request that must be decided again. A first try trusts the memory."""
         streams = [request.stream for request in requests if not request.opening]
-        known = self._states.remembered
-        heads = {s: known[s] for s in streams if s in known and s not in retries}
+        heads = {s: at for s in streams if s not in retries and (at := self._states.recall(s))}
         folds = self._states.load([stream for stream in streams if stream not in heads])
 
         results: dict[str, Written | Exception | None] = {}
@@ -110,7 +111,7 @@ class Writer:
             if isinstance(outcome, Receipt):
                 results[stream] = _repeat(request, outcome)
             elif outcome == "stored":
-                known[stream] = draft.after
+                self._states.remember(stream, draft.after)
                 results[stream] = Written(stream, draft.after.version, draft.after)
             elif request.opening:
                 results[stream] = Refused(
@@ -135,19 +136,19 @@ class Writer:
         stream = request.stream
         if head:
             _require_version(request, head)
-            commands = head.game.parse_commands(request.commands)
+            commands = _commands_of(request, head.game)
             sealed = partial(self._sealed, stream)
             context = Context(self._random, self._player, sealed)
-            history, facts = self._history(head, commands), []
+            history, facts = self._decide(head, commands, context)
         else:
             assert request.opening
             game = self._store.plugins.kinds[request.opening.kind]
-            commands = game.parse_commands(request.commands)
+            commands = _commands_of(request, game)
             context = Context(self._random, self._player, lambda: opened.sealed or "")
             opened = game.open(request.opening, context)
-            history, facts = History.begin(game, opened), [Fact(1, 1, opened)]
+            history = History.begin(game, opened)
+            facts = [Fact(1, 1, opened), *history.execute(commands, context)]
 
-        facts += history.execute(commands, context)
         if history.version > limits.EVENTS_A_GAME:
             raise TooLarge(
                 f"A game holds at most {limits.EVENTS_A_GAME:,} events. Open another.",
@@ -165,13 +166,24 @@ class Writer:
             ),
         )
 
-    def _history(self, head: Checkpoint, commands: Sequence[Command]) -> History[Any]:
-        """Return the history to decide on. An undo needs earlier states, so it rereads them."""
+    def _decide(
+        self, head: Checkpoint, commands: Sequence[Command], context: Context
+    ) -> tuple[History[Any], list[Fact]]:
+        """An undo needs earlier states, so it rereads from ever further back until it has them."""
         if Undo not in map(type, commands):
-            return History(head.game, head.state, head.version)
-        history = fold_to(self._store, head.stream, head.version).history
-        assert history
-        return history
+            history = History(head.game, head.state, head.version)
+            return history, history.execute(commands, context)
+        nearby = self._snapshots(head.stream, head.version - 1)
+        for fold in refolds(self._store, head.stream, head.version, nearby):
+            fold.checkpoint()
+            assert fold.history
+            try:
+                return fold.history, fold.history.execute(commands, context)
+            except Refused as error:
+                if error.code != "nothing_to_undo":
+                    raise
+                refusal = error
+        raise refusal
 
     def _sealed(self, stream: str) -> str:
         return (next(self._store.read(stream, last=1)).sealed or b"").decode()
@@ -192,6 +204,10 @@ def find_player(store: EventStore, name_or_id: str) -> Player:
             player=name_or_id,
         )
     return Player(name=registered.state.name, id=name_or_id, skill=registered.state.skill)
+
+
+def _commands_of(request: Request, game: Game[Any]) -> Sequence[Command]:
+    return PacedList(game.parse_commands(PacedList(request.commands)))
 
 
 def _require_version(request: Request, head: Checkpoint) -> None:

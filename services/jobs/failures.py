@@ -13,10 +13,11 @@ from rq import Queue
 from rq.job import Job
 from rq.utils import str_to_date
 
-from scorelog.domain.errors import Crashed, Refused, ScorelogError, Unavailable
+from scorelog.domain.errors import Crashed, Refused, ScorelogError
 from scorelog.domain.messages import Value
 from scorelog.services.api.statuses import as_document
 from scorelog.services.jobs import queues
+from scorelog.services.store.connection import store_unavailable
 
 COUNTS = "scorelog:failures"
 KEPT_SECONDS = 24 * 3600
@@ -47,11 +48,11 @@ def note_failure(job: Job, error: BaseException, pipeline: Any) -> str:
     A refusal is not a bug, so its caller gets the reason and no traceback.
     """
     if isinstance(error, RedisError):
-        error = Unavailable(f"The store could not be used: {error}", code="store_unavailable")
-    refused = isinstance(error, ScorelogError)
+        error = store_unavailable(error)
     problem = (
         error if isinstance(error, ScorelogError) else Crashed(f"{type(error).__name__}: {error}")
     )
+    refused = problem is error
     job.meta["problem"] = as_document(problem)
     job.failure_ttl = KEPT_SECONDS if job.failure_ttl is None else job.failure_ttl
     pipeline.hset(job.key, "meta", job.serializer.dumps(job.meta))

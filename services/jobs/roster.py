@@ -41,6 +41,8 @@ class Process(BaseModel):
     plugins: list[str]
     games: dict[str, int]
     projections: dict[str, Edition]
+    signs_with: str | None = None
+    """The name and id of an API process's key."""
 
     def brings(self) -> set[str]:
         return {
@@ -72,10 +74,10 @@ class Roster:
         )
 
     @contextmanager
-    def present(self, role: Role) -> Iterator[None]:
+    def present(self, role: Role, signs_with: str | None = None) -> Iterator[None]:
         """List this process for as long as the block runs. A killed one is soon dropped."""
         entry = self.me.model_copy(
-            update={"id": secrets.token_hex(4), "role": role}
+            update={"id": secrets.token_hex(4), "role": role, "signs_with": signs_with}
         ).model_dump_json()
 
         def beat() -> None:
@@ -114,10 +116,13 @@ class Roster:
         return {kind for kind, _ in self.newest_games().items() - self.me.games.items()}
 
     def differences(self) -> list[str]:
-        """Warn of processes whose plug-ins differ, a line for each."""
+        """Warn of processes whose plug-ins or signing keys differ."""
         processes = sorted(self.processes(), key=lambda one: (one.role, one.host, one.pid))
         everything = {part for process in processes for part in process.brings()}
-        return [
+        keys = sorted({process.signs_with for process in processes if process.signs_with})
+        advice = "Give them one with --signing-key."
+        of_keys = [f"API processes sign with different keys: {', '.join(keys)}. {advice}"]
+        return of_keys * (len(keys) > 1) + [
             f"Processes have different plug-ins: the {process.role} with pid {process.pid} "
             f"on {process.host} lacks {', '.join(sorted(lacking))}."
             for process in processes

@@ -43,6 +43,6 @@ if is_served then
   if redis.call('XLEN', stream) == seen then
     redis.call('SREM', unfolded, name)
   end
-  redis.call('PUBLISH', channel, name)
+  redis.pcall('PUBLISH', channel, name) -- Its user may lack the channel, and `status` says so.
 end
 return 1

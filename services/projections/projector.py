@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from scorelog.services.projections import documents
 from scorelog.services.projections.generations import Generation
 from scorelog.services.projections.store import Projection, Projections, Shown, entry_for
 from scorelog.services.store.events import EventStore
-from scorelog.services.store.folding import Fold, catch_up
+from scorelog.services.store.folding import FIRST_SNAPSHOT, Fold, catch_up
 from scorelog.services.store.records import GENESIS
 
 BATCH = 32
@@ -33,7 +34,7 @@ def project(
         kept = {stream: old._replace(checkpoint=None) for stream, old in kept.items()}
     starts = {stream: old.checkpoint for stream, old in kept.items()}
     folded = []
-    for fold in catch_up(store, starts):
+    for fold in catch_up(store, starts, partial(projections.snapshots, generation=generation)):
         if not (fold.history or fold.stuck):
             store.cancel_fold(fold.stream)
         elif new := make(fold) if make else projection_of(store, fold):
@@ -54,15 +55,17 @@ def projection_of(store: EventStore, fold: Fold) -> Projection:
         if reached:
             standing = reached.game.standing(reached.state)
             lists = [*documents.lists_of(stream, reached.game.kind, standing), *revision]
+            # An undo after the end rereads a short game from its opening anyway.
+            done_with = standing.finished and reached.version < FIRST_SNAPSHOT
             return Projection(
                 stream,
                 Shown(reached.version, stuck, documents.document(reached, stuck)),
                 reached.hash,
-                # All that can follow the end is an undo, which rereads the stream anyway.
-                resume_from=None if standing.finished else reached,
+                resume_from=None if done_with else reached,
                 entry=entry_for(stream, reached.opened_at),
                 lists=[*lists, documents.STUCK] if stuck else lists,
                 seen=store.version(stream) if stuck else reached.version,
+                passed=fold.passed,
             )
     except Exception as error:
         log.exception('The view of "%s" cannot be made.', stream)

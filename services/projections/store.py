@@ -1,10 +1,13 @@
 """Where each game's own projection is kept: its view, its checkpoint and its places in lists."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import count, takewhile
 from typing import Any, NamedTuple
 
 from redis import Redis
+from redis.exceptions import NoPermissionError
 
 from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.projections.documents import CARRIED_OVER, FOLDED_BY, revision_list
@@ -18,7 +21,7 @@ from scorelog.services.projections.generations import (
 )
 from scorelog.services.store import keys
 from scorelog.services.store.connection import Call, load_script, run_each
-from scorelog.services.store.folding import Checkpoint
+from scorelog.services.store.folding import FIRST_SNAPSHOT, SNAPSHOT_EVERY, Checkpoint
 
 CHANNEL = "scorelog:folded"
 EVERYTHING = "*"
@@ -49,6 +52,8 @@ class Projection(NamedTuple):
     lists: Sequence[str]
     seen: int
     """How long the stream was. If it has grown since, the game stays marked as unfolded."""
+    passed: Sequence[Checkpoint] = ()
+    """Earlier states, to be kept as snapshots."""
 
 
 class Projections:
@@ -121,6 +126,20 @@ class Projections:
             s: self._kept(s, fields).checkpoint for s, fields in zip(streams, found, strict=True)
         }
 
+    def snapshots(
+        self, stream: str, version: int, generation: Generation | None = None
+    ) -> Iterator[Checkpoint]:
+        """Yield the state kept nearest before `version`, and then ever earlier ones."""
+        nearest = version - version % SNAPSHOT_EVERY
+        back = (nearest - (2**step - 1) * SNAPSHOT_EVERY for step in count())
+        if versions := list(takewhile(lambda at: at >= FIRST_SNAPSHOT, back)):
+            key = (generation or self.generations.served()).key("snapshots", stream)
+            for at, kept in zip(versions, self._redis.hmget(key, versions), strict=True):
+                entry, _, snapshot = (kept or b"")[32:].partition(b" ")
+                fields = {b"version": b"%d" % at, b"entry": entry, b"snapshot": snapshot}
+                if kept and (found := self._kept(stream, fields | {b"hash": kept[:32]}).checkpoint):
+                    yield found
+
     def kept(self, generation: Generation, streams: Sequence[str]) -> list[Kept]:
         with self._redis.pipeline(transaction=False) as pipeline:
             for stream in streams:
@@ -131,11 +150,19 @@ class Projections:
         self, generation: Generation, folded: Sequence[tuple[Kept, Projection]]
     ) -> list[bool]:
         """Each only if its checkpoint is still the one that the fold began from."""
+        for _, new in folded:
+            # A snapshot is used only if the stream has its hash, so it need not be in the commit.
+            if kept := {
+                at.version: b"%s%s %s" % (at.hash, new.entry.encode(), _snapshot(at))
+                for at in new.passed
+            }:
+                self._redis.hset(generation.key("snapshots", new.stream), mapping=kept)
         calls = [_commit_call(generation, old, new) for old, new in folded]
         return [bool(reply) for reply in run_each(self._redis, self._commit, calls)]
 
     def announce_all(self) -> None:
-        self._redis.publish(CHANNEL, EVERYTHING)
+        with suppress(NoPermissionError):
+            self._redis.publish(CHANNEL, EVERYTHING)
 
     def _read_served(self, queue: Callable[[Any, Generation], object]) -> list[Any]:
         """Read from the generation last seen served, and check afterwards that it still is."""

@@ -1,7 +1,9 @@
 """Reaching Redis."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import resources
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -12,31 +14,62 @@ from redis import (
     ConnectionError,
     Redis,
     RedisError,
+    ResponseError,
     TimeoutError,
 )
 from redis.backoff import NoBackoff
 from redis.commands.core import Script
+from redis.connection import parse_url, to_bool
 from redis.retry import Retry
 from redis.sentinel import Sentinel
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, Unavailable
 
 SENTINEL_FORM = "redis+sentinel://[:password@]host:port,host:port/service[/db]"
+OLDEST_REDIS = 7
+NEEDED = f"scorelog needs Redis {OLDEST_REDIS} or newer, or Valkey"
 
 
 def connect(url: str) -> Redis:
     """A client with a pool of its own. It never resends: the caller decides what is safe."""
-    url, _ = split_replicas(url)
+    address, options = _split_options(split_replicas(url)[0])
+    scheme = address.partition("://")[0]
+    tls = scheme.startswith("rediss") or bool(to_bool(options.get("ssl")))  # type: ignore[no-untyped-call]
+    if scheme != "unix":
+        options.pop("ssl", None)
     try:
-        if url.startswith("redis+sentinel://"):
-            return _through_sentinels(url)
-        return Redis(connection_pool=BlockingConnectionPool.from_url(url, max_connections=64))
+        if scheme in ("redis+sentinel", "rediss+sentinel"):
+            given = parse_url(f"redis://?{urlencode(options)}")  # type: ignore[no-untyped-call]
+            client = _through_sentinels(address, tls, given)
+        else:
+            client = _direct(re.sub("^redis:", "rediss:", address) if tls else address, options)
+        pool = client.connection_pool
+        pool.connection_class(**pool.connection_kwargs)  # It refuses an option that it cannot use.
+    except (TypeError, RedisError) as error:
+        raise _bad_url(f"The Redis URL has an option that cannot be used: {error}.") from None
     except ValueError:
-        raise Malformed(
+        raise _bad_url(
             "That is not a Redis URL. Write redis://[:password@]host:port[/db], "
-            f"unix:///path or {SENTINEL_FORM}.",
-            code="bad_redis_url",
+            f"unix:///path or {SENTINEL_FORM}."
         ) from None
+    return client
+
+
+def require_recent(redis: Redis) -> None:
+    """An older server would take writes, and fail at the commands that read them."""
+    with suppress(ResponseError):  # Its user may not be allowed to ask.
+        info: Any = redis.info("server")
+        if int(str(version := info["redis_version"]).partition(".")[0]) < OLDEST_REDIS:
+            raise Unavailable(
+                f"This server is Redis {version}, and {NEEDED}.",
+                code="redis_too_old",
+                version=str(version),
+            )
+
+
+def store_unavailable(error: RedisError) -> Unavailable:
+    detail = f"The store cannot be used just now: {error}"
+    return Unavailable(detail, code="store_unavailable", cause=str(error))
 
 
 def await_redis(url: str, say: Callable[[str], object]) -> None:
@@ -61,8 +94,7 @@ def _why_away(url: str) -> RedisError | None:
 
 def split_replicas(url: str) -> tuple[str, int]:
     """`?replicas=N` is scorelog's own option: how many must have a write before it counts."""
-    address, _, query = url.partition("?")
-    options = dict(parse_qsl(query))
+    address, options = _split_options(url)
     replicas = options.pop("replicas", "0")
     if not replicas.isdecimal():
         raise Malformed(
@@ -73,30 +105,51 @@ def split_replicas(url: str) -> tuple[str, int]:
     return f"{address}?{urlencode(options)}".rstrip("?"), int(replicas)
 
 
-def _through_sentinels(url: str) -> Redis:
-    parts = urlsplit(url)
+def _split_options(url: str) -> tuple[str, dict[str, str]]:
+    address, _, query = url.partition("?")
+    pairs = parse_qsl(query, keep_blank_values=True)
+    if len(options := {name: value for name, value in pairs if value}) < len(pairs):
+        raise _bad_url("In the Redis URL, each option is given once and with a value.")
+    return address, options
+
+
+def _direct(address: str, options: dict[str, str]) -> Redis:
+    if not (address.startswith("unix") or re.fullmatch(r"/?\d*/?", urlsplit(address).path)):
+        raise ValueError  # redis-py would quietly use database 0.
+    url = f"{address}?{urlencode(options)}"
+    return Redis(connection_pool=BlockingConnectionPool.from_url(url, max_connections=64))
+
+
+def _through_sentinels(address: str, tls: bool, given: dict[str, Any]) -> Redis:
+    """The password, TLS and every other option hold for the sentinels and for Redis alike."""
+    parts = urlsplit(address)
     hosts = [address.rpartition(":") for address in parts.netloc.rpartition("@")[2].split(",")]
     service, _, db = parts.path.strip("/").partition("/")
     if not service:
         raise ValueError
+    database = int(given.pop("db", db or 0))
     options: dict[str, Any] = {
         "username": unquote(parts.username or "") or None,
         "password": unquote(parts.password or "") or None,
         "retry": Retry(NoBackoff(), 0),
-    }
+        "ssl": tls,
+    } | given
     sentinels = Sentinel(
         [(host, int(port)) for host, _, port in hosts],
         sentinel_kwargs={**options, "socket_timeout": 1, "socket_connect_timeout": 1},
     )
-    master: Redis = sentinels.master_for(service, db=int(db or 0), **options)
+    master: Redis = sentinels.master_for(service, db=database, **options)
     return master
 
 
+def _bad_url(detail: str) -> Malformed:
+    return Malformed(detail, code="bad_redis_url")
+
+
 def without_password(url: str) -> str:
-    scheme, _, rest = url.partition("://")
-    if "@" in rest and scheme != "unix":
-        rest = f"***@{rest.rpartition('@')[2]}"
-    return f"{scheme}://{rest.partition('?')[0] if 'password' in rest else rest}"
+    """Return a URL that is safe to show, wherever in it a password may stand."""
+    url = re.sub(r"([?&][^=&]*pass[^=&]*=).*", r"\1***", url)
+    return re.sub(r"(?<=://)[^/].*@", "***@", url)
 
 
 class Call(NamedTuple):

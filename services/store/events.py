@@ -1,5 +1,6 @@
 """The event store: append, and read back."""
 
+import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress
@@ -81,11 +82,15 @@ class EventStore:
         """Record the format, refuse a newer one, and say whether the store is new."""
         stored = self._redis.get(keys.FORMAT)
         require_known_format(int(stored or 0), "The store")
-        return stored is None and bool(self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True))
+        if stored is None:
+            return bool(self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True))
+        if int(stored) < FORMAT_VERSION:
+            self._redis.set(keys.FORMAT, FORMAT_VERSION)
+        return False
 
     def require_writable(self) -> None:
-        """This changes nothing, but a Redis that is full or a replica refuses it."""
-        self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True)
+        """Only a real write shows whether Redis can still sync one."""
+        self._redis.incr(keys.BARRIER)
 
     def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
         """Each is atomic and stands alone. Together they take one round trip and one sync.
@@ -99,6 +104,21 @@ class EventStore:
             self._wake()
         self.await_replicas()
         return [_outcome(append, reply) for append, reply in zip(appends, replies, strict=True)]
+
+    def put_back(self, stream: str, sound: Sequence[Record]) -> None:
+        """Replace damaged or lost events with their true bytes, in one step."""
+        key, copy = keys.stream(stream), f"{keys.MENDING}:{secrets.token_hex(4)}"
+
+        def replace(transaction: Any) -> None:
+            records = {record.version: record for record in (*self.read(stream), *sound)}
+            transaction.multi()
+            for version, body, hash, sealed in sorted(records.values()):
+                fields = {"e": body, "h": hash} | ({"s": sealed} if sealed else {})
+                transaction.xadd(copy, fields, f"{version}-0")
+            transaction.rename(copy, key)
+
+        self._redis.transaction(replace, key)
+        self.await_replicas()
 
     def await_replicas(self) -> None:
         """Return once enough replicas have all that is stored now, if any are asked for."""

@@ -1,9 +1,8 @@
 """From stored records to a game's state. Writers, workers and time travel all fold this way."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -12,10 +11,15 @@ from scorelog.domain.errors import NotFound, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Opened, describe
+from scorelog.services.pacing import paced
 from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store.events import EventStore
 from scorelog.services.store.keys import PLAYER_PREFIX
-from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by
+from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by, time_of
+
+SNAPSHOT_EVERY = 128
+FIRST_SNAPSHOT = 512
+"""A shorter game is folded from its opening in a few milliseconds, and takes no memory for them."""
 
 
 class Checkpoint(NamedTuple):
@@ -27,6 +31,14 @@ class Checkpoint(NamedTuple):
     version: int
     hash: bytes
     state: Any
+
+
+Snapshots = Callable[[str, int], Iterable[Checkpoint]]
+"""Gives a stream's kept states at or before a version, each about twice as far back as the last."""
+
+
+def no_snapshots(stream: str, version: int) -> Iterable[Checkpoint]:
+    return ()
 
 
 class Fold:
@@ -44,6 +56,8 @@ class Fold:
         self._hash = start.hash if start else GENESIS
         self.stuck: str | None = None
         """Why the fold stopped short, if it did."""
+        self.passed: list[Checkpoint] = []
+        """The states on its way that are worth keeping as snapshots."""
 
     def take(self, record: Record) -> Fact:
         try:
@@ -64,12 +78,14 @@ class Fold:
                 f'Event {record.version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
             ) from error
         self._hash = record.hash
+        if record.version >= FIRST_SNAPSHOT and not record.version % SNAPSHOT_EVERY:
+            self.passed.append(self.checkpoint())
         return fact
 
     def take_all(self, records: Iterable[Record]) -> "Fold":
         """As far as it goes. An event is never skipped."""
         try:
-            for record in records:
+            for record in paced(records):
                 self.take(record)
         except Unreadable as error:
             self.stuck = str(error)
@@ -128,26 +144,44 @@ def no_such_player(stream: str) -> NotFound:
     return NotFound(f'There is no player "{id}".', code="no_such_player", player=id)
 
 
-def catch_up(store: EventStore, starts: Mapping[str, Checkpoint | None]) -> Iterator[Fold]:
-    """Fold each stream to its end, from its checkpoint if that will do, or else from the start.
-
-    A checkpoint will not do if the stream was rewound, or an undo reaches behind it.
-    """
+def catch_up(
+    store: EventStore, starts: Mapping[str, Checkpoint | None], snapshots: Snapshots = no_snapshots
+) -> Iterator[Fold]:
+    """Fold each stream to its end, from its checkpoint if that will do, or else from earlier."""
     firsts = {stream: start.version if start else 1 for stream, start in starts.items()}
     for (stream, start), records in zip(starts.items(), store.read_tails(firsts), strict=True):
         if start:
-            known = next(records, None)
-            if known and known.hash == start.hash:
-                fold = Fold(stream, start).take_all(records)
-                if not fold.stuck:
-                    yield fold
-                    continue
-            records = store.read(stream)
-        yield Fold(stream, None, store.plugins).take_all(records)
+            yield _resumed(start, records) or next(
+                refolds(store, stream, None, snapshots(stream, start.version))
+            )
+        else:
+            yield Fold(stream, None, store.plugins).take_all(records)
 
 
-def fold_to(store: EventStore, stream: str, version: int) -> Fold:
-    fold = Fold(stream, None, store.plugins).take_all(store.read(stream, last=version))
+def refolds(
+    store: EventStore, stream: str, last: int | None, starts: Iterable[Checkpoint]
+) -> Iterator[Fold]:
+    """Fold as far as `last` from each start that will do, and finally from the opening."""
+    for start in starts:
+        if fold := _resumed(start, store.read(stream, start.version, last)):
+            yield fold
+    yield Fold(stream, None, store.plugins).take_all(store.read(stream, last=last))
+
+
+def _resumed(start: Checkpoint, records: Iterator[Record]) -> Fold | None:
+    """A start will not do if the stream was rewound, or an undo reaches behind it."""
+    known = next(records, None)
+    if not known or known.hash != start.hash:
+        return None
+    fold = Fold(start.stream, start).take_all(records)
+    return None if fold.stuck else fold
+
+
+def fold_to(
+    store: EventStore, stream: str, version: int, snapshots: Snapshots = no_snapshots
+) -> Fold:
+    nearby = snapshots(stream, min(version, store.version(stream)))
+    fold = next(refolds(store, stream, version, nearby))
     reached = fold.checkpoint().version
     if reached != version:
         raise NotFound(
@@ -160,26 +194,28 @@ def fold_to(store: EventStore, stream: str, version: int) -> Fold:
     return fold
 
 
-def fold_until(store: EventStore, stream: str, time: datetime) -> Fold:
+def fold_until(
+    store: EventStore, stream: str, time: datetime, snapshots: Snapshots = no_snapshots
+) -> Fold:
     """Fold the events that were stored by `time`, which is in UTC unless it has an offset."""
     time = time if time.tzinfo else time.replace(tzinfo=UTC)
 
-    def stored_by_then(record: Record) -> bool:
-        with suppress(ValueError, KeyError, TypeError):
-            return datetime.fromisoformat(record.fields()["at"]) <= time
-        return True  # The fold will name the damage.
+    def is_later(version: int) -> bool:
+        stored_at = next(map(time_of, store.read(stream, version, version)), None)
+        return stored_at is not None and stored_at > time  # The fold will name any damage.
 
-    fold = Fold(stream, None, store.plugins).take_all(takewhile(stored_by_then, store.read(stream)))
-    if not (fold.history or fold.stuck) and store.version(stream):
+    head = store.version(stream)
+    version = bisect_right(range(1, head + 1), False, key=is_later)
+    if head and not version:
         detail = f'The game "{stream}" had not been opened by {time.isoformat()}.'
         raise NotFound(detail, code="not_yet_opened", game=stream)
-    return fold
+    return next(refolds(store, stream, version, snapshots(stream, version)))
 
 
 def facts_of(store: EventStore, stream: str, kind: str) -> list[Fact]:
     """Every event of a game that must be of one kind."""
     fold = Fold(stream, None, store.plugins)
-    facts = [fold.take(record) for record in store.read(stream)]
+    facts = [fold.take(record) for record in paced(store.read(stream))]
     if fold.checkpoint().game.kind != kind:
         raise NotFound(
             f'"{stream}" is not a {kind} game.', code="wrong_kind", game=stream, expected=kind

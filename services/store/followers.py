@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import Field
 from redis import Redis
 
-from scorelog.domain.errors import Malformed, NotFound, TooLarge, Unavailable
+from scorelog.domain.errors import Malformed, NotFound, TooLarge
 from scorelog.domain.messages import Value
 from scorelog.services import limits
 from scorelog.services.plugins import NAME_PATTERN
+from scorelog.services.store.disk import writing_to
 from scorelog.services.store.events import EventStore, seconds_since
 from scorelog.services.store.feed import MOST_APPENDS, Cursor
 from scorelog.services.store.keys import FOLLOWERS
@@ -83,14 +84,10 @@ class Followers:
     def _write_file(self) -> None:
         if not self._file:
             return
-        try:
-            with self._lock:
-                partial = self._file.with_suffix(".partial")
-                partial.write_text(json.dumps(self._cursors()))
-                partial.replace(self._file)
-        except OSError as error:
-            detail = f"The followers' cursors cannot be written: {error.strerror}."
-            raise Unavailable(detail, code="disk_failed", cause=error.strerror) from None
+        with self._lock, writing_to(self._file):
+            partial = self._file.with_suffix(".partial")
+            partial.write_text(json.dumps(self._cursors()))
+            partial.replace(self._file)
 
 
 def _checked(name: str) -> str:

@@ -7,6 +7,7 @@ UNFOLDED = "scorelog:unfolded"
 HOLDER = "scorelog:commands-holder"
 FOLLOWERS = "scorelog:followers"
 BARRIER = "scorelog:barrier"
+MENDING = "scorelog:mending"
 STREAM_PREFIX = "scorelog:stream:"
 
 # No game id holds a colon, so a player's stream can never be taken for a game's.

@@ -1,18 +1,34 @@
 """Appends as JSON Lines: the one format of journals, exports and receipts."""
 
 import json
+import re
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.messages import describe
+from scorelog.services import limits
 from scorelog.services.store.events import Append
 from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
 
 Content = Literal["journal", "export", "receipt"]
 FOOTER_START = b'{"count":'
 _Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+# Parsing takes far more memory than a line's length, unless the line has the shape of an append:
+# a few plain fields, and a list of events that have a few each.
+_SHORT_LINE = 64 * 1024
+_TEXT = rb'"(?:[^"\\]++|\\.)*+"'
+_FIELD = rb"\s*+%s\s*+:\s*+(?:%s|\w++)\s*+,?" % (_TEXT, _TEXT)
+_EVENTS = rb'\s*+"events"\s*+:\s*+\[(?:\s*+\{(?:%s){0,4}+\}\s*+,?){0,%d}+\]\s*+,?' % (
+    _FIELD,
+    limits.EVENTS_A_GAME,
+)
+_SHAPE = re.compile(rb"\{(?:%s){0,8}+%s(?:%s){0,8}+\}\s*+" % (_FIELD, _EVENTS, _FIELD))
 
 
 class _Line(BaseModel):
@@ -22,18 +38,18 @@ class _Line(BaseModel):
 class _Event(_Line):
     body: str
     hash: _Hash
-    sealed: str | None = None
+    sealed: Annotated[str, Field(max_length=limits.EVENT_BYTES)] | None = None
 
 
 class _Append(_Line):
     stream: Annotated[str, Field(pattern=r"^(player:)?[A-Za-z0-9_-]{1,64}$")]
-    version: Annotated[int, Field(ge=1)]
+    version: Annotated[int, Field(ge=1, le=limits.EVENTS_A_GAME)]
     previous: _Hash
-    events: Annotated[list[_Event], Field(min_length=1)]
+    events: Annotated[list[_Event], Field(min_length=1, fail_fast=True)]
     # A receipt leaves these out.
-    cursor: Annotated[str, Field(pattern=r"^[0-9]{1,15}-[0-9]{1,15}$")] = ""
-    command_id: str = ""
-    fingerprint: Annotated[str, Field(pattern=r"^[0-9a-f]+$")] = ""
+    cursor: Annotated[str, Field(pattern=r"^[0-9]{1,19}-[0-9]{1,19}$")] = ""
+    command_id: Annotated[str, Field(max_length=400)] = ""
+    fingerprint: Annotated[str, Field(pattern=r"^[0-9a-f]{1,64}$")] = ""
 
 
 def header(content: Content) -> bytes:
@@ -43,7 +59,7 @@ def header(content: Content) -> bytes:
 def read_header(text: bytes, where: str) -> str:
     """What the file says that it holds."""
     try:
-        fields = json.loads(text)
+        fields = json.loads(text[:_SHORT_LINE])
         content, version = str(fields["scorelog"]), int(fields["format"])
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise Unreadable(
@@ -53,8 +69,26 @@ def read_header(text: bytes, where: str) -> str:
     return content
 
 
-def footer(events: int, digest: str) -> bytes:
-    return _line({"count": events, "sha256": digest})
+def footer(events: int, digest: str, signature: str | None = None) -> bytes:
+    signed = {} if signature is None else {"signature": signature}
+    return _line({"count": events, "sha256": digest} | signed)
+
+
+def signature_in(footer: bytes) -> str | None:
+    with suppress(ValueError):
+        if isinstance(found := from_json(footer[:_SHORT_LINE]).get("signature"), str):
+            return found
+    return None
+
+
+def whole_line_in(tail: bytes) -> bytes:
+    """Return the line that a journal's torn end begins with, if all but its line feed is there."""
+    line = tail.partition(b"\0")[0].rstrip(b"\n")
+    with suppress(ValueError):
+        if len(line) <= _SHORT_LINE or _SHAPE.fullmatch(line):
+            from_json(line)
+            return line + b"\n"
+    return b""
 
 
 def append_line(append: Append) -> bytes:
@@ -76,6 +110,9 @@ def append_line(append: Append) -> bytes:
 
 
 def read_append(text: bytes, where: str) -> Append:
+    if len(text) > _SHORT_LINE and not _SHAPE.fullmatch(text):
+        detail = f"{where} is damaged. It is not a list of up to {limits.EVENTS_A_GAME:,} events."
+        raise Unreadable(detail, code="line_damaged", where=where)
     try:
         found = _Append.model_validate_json(text)
     except ValidationError as error:

@@ -10,18 +10,20 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from scorelog.domain.errors import Unreadable
+from scorelog.domain.errors import TooLarge, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
+from scorelog.services import limits
 from scorelog.services.plugins import NAME_PATTERN
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GENESIS = bytes(32)
 
 # What differs from one event to the next comes first, so that the rest is parsed only once.
 _BODY = b'{"at":"%s","command":%d,%s'
 _REST = b'"type":"%s","schema":%d,"data":%s}'
-_HEAD = re.compile(rb'\{"at":"[^"]*","command":(\d+),')
+_HEAD = re.compile(rb'\{"at":"[^"]*","command":(\d{1,9}),')
+_TIME = re.compile(rb'\{"at":"(\d{4}-\d\d-\d\dT[\d:.]{8,15}Z)"')
 
 
 class Record(NamedTuple):
@@ -57,6 +59,9 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
     records = []
     for version, command, event in facts:
         body = _BODY % (time, command, rests[id(event)])
+        if len(body) > limits.EVENT_BYTES:
+            detail = f"An event is at most {limits.EVENT_BYTES:,} bytes, not {len(body):,}."
+            raise TooLarge(detail, code="event_too_large", limit=limits.EVENT_BYTES)
         previous = chain(previous, stream, version, body)
         records.append(Record(version, body, previous))
     if isinstance(opened := facts[0].event, Opened) and opened.sealed:
@@ -71,6 +76,8 @@ def _rest(event: Event) -> bytes:
 
 def kind_opened_by(record: Record) -> str | None:
     """Return the kind of game that a stream's first record names, unless it is damaged."""
+    if len(record.body) > limits.EVENT_BYTES:
+        return None
     with suppress(ValueError, KeyError, TypeError):
         if re.fullmatch(NAME_PATTERN, kind := record.fields()["data"]["kind"]):
             return str(kind)
@@ -80,11 +87,19 @@ def kind_opened_by(record: Record) -> str | None:
 def fact_in(record: Record, game: Game[Any]) -> Fact:
     """Decode a record as an event of `game`."""
     head = _HEAD.match(record.body)
-    if not head:
+    if not head or len(record.body) > limits.EVENT_BYTES:
         raise Unreadable("it is not in the form of an event", code="not_an_event")
     rest = record.body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
     return Fact(record.version, int(head[1]), read(game, rest))
+
+
+def time_of(record: Record) -> datetime | None:
+    """Return when an event was stored, unless it is damaged."""
+    with suppress(ValueError):
+        if found := _TIME.match(record.body):
+            return datetime.fromisoformat(found[1].decode())
+    return None
 
 
 def timestamp(at: datetime) -> str:
@@ -93,6 +108,8 @@ def timestamp(at: datetime) -> str:
 
 def _event(game: Game[Any], rest: bytes) -> Event:
     fields = from_json(b"{" + rest)
+    if fields.keys() != {"type", "schema", "data"}:
+        raise Unreadable("it is not in the form of an event", code="not_an_event")
     model = game.event_types.get(fields["type"])
     if model is None or fields["schema"] > model.schema_version:
         raise Unreadable(

@@ -5,6 +5,7 @@ python -m tests.chaos.harness [--faults N] [--commands N] [--seed N]
 
 import argparse
 import io
+import logging
 import signal
 import subprocess
 import sys
@@ -29,14 +30,15 @@ from scorelog.services.projections.across.reports import lagging
 from scorelog.workers.lease import LEASE_MS
 from tests.chaos import tallies
 from tests.chaos.proxy import Proxy
-from tests.support.processes import SCORELOG, Process, RedisServer, Service, environment, eventually
+from tests.chaos.server import TEARS, KeptRedis
+from tests.support.processes import SCORELOG, Process, Service, environment, eventually
 from tests.support.queued import OPEN_GAME, SUBMIT, commands_queue, numbered_roll, numbers_in
 from tests.support.store import Store
 from tests.support.stories import GAMES
 from tests.support.strategies import command_for, opening_for
 
 WRITERS = 6
-LONGEST_SECONDS = 1_800
+SECONDS_A_FAULT = 15
 TIME_OUT = 0.5
 PLUGIN = ("--plugin", tallies.__file__)
 
@@ -53,8 +55,8 @@ class Chaos(ExitStack):
         self.over = threading.Event()
 
     def start(self):
-        self.redis = self.enter_context(RedisServer(self.folder / "redis"))
-        self.proxy = self.enter_context(Proxy(self.redis.port))
+        self.redis = self.enter_context(KeptRedis(self.folder))
+        self.proxy = self.enter_context(Proxy(self.redis.socket))
         through_proxy = f"redis://127.0.0.1:{self.proxy.port}?socket_timeout={TIME_OUT}"
         self.api = self.enter_context(
             Service(self.folder / "api", "--redis", through_proxy, "--workers", "0", *PLUGIN)
@@ -96,12 +98,15 @@ class Chaos(ExitStack):
 
     def kill_redis(self):
         self.redis.kill()
-        self.redis.start()
+
+    def tear_tail(self):
+        self.redis.kill(TEARS[self.faults["tear_tail"] % len(TEARS)])
+
+    def fill_disk(self):
+        self.redis.fill_disk()
 
     def stall_redis(self):
-        self.redis.process.send_signal(signal.SIGSTOP)
-        time.sleep(2 * TIME_OUT)
-        self.redis.process.send_signal(signal.SIGCONT)
+        self.redis.stall(2 * TIME_OUT)
 
     def drop_replies(self):
         self.proxy.replies_to_drop = 3
@@ -123,7 +128,7 @@ class Chaos(ExitStack):
         eventually(lambda: self.api.http.post("/jobs", json=job).is_success)
 
     FAULTS = (
-        *(kill_worker, kill_keeper, kill_api, kill_redis, stall_redis),
+        *(kill_worker, kill_keeper, kill_api, kill_redis, stall_redis, tear_tail, fill_disk),
         *(drop_replies, empty_queue, replay, rebuild, kill_queue_workers, stall_queue_worker),
     )
 
@@ -170,7 +175,7 @@ class Chaos(ExitStack):
                 self.seen.append((game["id"], game["version"], hash(repr(game))))
 
     def run(self, faults, commands, kinds=FAULTS):
-        random, deadline = Random(self.seed), time.monotonic() + LONGEST_SECONDS
+        random, deadline = Random(self.seed), time.monotonic() + 300 + SECONDS_A_FAULT * faults
         with ThreadPoolExecutor(WRITERS + 2) as threads:
             tasks = [
                 *(threads.submit(self.write, n) for n in range(WRITERS)),
@@ -245,7 +250,7 @@ class Chaos(ExitStack):
                 return shown
 
     def _fresh_fold(self):
-        fresh = Store(backend.on_server(f"{self.redis.url}/1", self.store.backend.plugins))
+        fresh = Store(backend.on_server(f"{self.redis.url}?db=1", self.store.backend.plugins))
         restore(fresh.events, io.BytesIO(b"".join(export(self.store.events))))
         fresh.work()
         fresh.keep_projections()
@@ -254,9 +259,10 @@ class Chaos(ExitStack):
 
 def main():
     parser = argparse.ArgumentParser()
-    for name, default in (("faults", 200), ("commands", 50_000), ("seed", 1)):
+    for name, default in (("faults", 1_000), ("commands", 50_000), ("seed", 1)):
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
+    logging.disable()  # Every restart would be announced.
     with tempfile.TemporaryDirectory() as folder, Chaos(Path(folder), options.seed) as chaos:
         chaos.start()
         chaos.run(options.faults, options.commands)

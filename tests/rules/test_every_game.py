@@ -1,11 +1,15 @@
+from datetime import UTC, datetime
+
 import pytest
 from hypothesis import given as for_all
 from hypothesis import strategies as st
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.poker.cards import parse_cards
+from scorelog.domain.retracing import Retrace
 from scorelog.domain.tennis.formats import parse_format
 from scorelog.services.plugins import INSTALLED
+from scorelog.services.store.records import GENESIS, encode, fact_in
 from tests.support.stories import GAMES, UNDO, given, match
 from tests.support.strategies import play_at_random, randoms
 
@@ -65,3 +69,33 @@ def test_a_parser_gives_a_value_or_a_clear_refusal(read, texts, data):
             outcome = str(refusal)
             assert outcome.endswith(".")
         assert outcome is not None
+
+
+@pytest.mark.parametrize("kind", GAMES)
+@for_all(random=randoms)
+def test_whatever_was_played_could_have_followed(kind, random):
+    *_, (story, _) = play_at_random(kind, random, random.randrange(150))
+    retrace = Retrace(story.game)
+    for record in encode("game", GENESIS, story.facts, datetime.now(UTC)):
+        retrace.take(fact_in(record, story.game))
+    assert retrace.finish() == story.view["summary"]
+
+
+@pytest.mark.parametrize(
+    ("options", "path"),
+    [
+        (
+            {"kind": "poker", "rules": {"high": {"order": [1] * 520_000}}},
+            ["rules", "high", "order"],
+        ),
+        (match(format="6" * 30_000), ["format"]),
+        (match(players=[["Ann"] * 900] * 2), ["players", 0]),
+        (match() | {str(n): 1 for n in range(5_000)}, []),
+    ],
+)
+def test_an_opening_is_measured_before_it_is_validated(options, path):
+    with pytest.raises(Malformed) as refused:
+        INSTALLED.parse_opening(options)
+    assert [(error["code"], error["path"]) for error in refused.value.errors] == [
+        ("too_long", path)
+    ]

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 import redis
 
+from scorelog.services.store.connection import connect
 from tests.support import needs
 from tests.support.processes import Process, RedisServer, Service, eventually, free_port
 from tests.support.stories import match, point, points
@@ -87,3 +88,36 @@ def test_after_a_lossy_failover_nothing_builds_on_the_lost_events(cell, tmp_path
         assert reply["state"]["points"] == ["15", "40"]
         assert one.client.game("m", min_version=5) == reply
         assert one.client.run({"type": "verify"})["ok"]
+
+
+def test_tls_reaches_the_sentinel_and_redis(tmp_path):
+    key, cert, port, watching = tmp_path / "key", tmp_path / "cert", free_port(), free_port()
+    subprocess.run(
+        [
+            *(needs.program("openssl", how="apt install openssl."), "req", "-x509", "-nodes"),
+            *("-subj", "/CN=redis", "-addext", "subjectAltName=IP:127.0.0.1"),
+            *("-keyout", key, "-out", cert),
+        ],
+        capture_output=True,
+        check=True,
+    )
+    tls = [
+        *("--tls-cert-file", cert, "--tls-key-file", key, "--tls-ca-cert-file", cert),
+        *("--tls-auth-clients", "no", "--tls-replication", "yes", "--bind", "127.0.0.1"),
+        *("--port", 0, "--dir", tmp_path, "--tls-port"),
+    ]
+    settings = tmp_path / "sentinel.conf"
+    settings.write_text(f"sentinel monitor main 127.0.0.1 {port} 1\n")
+    server, quiet = needs.redis_server(), {"stdout": subprocess.DEVNULL}
+    with (
+        Process([server, *tls, port], **quiet),
+        Process([server, settings, "--sentinel", *tls, watching], **quiet),
+    ):
+        for url in (
+            f"redis+sentinel://127.0.0.1:{watching}/main?ssl=true&ssl_ca_certs={cert}",
+            f"rediss+sentinel://127.0.0.1:{watching}/main?ssl_ca_certs={cert}",
+            f"redis://127.0.0.1:{port}?ssl=true&ssl_ca_certs={cert}",
+        ):
+            assert eventually(connect(url).ping)
+        with pytest.raises(redis.ConnectionError, match="certificate"):
+            connect(f"redis+sentinel://127.0.0.1:{watching}/main?ssl=true").ping()

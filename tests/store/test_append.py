@@ -193,6 +193,6 @@ def test_a_sealed_seed_is_in_the_stream_and_nowhere_else(store):
 
 
 def test_a_newer_format_is_refused(store):
-    store.redis.set("scorelog:format", 2)
-    with pytest.raises(Unreadable, match=r"format 2.*Upgrade"):
+    store.redis.set("scorelog:format", 99)
+    with pytest.raises(Unreadable, match=r"format 99.*Upgrade"):
         store.events.prepare()

@@ -172,3 +172,44 @@ def test_a_sound_store_verifies_even_while_it_lags(played):
 def test_damage_in_the_store_is_named(played, damage, problem):
     damage(played, played.projections.generations.served())
     assert problem in problems_in(played)[0]
+
+
+@pytest.mark.parametrize(
+    ("version", "damage"),
+    [
+        (1, lambda entries: entries[1].update(e=b"junk")),
+        (3, lambda entries: entries[3].update(h=bytes(32))),
+        (3, lambda entries: entries.pop(3)),
+        (5, lambda entries: entries[5].update(e=b"junk", h=b"junk")),
+    ],
+    ids=["opening", "hash", "gap", "both"],
+)
+def test_a_damaged_event_is_put_back_and_later_ones_stay(played, version, damage):
+    backup = exported(played)
+    played.submit("m", point(2))
+    sound = exported(played)
+    played.rewrite("m", damage)
+    assert problems_in(played)
+    report = restore(played.events, io.BytesIO(backup))
+    assert (report.restored, report.mended, exported(played)) == (1, {"m": [version]}, sound)
+    assert problems_in(played) == []
+
+
+def test_a_lost_seed_is_put_back(played):
+    backup = exported(played)
+    played.rewrite("y", lambda entries: None)
+    assert restore(played.events, io.BytesIO(backup)).mended == {"y": [1]}
+    assert played.submit("y", ROLL)["state"]["rolls_left"] == 0
+
+
+@pytest.mark.parametrize("damage", [{}, {"e": b"junk"}])
+def test_a_backup_whose_hashes_do_not_fit_mends_nothing(store, new_store, damage):
+    other = new_store()
+    for one in (store, other):
+        one.open(match(), key="opening", id="m")
+        one.submit("m", point(1), key="point")
+    store.rewrite("m", lambda entries: entries[1].update(damage))
+    before = list(store.events.read("m"))
+    with pytest.raises(Refused, match="different history"):
+        restore(store.events, io.BytesIO(exported(other)))
+    assert list(store.events.read("m")) == before

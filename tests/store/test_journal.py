@@ -1,10 +1,14 @@
 import errno
+import fcntl
+import io
 import os
 
 import pytest
 
 from scorelog.domain.errors import Unavailable, Unreadable
 from scorelog.services import backend
+from scorelog.services.backup.export import export
+from scorelog.services.backup.restore import restore
 from tests.support.store import Store
 from tests.support.stories import match, point
 
@@ -29,10 +33,52 @@ def test_events_command_ids_and_cursors_come_back(journal):
     assert reopened(journal).events.feed() == store.events.feed()
 
 
-def test_a_torn_last_line_is_dropped_and_writing_goes_on(journal):
-    journal.write_bytes(journal.read_bytes()[:-20])
-    assert reopened(journal).submit("m", point(2))["state"]["points"] == ["0", "15"]
-    assert reopened(journal).events.version("m") == 2
+@pytest.mark.parametrize(
+    ("tear", "version", "cut"),
+    [
+        (lambda data: data[:-1], 2, lambda last: b""),
+        (lambda data: data + bytes(5_000), 2, lambda last: bytes(5_000)),
+        (lambda data: data[:-1] + bytes(9), 2, lambda last: bytes(9)),
+        (lambda data: data + bytes(9) + b'"}]}\n', 2, lambda last: bytes(9) + b'"}]}\n'),
+        (lambda data: data[:-20], 1, lambda last: last[:-20]),
+        (lambda data: data[:-20] + bytes(99), 1, lambda last: last[:-20] + bytes(99)),
+    ],
+    ids=["line feed", "NULs", "both", "hole", "half", "half and NULs"],
+)
+def test_a_torn_tail_loses_nothing_whole_and_is_kept_aside(journal, tear, version, cut):
+    last = journal.read_bytes().splitlines(keepends=True)[-1]
+    journal.write_bytes(tear(journal.read_bytes()))
+    assert reopened(journal).submit("m", point(2))["version"] == version + 1
+    assert reopened(journal).events.version("m") == version + 1
+    assert b"".join(f.read_bytes() for f in journal.parent.glob("journal.jsonl.cut-*")) == cut(last)
+
+
+def test_a_journal_of_format_1_is_marked_as_newer_and_made_private(journal):
+    current = journal.read_bytes()
+    journal.write_bytes(current.replace(b'"format":2', b'"format":1'))
+    journal.chmod(0o644)
+    reopened(journal)
+    assert (journal.read_bytes(), journal.stat().st_mode & 0o777) == (current, 0o600)
+
+
+@pytest.mark.parametrize("damage", [(b"Ann", b"Anx"), (b'"hash":"', b'"hash":"0000')])
+def test_a_damaged_event_stops_one_game_and_is_put_back_for_good(journal, damage):
+    sound, backup = journal.read_bytes(), b"".join(export(reopened(journal).events))
+    start = sound.index(damage[0])
+    journal.write_bytes(sound[:start] + damage[1] + sound[start + len(damage[1]) :])
+    store = reopened(journal)
+    assert restore(store.events, io.BytesIO(backup)).mended == {"m": [1]}
+    assert journal.read_bytes() == sound
+    store.submit("m", point(1))
+    assert reopened(journal).events.version("m") == 3
+
+
+def test_on_macos_a_sync_reaches_the_drive(journal, monkeypatch):
+    asked, store = [], reopened(journal)
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, command: asked.append(command))
+    store.submit("m", point(1))
+    assert asked == [51]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +86,7 @@ def test_a_torn_last_line_is_dropped_and_writing_goes_on(journal):
     [
         (lambda lines: [lines[0], b"junk\n", lines[2]], "line 2 is damaged"),
         (lambda lines: [lines[0], lines[2]], "line 2 does not follow"),
-        (lambda lines: [lines[0].replace(b"1", b"2"), *lines[1:]], "format 2"),
+        (lambda lines: [lines[0].replace(b":2", b":9"), *lines[1:]], "format 9"),
     ],
 )
 def test_a_journal_that_cannot_be_read_is_refused_and_left_as_it_is(journal, damage, because):
@@ -60,5 +106,8 @@ def test_what_cannot_be_synced_is_neither_acknowledged_nor_seen(journal, monkeyp
         patch.setattr(os, "fsync", full_disk)
         with pytest.raises(Unavailable, match="No space left"):
             store.submit("m", point(1))
+        with pytest.raises(Unavailable, match="is full"):
+            store.events.require_writable()
+    store.events.require_writable()
     assert store.events.version("m") == reopened(journal).events.version("m") == 2
     assert store.submit("m", point(2))["version"] == 3

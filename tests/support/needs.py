@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,14 @@ def redis_server():
     return program(
         "redis-server", "valkey-server", how="apt install redis-server, or brew install redis."
     )
+
+
+def mount_namespaces():
+    """Only Linux has them, and a container may forbid them."""
+    unshare = shutil.which("unshare")
+    if not unshare or subprocess.run([unshare, "-rm", "true"], check=False).returncode:
+        pytest.skip("A full disk needs `unshare --map-root-user --mount`.")
+    return unshare
 
 
 def chromium():

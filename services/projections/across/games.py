@@ -28,8 +28,7 @@ class PlayedGames:
         all is left out, since its fault must not stall the projection.
         """
         with self._lock:
-            remembered = self._states.remembered
-            kinds = {s: remembered[s].game.kind if s in remembered else None for s in streams}
+            kinds = {s: at.game.kind if (at := self._states.recall(s)) else None for s in streams}
             if strangers := [stream for stream, kind in kinds.items() if kind is None]:
                 kinds |= zip(strangers, self._store.kinds_of(strangers), strict=True)
             read = set(filter(projection.reads, self._store.plugins.games))

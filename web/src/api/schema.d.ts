@@ -351,6 +351,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/signing-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Signing Key
+         * @description The public half of the key that signs receipts and exports.
+         */
+        get: operations["read_signing_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/export": {
         parameters: {
             query?: never;
@@ -380,7 +400,7 @@ export interface paths {
         };
         /**
          * Export Receipt
-         * @description One game, as a file that anyone can verify.
+         * @description One game, as a signed file that anyone can verify.
          */
         get: operations["export_receipt"];
         put?: never;
@@ -402,7 +422,7 @@ export interface paths {
         put?: never;
         /**
          * Restore Export
-         * @description Checks the whole file against the store, then adds what is missing.
+         * @description Checks the whole file against the store, then adds what is missing or damaged.
          */
         post: operations["restore_export"];
         delete?: never;
@@ -608,7 +628,7 @@ export interface paths {
         };
         /**
          * Read Metrics
-         * @description In Prometheus's text format. All but the live viewers are store-wide.
+         * @description In Prometheus's text format. All but requests and live viewers are store-wide.
          */
         get: operations["read_metrics"];
         put?: never;
@@ -1256,6 +1276,19 @@ export interface components {
              */
             win_probability: number;
         };
+        /** Memory */
+        Memory: {
+            /**
+             * Used
+             * @description Bytes.
+             */
+            used: number;
+            /**
+             * Limit
+             * @description Redis's maxmemory, or else all that its machine has.
+             */
+            limit: number;
+        };
         /** Momentum */
         Momentum: {
             /**
@@ -1696,6 +1729,14 @@ export interface components {
              */
             stuck: string | null;
         };
+        /** PublicKey */
+        PublicKey: {
+            /**
+             * Key
+             * @description A signed note's verifier key.
+             */
+            key: string | null;
+        };
         /** QueueStatus */
         QueueStatus: {
             /** Waiting */
@@ -1843,6 +1884,14 @@ export interface components {
             restored: number;
             /** Already There */
             already_there: number;
+            /**
+             * Mended
+             * @description By game, the damaged events that were put back.
+             * @default {}
+             */
+            mended?: {
+                [key: string]: number[];
+            };
         };
         /** Resume */
         Resume: {
@@ -2354,6 +2403,8 @@ export interface components {
              * @default []
              */
             followers?: components["schemas"]["Follower"][];
+            /** @description That of the Redis server. */
+            memory?: components["schemas"]["Memory"] | null;
             /**
              * Failures
              * @description The latest. Needs the token.
@@ -3505,6 +3556,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Uploaded"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_signing_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublicKey"];
                 };
             };
             /** @description Refused; `detail` says why. */

@@ -27,7 +27,7 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
         <Panel title={t("share.watch")}>
           <p className="muted">{t("share.watchNote")}</p>
           <QrCode label={t("share.watchLink")} url={address} />
-          <CopyField label={t("share.watchLink")} url={address} />
+          <CopyField label={t("share.watchLink")} text={address} />
         </Panel>
         {mayScore && KINDS.some((kind) => kind === game.kind) && (
           <ScoringLink id={game.id} address={isMatch ? `${address}/score` : address} />
@@ -37,14 +37,15 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
             <p className="muted">{t("share.overlayNote")}</p>
             <CopyField
               label={t("share.overlayLink")}
-              url={`${address}/overlay?lang=${i18n.language}`}
+              text={`${address}/overlay?lang=${i18n.language}`}
             />
           </Panel>
         )}
         <Panel title={t("share.files")}>
           <p className="muted">
-            {t("share.receiptNote")} <code>scorelog verify FILE</code>
+            {t("share.receiptNote")} <code>scorelog verify FILE --key KEY</code>
           </p>
+          <PublicKey />
           <div className="row">
             <a className="button" href={`${files}/receipt`} download>
               {t("share.receipt")}
@@ -80,7 +81,7 @@ function ScoringLink({ id, address }: { id: string; address: string }) {
           <summary>{t("share.reveal")}</summary>
           <div className="stack">
             <QrCode label={t("share.scoreLink")} url={url} />
-            <CopyField label={t("share.scoreLink")} url={url} />
+            <CopyField label={t("share.scoreLink")} text={url} />
           </div>
         </details>
       ) : (
@@ -90,13 +91,23 @@ function ScoringLink({ id, address }: { id: string; address: string }) {
   );
 }
 
+function PublicKey() {
+  const { t } = useTranslation();
+  const found = useQuery({
+    queryKey: ["signing-key"],
+    queryFn: () => bodyOf(api.GET("/api/v1/signing-key")),
+  });
+  if (!found.data) return <Waiting query={found} />;
+  return found.data.key && <CopyField label={t("share.publicKey")} text={found.data.key} />;
+}
+
 function QrCode({ label, url }: { label: string; url: string }) {
   const { t } = useTranslation();
   const image = `data:image/svg+xml,${encodeURIComponent(renderSVG(url, { border: 4, ecc: "M" }))}`;
   return <img className="qr" src={image} alt={t("share.qr", { label })} />;
 }
 
-function CopyField({ label, url }: { label: string; url: string }) {
+function CopyField({ label, text }: { label: string; text: string }) {
   const { t } = useTranslation();
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
@@ -111,7 +122,7 @@ function CopyField({ label, url }: { label: string; url: string }) {
     <TextField
       label={label}
       ref={input}
-      value={url}
+      value={text}
       readOnly
       addon={
         <button type="button" onClick={copy} onBlur={() => setCopied(false)} aria-live="polite">

@@ -1,0 +1,81 @@
+"""Whether a history could have been played: each command is decided again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from scorelog.domain.errors import ScorelogError, Unreadable
+from scorelog.domain.game import Fact, Game, Undone
+from scorelog.domain.history import History
+from scorelog.domain.messages import Event, Opened, describe
+
+
+class Retrace:
+    """Takes a game's facts in order. Raises `Unreadable` at one that could not have followed."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self._game = game
+        self._history: History[Any] | None = None
+        self._command: list[Fact] = []
+        """The facts of the latest command, which may have made more."""
+
+    def take(self, fact: Fact) -> None:
+        if fact.command == fact.version:
+            self._settle()
+        elif not self._command or fact.command != self._command[0].version:
+            raise _impossible(fact, "it names a command that did not make it")
+        self._command.append(fact)
+
+    def finish(self) -> str:
+        """Return the game's summary."""
+        last = self._command[-1]
+        self._settle()
+        assert self._history
+        try:
+            return self._game.view(self._history.state).summary
+        except Exception as error:
+            raise _impossible(last, _cause(error)) from error
+
+    def _settle(self) -> None:
+        facts, self._command = self._command, []
+        try:
+            cause = self._apply(facts) if facts else None
+        except Exception as error:
+            cause = _cause(error)
+        if cause:
+            raise _impossible(facts[0], cause)
+
+    def _apply(self, facts: Sequence[Fact]) -> str | None:
+        """Return what is wrong with one command's facts, if the rules have not raised it."""
+        events = [fact.event for fact in facts]
+        first, game = events[0], self._game
+        if any(isinstance(event, Opened | Undone) for event in events) and len(events) > 1:
+            return "an opening or an undo is a command by itself"
+        if isinstance(first, Opened):
+            if self._history:
+                return "the game was open already"
+            self._history, facts = History.begin(game, first), ()
+        assert self._history, "the game had not been opened"
+        if game.redo and type(first) is not Undone:
+            again = list(game.redo(self._history.state, events))
+            if again != events:
+                return f"the rules give {', '.join(map(_spelt, again)):.600}"
+        for fact in facts:
+            self._history.apply(fact)
+        return None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return describe(error.errors())
+    return str(error) if isinstance(error, ScorelogError) else "the rules make no sense of it"
+
+
+def _spelt(event: Event) -> str:
+    return f"{type(event).__name__} {event.model_dump_json(exclude_none=True)}"
+
+
+def _impossible(fact: Fact, cause: str) -> Unreadable:
+    detail = f"could not have followed: {cause.rstrip('.')}"
+    return Unreadable(detail, code="could_not_have_followed", version=fact.version)

@@ -1,0 +1,43 @@
+"""Long loops that can be stopped between two steps, by whoever runs them."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+
+Pace = Callable[[float], None]
+"""Told before each step how many seconds of processor the loop has taken. It raises to stop it."""
+
+_PACE: ContextVar[Pace | None] = ContextVar("pace", default=None)
+
+
+@contextmanager
+def pacing(pace: Pace) -> Iterator[None]:
+    token = _PACE.set(pace)
+    try:
+        yield
+    finally:
+        _PACE.reset(token)
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """Wrap any loop whose length a caller chooses. Outside `pacing` it costs nothing."""
+    pace = _PACE.get()
+    return _stepping(items, pace) if pace else iter(items)
+
+
+class PacedList(list[T]):
+    """For the rules, which loop over what they are given and know nothing of pace."""
+
+    def __iter__(self) -> Iterator[T]:
+        return paced(super().__iter__())
+
+
+def _stepping(items: Iterable[T], pace: Pace) -> Iterator[T]:
+    began = time.thread_time()
+    for item in items:
+        pace(time.thread_time() - began)
+        yield item

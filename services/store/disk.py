@@ -1,0 +1,90 @@
+"""Getting bytes onto a disk for good, and saying so when it has no room."""
+
+import errno
+import fcntl
+import logging
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from scorelog.domain.errors import Unavailable
+from scorelog.services.limits import MIB
+
+LEAST_ROOM = MIB
+"""With less, a disk counts as full."""
+
+log = logging.getLogger(__name__)
+
+
+def sync(descriptor: int) -> None:
+    """On macOS, `fsync` leaves the bytes in the drive's cache."""
+    if full_sync := getattr(fcntl, "F_FULLFSYNC", None):
+        try:
+            fcntl.fcntl(descriptor, full_sync)
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):  # Network drives.
+                raise
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """A new or renamed file is only durable once its folder is."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        sync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def require_room(folder: Path) -> None:
+    if shutil.disk_usage(folder).free < LEAST_ROOM:
+        raise _full(folder)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Turn the system's errors into ones that name the file, or the disk if it is full."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise _full(path, error.strerror) from error
+        detail = f"{path} cannot be written: {error.strerror}."
+        raise Unavailable(detail, code="disk_failed", cause=error.strerror) from error
+
+
+def unused_name(path: Path, why: str) -> Path:
+    """Return a dated name beside `path`, such as `journal.jsonl.cut-20260523-140307`."""
+    name = f"{path.name}.{why}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    names = (path.with_name(f"{name}-{n}" if n else name) for n in count())
+    return next(candidate for candidate in names if not candidate.exists())
+
+
+def keep_tail(path: Path, start: int, beside: Path) -> None:
+    """Copy a file from `start` on, since that part is about to be cut off."""
+    aside = unused_name(beside, "cut")
+    with writing_to(aside), path.open("rb") as file:
+        file.seek(start)
+        aside.touch(0o600)
+        with aside.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+            copy.flush()
+            sync(copy.fileno())
+        sync_folder(aside.parent)
+    log.warning(
+        "%s ends in an unfinished write. Those bytes are cut off, and kept as %s.", path, aside
+    )
+
+
+def _full(path: Path, cause: str | None = None) -> Unavailable:
+    cause = cause or os.strerror(errno.ENOSPC)
+    return Unavailable(
+        f"The disk that holds {path} is full ({cause}). Nothing can be stored until it has room.",
+        code="disk_failed",
+        cause=cause,
+    )

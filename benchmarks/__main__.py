@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import across, bulk, commands, games, live, matches, neighbours
+from benchmarks import across, bulk, commands, games, live, matches, neighbours, season
 from benchmarks.figures import row
 
 BENCHMARKS = {
@@ -18,7 +18,7 @@ BENCHMARKS = {
             bulk.live_memory,
         ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
-        *(across.projections, neighbours.neighbours, games.poker, games.yahtzee),
+        *(across.projections, season.season, neighbours.neighbours, games.poker, games.yahtzee),
     )
 }
 

@@ -4,7 +4,7 @@ import gzip
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, Annotated, Any, cast
@@ -14,11 +14,17 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 from scorelog.cli.files import reading, writing
 from scorelog.cli.output import count
 from scorelog.cli.session import Session, progress_bar, with_session
-from scorelog.domain.errors import Unreadable
+from scorelog.cli.stack.folder import SIGNING_KEY
+from scorelog.domain.errors import Malformed, NotFound, Unreadable
 from scorelog.services.logs import one_line
 from scorelog.services.store.disk import unused_name, writing_to
 
 app = Typer()
+
+_NO_KEY = (
+    "The key of the service on this Redis is not here. Ask that service with --url, or name "
+    f"its key's file in {SIGNING_KEY}."
+)
 
 
 @app.command(epilog="Example: scorelog export backup.jsonl.gz")
@@ -29,6 +35,9 @@ def export(
     game: Annotated[str | None, Option(metavar="ID", help="Only this game's receipt.")] = None,
 ) -> None:
     """Write a signed backup of everything, or a receipt for one game that anyone can verify."""
+    if file.lower().endswith((".csv", ".parquet", ".xlsx")):
+        advice = "For a table, use `scorelog table games|points|showdowns|rolls FILE`."
+        raise Malformed(f"An export is JSON Lines, for restoring. {advice}", code="not_a_table")
     session.without_store = "refuse"
     client = session.client
     report: dict[str, Any] = {"file": file, "events": 0, "kept": None}
@@ -42,6 +51,9 @@ def export(
         if file.endswith(".gz"):
             out = cast(IO[bytes], files.enter_context(gzip.GzipFile("", "wb", 3, out)))
         report["events"] = client.export(out, game)
+    with suppress(NotFound):  # A service of release 0.1 has no key at all.
+        if not client.signing_key():
+            print(f"It is unsigned. {_NO_KEY}", file=sys.stderr)
     if file == "-":
         print(f"Wrote {count(report['events'], 'event')}.", file=sys.stderr)
     else:
@@ -85,7 +97,9 @@ def verify(
 def signing_key(session: Session) -> None:
     """Print the public key against which receipts and backups verify."""
     session.without_store = "refuse"
-    session.show({"key": session.client.signing_key()}, lambda found: print(found["key"]))
+    if not (key := session.client.signing_key()):
+        raise NotFound(_NO_KEY, code="no_signing_key")
+    session.show({"key": key}, lambda _: print(key))
 
 
 def _require_sound(name: str, written: Path) -> None:

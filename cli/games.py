@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from itertools import islice
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option, Typer
@@ -18,27 +17,6 @@ GameId = Annotated[str, Argument(metavar="ID", help="A game's id.")]
 AtGame = Annotated[
     str | None, Option("--game", metavar="ID", help="Add to this game, opening it if it is new.")
 ]
-
-
-@app.command(epilog="Example: scorelog games --kind tennis --finished --player Ann")
-@with_reading_session
-def games(
-    session: Session,
-    kind: Annotated[str | None, Option(help="Only this kind of game.")] = None,
-    finished: Annotated[bool | None, Option("--finished/--unfinished")] = None,
-    player: Annotated[str | None, Option(help="A name or an id.")] = None,
-    limit: Annotated[int | None, Option(min=1, help="At most this many.")] = None,
-) -> None:
-    """List the games, newest first."""
-    found = list(islice(session.client.games(kind=kind, finished=finished, player=player), limit))
-    rows = (
-        [g["id"], g["kind"], _minute(g["opened_at"]), g.get("stuck") or g["state"]["summary"]]
-        for g in found
-    )
-    session.show(
-        {"items": found},
-        lambda _: table(["Id", "Kind", "Opened (UTC)", ""], rows) if found else print("No games."),
-    )
 
 
 @app.command(epilog="Example: scorelog show final --at 12")
@@ -115,6 +93,25 @@ def undo(session: Session, game: GameId) -> None:
     session.show(session.client.undo(game), show_game)
 
 
+@app.command(epilog="Example: scorelog void final")
+@with_reading_session
+def void(session: Session, game: GameId) -> None:
+    """Take a game out of every list, record and projection. Undo brings it back."""
+    session.show(session.client.void(game), show_game)
+
+
+@app.command(epilog="Example: scorelog rename final Jonh John")
+@with_reading_session
+def rename(
+    session: Session,
+    game: GameId,
+    old: Annotated[str, Argument(metavar="FROM", help="A name in this game.")],
+    new: Annotated[str, Argument(metavar="TO", help="A name, or a registered player's id.")],
+) -> None:
+    """Mend a name in one game. For all of a player's games, see `scorelog players merge`."""
+    session.show(session.client.rename(game, old, new), show_game)
+
+
 def play(
     session: Session, kind: str, game: str | None, command: dict[str, Any], **options: Any
 ) -> None:
@@ -142,10 +139,6 @@ def _json(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadParameter(f"that is not JSON: {error}.") from None
-
-
-def _minute(time: str | None) -> str:
-    return (time or "")[:16].replace("T", " ")
 
 
 def _one_line(game: Any) -> str:

@@ -52,7 +52,8 @@ def import_commands(plugins: Plugins) -> Typer:
 
     session, file, encoding, _ = inspect.signature(import_file).parameters.values()
     brought = [option for function in flags for option in _options_of(function).values()]
-    import_file.__signature__ = inspect.Signature([session, file, *brought, encoding])  # type: ignore[attr-defined]
+    by_kind = sorted(brought, key=lambda option: option.kind)
+    import_file.__signature__ = inspect.Signature([session, file, *by_kind, encoding])  # type: ignore[attr-defined]
     app = Typer()
     app.command("import", epilog="Example: scorelog import points.csv")(with_session(import_file))
     return app

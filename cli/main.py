@@ -10,7 +10,17 @@ from typing import Annotated, NoReturn
 from typer import Exit, Option, Typer
 from typer.main import get_command_name
 
-from scorelog.cli import backup, following, games, importing, players, querying, serving, upkeep
+from scorelog.cli import (
+    backup,
+    finding,
+    following,
+    games,
+    importing,
+    players,
+    querying,
+    serving,
+    upkeep,
+)
 from scorelog.cli.session import PluginNames
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.logs import one_line, start_logging
@@ -27,7 +37,7 @@ def application(plugins: Plugins) -> Typer:
     )
     app.callback()(scorelog)
     imports = importing.import_commands(plugins)
-    own = [serving.app, games.app, following.app, querying.app, imports]
+    own = [serving.app, finding.app, games.app, following.app, querying.app, imports]
     own += [backup.app, upkeep.app, players.app]
     brought = plugins.parts("commands", Typer)
     unique("command", brought, _names, [name for commands in own for name in _names(commands)])

@@ -50,13 +50,40 @@ def _show_items(items: list[dict[str, Any]]) -> None:
 
 def _show_value(value: Any) -> None:
     """A list of like objects is a table, and an object is a line for each thing in it."""
-    rows = value if isinstance(value, list) else []
-    if rows and all(isinstance(row, dict) and row.keys() == rows[0].keys() for row in rows):
-        table([*map(as_text, rows[0])], ([as_text(row[name]) for name in rows[0]] for row in rows))
+    if _is_table(value) and any(map(_holds_tables, value)):
+        for part in value:
+            _show_value(part)
+    elif _is_table(value):
+        table([*map(as_text, value[0])], ([_cell(row[name]) for name in value[0]] for row in value))
+    elif _holds_tables(value):
+        _show_parts(value)
     elif value and isinstance(value, dict):
         table(["", ""], _lines(value, ""))
     else:
         print(compact(value))
+
+
+def _is_table(value: Any) -> bool:
+    rows = value if isinstance(value, list) else []
+    return bool(rows) and all(isinstance(r, dict) and r.keys() == rows[0].keys() for r in rows)
+
+
+def _holds_tables(value: Any) -> bool:
+    return isinstance(value, dict) and any(map(_is_table, value.values()))
+
+
+def _show_parts(value: dict[str, Any]) -> None:
+    """What is no table makes a heading for those that are."""
+    if heading := [f"{name}: {_cell(v)}" for name, v in value.items() if v and not _is_table(v)]:
+        print(as_text(", ".join(heading)))
+    for part in filter(_is_table, value.values()):
+        _show_value(part)
+    if heading:
+        print()
+
+
+def _cell(value: Any) -> str:
+    return "" if value is None else as_text(value)
 
 
 def _lines(value: dict[str, Any], indent: str) -> Iterator[list[str]]:
@@ -65,4 +92,4 @@ def _lines(value: dict[str, Any], indent: str) -> Iterator[list[str]]:
             yield [indent + as_text(name), ""]
             yield from _lines(item, indent + "  ")
         else:
-            yield [indent + as_text(name), as_text(item)]
+            yield [indent + as_text(name), "-" if item is None else as_text(item)]

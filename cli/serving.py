@@ -60,6 +60,8 @@ def serve(
 
     logs.start_logging(log_level)
     key = given_signing_key(signing_key)
+    if token == "":
+        logging.warning("--token is empty, and is not used.")
     if token and not re.fullmatch(r"[!-~]+", token):
         raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
     origins = [_origin(given) for given in allow_origin or ()]
@@ -72,6 +74,7 @@ def serve(
                 code="folder_in_use",
                 folder=str(folder.path),
             )
+        key = key or folder.kept_signing_key()
         made = None if token or is_loopback(host) else folder.kept_token()
         with running(
             folder,
@@ -88,9 +91,15 @@ def serve(
             where = redis_url if redis else str(folder.path)
             urls = [stack.url, *_network_urls(stack.url)] if host == "0.0.0.0" else [stack.url]
             links = [f"{url}/#token={made}" for url in urls if made]
-            facts = {"url": stack.url, "data": where, "redis": redis_url, "links": links}
+            facts = {
+                "url": stack.url,
+                "data": where,
+                "folder": str(folder.path),
+                "redis": redis_url,
+                "links": links,
+            }
             print(json.dumps(facts) if as_json else _banner(facts), flush=True)
-            _warn_until_stopped(stack.backend, said_already=bool(redis))
+            _warn_until_stopped(stack.backend)
 
 
 @app.command(epilog="Example: scorelog worker --redis redis://localhost:6379")
@@ -139,7 +148,7 @@ def _origin(given: str) -> str:
 
 def _banner(facts: dict[str, Any]) -> str:
     no_redis = "none, so no outside jobs: PATH has no redis-server 7 or newer, or valkey-server"
-    lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['data']}"]
+    lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['folder']}"]
     lines.append(f"Redis: {facts['redis'] or no_redis}")
     if facts["links"]:
         lines.append(
@@ -168,20 +177,21 @@ def _hold(folder: DataFolder, seconds: float) -> bool:
     return True
 
 
-def _warn_until_stopped(backend: "Backend", said_already: bool) -> None:
+def _warn_until_stopped(backend: "Backend") -> None:
     """Log each risk to the store as it arises."""
     from redis import RedisError
 
     from scorelog.services.api.status import risks_to
 
     known: list[str] = []
+    with suppress(RedisError):  # Those of a given Redis were logged as it was opened.
+        known = [] if backend.disk else risks_to(backend)
     while True:
         with suppress(RedisError, OSError):
-            before, known = known, risks_to(backend)
+            before, known = known, risks_to(backend) + backend.roster.different_keys()
             for risk in known:
-                if risk not in before and not said_already:
+                if risk not in before:
                     logging.warning(risk)
-            said_already = False
         _sleep(WATCH_SECONDS)
 
 

@@ -36,6 +36,8 @@ def layout_of(game: "Game") -> Layout:
 def show_game(game: "Game") -> None:
     layout_of(game).show(game["state"])
     print(f"\nGame {game['id']}, version {game['version']}")
+    if game.get("voided"):
+        print(f"It is void, and counts nowhere. `scorelog undo {game['id']}` brings it back.")
     if key := game.get("scorer_key"):
         print(f"Scorer key {key}")
     if stuck := game.get("stuck"):

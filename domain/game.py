@@ -2,14 +2,15 @@
 
 import datetime
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from types import UnionType
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 from pydantic import Field, TypeAdapter
 
+from scorelog.domain.corrections import Rename, Renamed, Undo, Undone, Void, Voided
 from scorelog.domain.errors import Malformed, in_list
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View, parse_tagged
 from scorelog.domain.players import Player, as_named
@@ -17,17 +18,6 @@ from scorelog.domain.players import Player, as_named
 State = TypeVar("State")
 
 _NO_CHANCE = Random(0)
-
-
-class Undo(Command):
-    """Take back the latest command that still stands."""
-
-    type: Literal["undo"] = "undo"
-
-
-class Undone(Event):
-    to: int
-    """The version that the game returns to."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +53,20 @@ class Standing:
     """Whether it was decided with no play, as by a walkover."""
     date: datetime.date | None = None
     """The day on which it was played, if the game records one."""
+    round: int = 0
+    """Among the games of one day, those of a lower round were played first. At most 999."""
+    title: str | None = None
+    competition: str | None = None
+    partners: Sequence[Sequence[Player]] = ()
+    """Those who play together, and so are not each other's opponents."""
+    simulated: bool = False
+    """Whether it is made up. It is then listed, but counts in no record or projection."""
+
+    def with_each(self, change: Callable[[Player], Player]) -> "Standing":
+        """Return the same standing with every player changed."""
+        roles = {role: getattr(self, role) for role in ("players", "won", "lost", "drawn")}
+        changed: Any = {role: tuple(map(change, players)) for role, players in roles.items()}
+        return replace(self, **changed, partners=[[*map(change, team)] for team in self.partners])
 
 
 class Fact(NamedTuple):
@@ -97,6 +101,8 @@ class Game(Generic[State]):
     view: Callable[[State], View]
     standing: Callable[[State], Standing]
 
+    join: Callable[[State], State] | None = None
+    """Make one of two players whom a rename has made equal. Without it, that is refused."""
     redo: Callable[[State, Sequence[Any]], Sequence[Event]] | None = None
     """Decide again the command that made these events. Verifying requires the same events back.
 
@@ -119,12 +125,13 @@ class Game(Generic[State]):
 
     @cached_property
     def command_types(self) -> dict[str, type[Command]]:
-        models = (*_members(self.commands), Undo)
-        return {model.model_fields["type"].default: model for model in models}
+        models = (*_members(self.commands), Undo, Void, Rename)
+        return _first_of_each((model.model_fields["type"].default, model) for model in models)
 
     @cached_property
     def event_types(self) -> dict[str, type[Event]]:
-        return {model.__name__: model for model in (self.opened, *_members(self.events), Undone)}
+        models = (self.opened, *_members(self.events), Undone, Voided, Renamed)
+        return _first_of_each((model.__name__, model) for model in models)
 
     @cached_property
     def state_adapter(self) -> TypeAdapter[State]:
@@ -142,6 +149,14 @@ class Game(Generic[State]):
         except Malformed as error:
             raise in_list(error, len(parsed) + 1, len(given)) from None
         return parsed
+
+
+def _first_of_each(named: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """A game's own command or event keeps its name, even if scorelog has one of that name."""
+    found: dict[str, Any] = {}
+    for name, model in named:
+        found.setdefault(name, model)
+    return found
 
 
 def _members(union: type | UnionType | None) -> tuple[Any, ...]:

@@ -2,20 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Generic, Self
 
+from scorelog.domain.corrections import (
+    Rename,
+    Renamed,
+    Undo,
+    Undone,
+    Void,
+    Voided,
+    rename,
+    with_players,
+)
 from scorelog.domain.errors import Refused, ScorelogError, Unreadable, in_list
-from scorelog.domain.game import Context, Fact, Game, State, Undo, Undone
+from scorelog.domain.game import Context, Fact, Game, State
 from scorelog.domain.messages import Command, Event, Opened
+from scorelog.domain.players import Player
 
 
 class History(Generic[State]):
     """It can undo only what it has seen, so start it at the opening wherever undo is in play."""
 
-    def __init__(self, game: Game[State], state: State, version: int) -> None:
+    def __init__(self, game: Game[State], state: State, version: int, voided: bool = False) -> None:
         self.game = game
         self.state = state
         self.version = version
+        self.voided = voided
         self._before_commands: list[tuple[int, State]] = []
 
     @classmethod
@@ -25,7 +38,7 @@ class History(Generic[State]):
 
     def fork(self) -> Self:
         """Return a copy that can go on, or be refused, without changing this history."""
-        twin = type(self)(self.game, self.state, self.version)
+        twin = type(self)(self.game, self.state, self.version, self.voided)
         twin._before_commands = self._before_commands.copy()
         return twin
 
@@ -34,7 +47,7 @@ class History(Generic[State]):
         facts = []
         for number, command in enumerate(commands, 1):
             try:
-                events = self._decide(command, context)
+                events = self.decide(command, context)
             except ScorelogError as refusal:
                 raise in_list(refusal, number, len(commands)) from None
             first = self.version + 1
@@ -56,24 +69,40 @@ class History(Generic[State]):
                 previous=self.version,
             )
         if type(event) is Undone:
-            self.state = self._return_to(event.to)
+            self.state, self.voided = self._return_to(event.to), False
         else:
             if version == command:
                 self._before_commands.append((self.version, self.state))
-            self.state = self.game.evolve(self.state, event)
+            if type(event) is Voided:
+                self.voided = True
+            elif type(event) is Renamed:
+                state = with_players(self.state, partial(_renamed, {event.old: event.new}))
+                self.state = self.game.join(state) if self.game.join else state
+            else:
+                self.state = self.game.evolve(self.state, event)
             if event.final:
                 self._before_commands.clear()
         self.version = version
 
-    def _decide(self, command: Command, context: Context) -> Sequence[Event]:
-        if type(command) is not Undo:
-            return self.game.decide(self.state, command, context)
-        if self._before_commands:
-            return [Undone(to=self._before_commands[-1][0])]
-        raise Refused(
-            "There is nothing to undo: what still stands in this game is final.",
-            code="nothing_to_undo",
-        )
+    def decide(self, command: Command, context: Context) -> Sequence[Event]:
+        if type(command) is Undo:
+            if self._before_commands:
+                return [Undone(to=self._before_commands[-1][0])]
+            raise Refused(
+                "There is nothing to undo: what still stands in this game is final.",
+                code="nothing_to_undo",
+            )
+        self.require_not_voided()
+        if type(command) is Void:
+            return [Voided()]
+        if type(command) is Rename:
+            players, new = self.game.standing(self.state).players, context.player(command.new)
+            return [rename(players, command.old, new, can_join=self.game.join is not None)]
+        return self.game.decide(self.state, command, context)
+
+    def require_not_voided(self) -> None:
+        if self.voided:
+            raise Refused("This game is void. Undo brings it back.", code="game_void")
 
     def _return_to(self, version: int) -> State:
         if not self._before_commands or self._before_commands[-1][0] != version:
@@ -86,7 +115,7 @@ class History(Generic[State]):
 
 
 def still_standing(facts: Sequence[Fact]) -> list[Fact]:
-    """The facts that no undo has taken back, without the undos."""
+    """Return the game's own facts that no undo has taken back, with their names mended."""
     kept: list[Fact] = []
     for fact in facts:
         if isinstance(fact.event, Undone):
@@ -94,4 +123,16 @@ def still_standing(facts: Sequence[Fact]) -> list[Fact]:
                 kept.pop()
         else:
             kept.append(fact)
-    return kept
+    own: list[Fact] = []
+    renames: dict[str, Player] = {}
+    mend = partial(_renamed, renames)
+    for fact in reversed(kept):
+        if type(event := fact.event) is Renamed:
+            renames[event.old] = mend(event.new)
+        elif type(event) is not Voided:
+            own.append(fact._replace(event=with_players(event, mend)) if renames else fact)
+    return own[::-1]
+
+
+def _renamed(renames: dict[str, Player], player: Player) -> Player:
+    return renames.get(player.id or "") or renames.get(player.name) or player

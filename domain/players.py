@@ -48,3 +48,24 @@ def as_named(player: Player) -> str:
     if player.id and not is_player_id(player.id):
         raise Malformed(f"{player.id!r:.80} is not a player's id.", code="no_such_player")
     return player.id or player.name[:LONGEST_NAME].strip()  # Normalising can lengthen a name.
+
+
+def name_key(name: str) -> str:
+    """Return what every spelling of a name shares, in any letter case, spacing or Unicode form."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(name.lower().split())
+
+
+def require_no_mistyped_id(text: str) -> str:
+    found = re.fullmatch(r"(?:player:)?(p[-_ ]?)?([0-9a-z]{4,24})", text.strip().lower())
+    if found and not is_player_id(text):
+        digits, others = (len(re.findall(kind, found[2])) for kind in ("[0-9]", "[g-z]"))
+        marked = found[1] == "p-" and others <= len(found[2]) // 6
+        if digits and (marked or (digits < len(found[2]) >= 14 and others <= 2)):
+            raise Malformed(
+                f'"{text}" looks like a mistyped id. One is p- and 16 of 0-9 and a-f.',
+                code="mistyped_id",
+                given=text,
+            )
+    return text

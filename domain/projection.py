@@ -8,9 +8,10 @@ needs no code for undo or for retries.
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from scorelog.domain.directory import Directory
 from scorelog.domain.errors import Malformed
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.history import still_standing
@@ -19,6 +20,7 @@ from scorelog.domain.messages import Event, View
 LONGEST_KEY = 255
 LARGEST_VALUE = 8 * 1024 * 1024
 """Of a part or a value, in bytes of JSON."""
+_NOBODY = Directory()
 
 
 class PlayedGame:
@@ -31,15 +33,22 @@ class PlayedGame:
         state: Any,
         opened_at: str,
         facts: Callable[[], Sequence[Fact]],
+        directory: Directory = _NOBODY,
+        voided: bool = False,
     ) -> None:
         self.id = id
         self.kind = game.kind
         self.state = state
-        self.standing = game.standing(state)
+        self.opened_at = opened_at
+        self.voided = voided
+        self.who = partial(directory.who, opened_at=opened_at)
+        """From a `Player` in the state or an event to the person that they are now."""
+        self.standing = game.standing(state).with_each(self.who)
         self.finished = self.standing.finished
         self.players = self.standing.players
-        self.order = f"{self.standing.date or opened_at[:10]} {opened_at}"
-        """It sorts games in order of play: by their date, and then as they were opened."""
+        self.date = str(self.standing.date or opened_at[:10])
+        self.order = f"{self.date} {self.standing.round:03} {opened_at}"
+        """It sorts games in order of play: by date, then by round, then as they were opened."""
         self._game = game
         self._facts = facts
 
@@ -48,9 +57,14 @@ class PlayedGame:
         return self._game.view(self.state)
 
     @cached_property
+    def facts(self) -> Sequence[Fact]:
+        """The events below, each with its version."""
+        return still_standing(self._facts())
+
+    @cached_property
     def events(self) -> Sequence[Event]:
         """The events that no undo has taken back, the opening first. They are read on demand."""
-        return [fact.event for fact in still_standing(self._facts())]
+        return [fact.event for fact in self.facts]
 
 
 class Folded(NamedTuple):
@@ -71,9 +85,11 @@ class Projection:
     """From a `PlayedGame` to that game's parts, by key."""
     initial: Any
     evolve: Callable[[Any, Any], Any]
-    """From a key's value and its next part to the new value."""
+    """From a key's value and its next part to the new value. It may change the old one."""
     view: Callable[[Any], Any] = lambda value: value
     """From a key's value to what is served."""
+    by_player: bool = False
+    """Whether its keys are players. Any name of a registered player then finds their id."""
     revision: int = 1
     """Raise it when any of the functions changes, and the projection is rebuilt by itself."""
 

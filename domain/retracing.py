@@ -5,10 +5,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from scorelog.domain.corrections import Rename, Renamed, Undone, Voided
 from scorelog.domain.errors import ScorelogError, Unreadable
-from scorelog.domain.game import Fact, Game, Undone
+from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Event, Opened, describe
+from scorelog.domain.players import Player, as_named
+
+_Correction = Undone | Voided | Renamed
 
 
 class Retrace:
@@ -33,7 +37,7 @@ class Retrace:
         self._settle()
         assert self._history
         try:
-            return self._game.view(self._history.state).summary
+            return self._game.view(self._history.state).summary + " (void)" * self._history.voided
         except Exception as error:
             raise _impossible(last, _cause(error)) from error
 
@@ -50,20 +54,29 @@ class Retrace:
         """Return what is wrong with one command's facts, if the rules have not raised it."""
         events = [fact.event for fact in facts]
         first, game = events[0], self._game
-        if any(isinstance(event, Opened | Undone) for event in events) and len(events) > 1:
-            return "an opening or an undo is a command by itself"
+        if any(isinstance(event, Opened | _Correction) for event in events) and len(events) > 1:
+            return "an opening, an undo, a void or a rename is a command by itself"
         if isinstance(first, Opened):
             if self._history:
                 return "the game was open already"
             self._history, facts = History.begin(game, first), ()
         assert self._history, "the game had not been opened"
-        if game.redo and type(first) is not Undone:
-            again = list(game.redo(self._history.state, events))
-            if again != events:
-                return f"the rules give {', '.join(map(_spelt, again)):.600}"
+        if (again := list(_redo(self._history, events))) != events:
+            return f"the rules give {', '.join(map(_spelt, again)):.600}"
         for fact in facts:
             self._history.apply(fact)
         return None
+
+
+def _redo(history: History[Any], events: Sequence[Event]) -> Sequence[Event]:
+    first, redo = events[0], history.game.redo
+    if isinstance(first, Undone):
+        return events  # Applying it checks it.
+    history.require_not_voided()
+    if isinstance(first, Renamed):
+        names = {"from": as_named(Player(name=first.old)), "to": as_named(first.new)}
+        return history.decide(Rename(**names), Context.recalling([first.new]))
+    return redo(history.state, events) if redo and not isinstance(first, Voided) else events
 
 
 def _cause(error: Exception) -> str:

@@ -99,6 +99,7 @@ def project(projection: Projection, *stories: Story) -> dict[str, Any]:
         PlayedGame(f"game-{n}", story.game, story.state, "9999-12-31", story.facts.copy)
         for n, story in enumerate(stories, 1)
         if projection.reads(story.game.kind)
+        and not (story.history.voided or story.standing.simulated)
     ]
     values: dict[str, str] = {}
     shown = {}

@@ -19,6 +19,7 @@ from scorelog.plugins.dice import rolls
 from scorelog.plugins.poker import deals
 from scorelog.plugins.tennis import forms as points
 from scorelog.plugins.tennis.point_rows import Lineups
+from scorelog.services.api.bodies import page_reply
 from scorelog.services.api.events import fields_of
 from scorelog.services.api.feed import FeedEvent
 from scorelog.services.api.schemas import Page
@@ -31,6 +32,7 @@ from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.plugins import INSTALLED
+from scorelog.services.projections.finding import Filters
 from scorelog.services.store import feed
 from scorelog.workers.jobs import allowed_on
 
@@ -82,3 +84,19 @@ def read_asset(request: Request, name: str) -> Response:
         if file.name == name:
             return FileResponse(file)
     raise NotFound("The page has no such file.", code="not_found")
+
+
+def list_games(
+    request: Request,
+    kind: str | None = None,
+    finished: bool | None = None,
+    player: str | None = None,
+    cursor: str | None = None,
+    limit: int = 50,
+) -> Response:
+    backend = service_of(request).backend
+    streams, more = backend.finder.page(
+        Filters(kind=kind, finished=finished, player=player), cursor, limit
+    )
+    views = filter(None, backend.projections.shown(streams))
+    return page_reply((view.document for view in views), more)

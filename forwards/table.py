@@ -34,6 +34,7 @@ FORWARDS = {
     # Names, under the path that their module has now.
     "cli.files:rules_option": "plugins.poker.commands:rules_option",
     "cli.games:feed": "cli.following:feed",
+    "cli.games:games": "cli.finding:games",
     "cli.importing:app": "forwards.adapters:import_app",
     "cli.importing:import_file": "forwards.adapters:import_file",
     "cli.main:app": "forwards.adapters:app",
@@ -47,6 +48,7 @@ FORWARDS = {
     "plugins.yahtzee.commands:SOLVE_PATIENCE_SECONDS": "cli.session:COMPUTING_PATIENCE_SECONDS",
     "services.api.events:FeedEvent": "services.api.feed:FeedEvent",
     "services.api.events:read_feed": "forwards.adapters:read_feed",
+    "services.api.games:list_games": "forwards.adapters:list_games",
     "services.api.schemas:AnyView": "forwards.adapters:AnyView",
     "services.api.site:read_asset": "forwards.adapters:read_asset",
     "services.backend:Backend.strategies": "plugins.yahtzee.strategies:strategies_of",

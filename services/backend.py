@@ -6,7 +6,7 @@ from dataclasses import InitVar, dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from redis import Redis, RedisError
+from redis import AuthenticationError, Redis, RedisError
 
 from scorelog import forwards
 from scorelog.domain.errors import Unavailable
@@ -14,6 +14,7 @@ from scorelog.services.commands.writer import Writer
 from scorelog.services.jobs.queues import Queues
 from scorelog.services.jobs.roster import Roster
 from scorelog.services.plugins import INSTALLED, Plugins
+from scorelog.services.projections.finding import Finder
 from scorelog.services.projections.store import Projections
 from scorelog.services.store import keys
 from scorelog.services.store.connection import (
@@ -26,6 +27,7 @@ from scorelog.services.store.disk import require_room
 from scorelog.services.store.events import EventStore
 from scorelog.services.store.followers import Followers
 from scorelog.services.store.journal import JournaledStore
+from scorelog.services.store.registry import Registry
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,14 @@ class Backend:
     def followers(self) -> Followers:
         return Followers(self.redis, self.store, self.folder)
 
+    @cached_property
+    def registry(self) -> Registry:
+        return Registry(self.store)
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self.projections, self.registry.directory)
+
     def require_room(self) -> None:
         if self.disk:
             require_room(self.disk)
@@ -70,8 +80,10 @@ def on_server(url: str, plugins: Plugins = INSTALLED) -> Backend:
             require_recent(redis)
         return _wire(partial(connect, url), make_store)
     except RedisError as error:
+        refused = isinstance(error, AuthenticationError)
+        why = "the password is missing or wrong." if refused else error
         raise Unavailable(
-            f"Redis at {without_password(url)} cannot be used: {error}",
+            f"Redis at {without_password(url)} cannot be used: {why}",
             code="store_unavailable",
             cause=str(error),
         ) from None

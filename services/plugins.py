@@ -53,6 +53,8 @@ class Plugin:
     """Each a `scorelog.services.jobs.computers.Computer`."""
     forms: Sequence[object] = ()
     """Each a `TableForm` or `LineForm` of `scorelog.services.importers.forms`."""
+    tables: Sequence[object] = ()
+    """Each a `scorelog.services.tables.rows.DataTable`."""
     commands: Sequence[object] = ()
     """Each a `Typer`, added to the `scorelog` command."""
     layouts: Sequence[object] = ()

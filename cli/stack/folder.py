@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import logging
 import os
 import secrets
 from contextlib import suppress
@@ -45,6 +46,7 @@ class DataFolder:
         self.path = folder_at(path)
         self.journal = self.path / "journal.jsonl"
         self.redis = self.path / "redis"
+        self.signing_key = self.path / "signing-key"
         self._address = self.path / "address"
         self._held = False
         try:
@@ -88,8 +90,11 @@ class DataFolder:
     def kept_signing_key(self) -> "SigningKey":
         from scorelog.services.backup.signatures import SigningKey
 
-        text = self._kept("signing-key", SigningKey().as_secret_text())
-        return SigningKey.parse(text, str(self.path / "signing-key"))
+        if is_in_use(self.path) and not self.signing_key.exists():
+            advice = "If it had one before, put your copy in its place."
+            logging.warning("This store gets a new signing key, %s. %s", self.signing_key, advice)
+        text = self._kept(self.signing_key.name, SigningKey().as_secret_text())
+        return SigningKey.parse(text, str(self.signing_key))
 
     def _kept(self, name: str, new: str) -> str:
         """A secret is made on first use. Services that start at once all get the same."""

@@ -28,6 +28,7 @@ from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import computers_of
 from scorelog.services.plugins import INSTALLED
 from scorelog.services.risks import risks_of
+from scorelog.services.tables.rows import tables_of
 
 CATCH_UP_SECONDS = 10
 
@@ -52,7 +53,6 @@ def running(
     signing_key: SigningKey | None = None,
 ) -> Iterator[Stack]:
     check_plugins()
-    signing_key = signing_key or folder.kept_signing_key()
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
@@ -81,7 +81,8 @@ def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) 
     """
     staffed = redis_url and all(q.workers for q in status_of(on_server(redis_url)).queues.values())
     in_threads = not (long_work or redis_url)
-    workers, key = 0 if staffed else 1, given_signing_key(os.environ.get(SIGNING_KEY))
+    workers = 0 if staffed else 1
+    key = given_signing_key(os.environ.get(SIGNING_KEY)) or _folders_key(folder, redis_url)
     with running(
         folder, redis_url, workers=workers, in_threads=in_threads, signing_key=key
     ) as stack:
@@ -92,6 +93,15 @@ def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) 
         ):
             time.sleep(0.05)
         yield stack.url
+
+
+def _folders_key(folder: DataFolder, redis_url: str | None) -> SigningKey | None:
+    """If a service on that Redis signs with another key, nothing is signed with a stray one."""
+    processes = on_server(redis_url).roster.processes() if redis_url else []
+    if not (in_use := {process.signs_with for process in processes} - {None}):
+        return folder.kept_signing_key()
+    key = folder.kept_signing_key() if folder.signing_key.exists() else None
+    return key if key and key.verifier.label in in_use else None
 
 
 def given_signing_key(file: str | Path | None) -> SigningKey | None:
@@ -107,7 +117,7 @@ def given_signing_key(file: str | Path | None) -> SigningKey | None:
 def check_plugins() -> None:
     """Import all that workers need, so that a broken plug-in stops the start and not each child."""
     _ = INSTALLED.kinds, INSTALLED.projections
-    for parts_of in (jobs_of, computers_of, layouts_of):
+    for parts_of in (jobs_of, computers_of, layouts_of, tables_of):
         parts_of(INSTALLED)
 
 
@@ -184,7 +194,7 @@ def _api(
     listener: socket.socket,
     token: str | None,
     origins: Sequence[str],
-    signing_key: SigningKey,
+    signing_key: SigningKey | None,
 ) -> Iterator[None]:
     # Imported here, so that the workers start meanwhile.
     import uvicorn

@@ -116,8 +116,7 @@ def evolve(table: Table, event: HandsCompared | CardsShown) -> Table:
         wins = (table.wins[0] + (first > second), table.wins[1] + (second > first))
         return table._replace(wins=wins, ties=table.ties + (first == second), last=event)
     totals, hands = dict(table.totals), dict(table.hands)
-    payouts = event.payouts or settle(table.rules, event.board, event.seats, event.dead).payouts
-    for seat, payout in zip(event.seats, payouts, strict=True):
+    for seat, payout in zip(event.seats, payouts_of(table.rules, event), strict=True):
         totals[seat.player] = totals.get(seat.player, 0) + payout - seat.bet
         hands[seat.player] = hands.get(seat.player, 0) + 1
     return table._replace(
@@ -126,6 +125,21 @@ def evolve(table: Table, event: HandsCompared | CardsShown) -> Table:
         hands=tuple(hands.items()),
         last=event,
     )
+
+
+def payouts_of(rules: RuleSet, shown: CardsShown) -> list[int]:
+    return shown.payouts or settle(rules, shown.board, shown.seats, shown.dead).payouts
+
+
+def join(table: Table) -> Table:
+    return table._replace(totals=_summed(table.totals), hands=_summed(table.hands))
+
+
+def _summed(figures: Sequence[tuple[Player, int]]) -> tuple[tuple[Player, int], ...]:
+    sums: dict[Player, int] = {}
+    for player, figure in figures:
+        sums[player] = sums.get(player, 0) + figure
+    return tuple(sums.items())
 
 
 def view(table: Table) -> TableView:
@@ -165,6 +179,7 @@ GAME = Game(
     evolve=evolve,
     view=view,
     standing=lambda table: Standing(players=[player for player, _ in table.totals]),
+    join=join,
     redo=redo,
     revision=2,
 )

@@ -49,6 +49,10 @@ class OpenMatch(Opening):
     )
     title: Name | None = None
     date: datetime.date | None = None
+    competition: Name | None = Field(default=None, description="It has standings under this name.")
+    group: Name | None = None
+    round: Name | None = Field(default=None, examples=["RR", "QF", "Final"])
+    simulated: bool | None = Field(default=None, description="It then counts in no record.")
 
 
 class ScorePoint(Command):
@@ -105,6 +109,23 @@ class Abandon(Command):
     type: Literal["abandon"] = "abandon"
 
 
+class CorrectScore(Command):
+    """Set the score of a match in play. What was played stays, and the same side serves."""
+
+    type: Literal["correct"] = "correct"
+    score: str | None = Field(default=None, max_length=200, examples=["6-4 3-2"])
+    points: tuple[str, str] = Field(default=("0", "0"), examples=[["30", "15"]])
+
+
+class RecordResult(Command):
+    """End the match with its final score, from side 1's view."""
+
+    type: Literal["result"] = "result"
+    score: str = Field(max_length=200, examples=["6-4 3-6 7-5"])
+    retired: Side | None = Field(default=None, description="Who retired, defaulted or stayed away.")
+    winner: Side | None = Field(default=None, description="It is checked against the score.")
+
+
 class Suspend(Command):
     type: Literal["suspend"] = "suspend"
 
@@ -123,6 +144,8 @@ TennisCommand = (
     | GiveWalkover
     | Default
     | Abandon
+    | CorrectScore
+    | RecordResult
     | Suspend
     | Resume
 )

@@ -8,7 +8,10 @@ from scorelog.domain.game import Context
 from scorelog.domain.players import Player, repeats_a_registered_player
 from scorelog.domain.tennis import commands, events
 from scorelog.domain.tennis.events import TennisEvent
+from scorelog.domain.tennis.joining import score_at
 from scorelog.domain.tennis.match import Match
+from scorelog.domain.tennis.results import result_of
+from scorelog.domain.tennis.scoreboard import shown_points
 from scorelog.domain.tennis.sides import Side, other
 from scorelog.domain.tennis.simulation import point_chance
 from scorelog.domain.tennis.tally import counts_in
@@ -33,6 +36,10 @@ def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpe
         start_points=opening.start.points if opening.start else None,
         title=opening.title,
         date=opening.date,
+        competition=opening.competition,
+        group=opening.group,
+        round=opening.round,
+        simulated=opening.simulated or None,
     )
 
 
@@ -74,6 +81,10 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
             return [events.MatchForfeited(side=command.side, how="defaulted")]
         case commands.Abandon():
             return [events.MatchAbandoned()]
+        case commands.CorrectScore():
+            return [_correct(match, command)]
+        case commands.RecordResult():
+            return [result_of(match.score, command)]
         case commands.Suspend():
             _require_play(match)
             return [events.PlaySuspended()]
@@ -125,12 +136,21 @@ def _set_receivers(match: Match, command: commands.SetReceivers) -> events.Recei
 
 
 def _give_walkover(match: Match, side: Side) -> events.MatchForfeited:
-    score = match.score
-    if score.sets or any(score.games) or any(score.points) or match.second_serve:
+    if match.score.has_begun or match.second_serve:
         raise Refused(
             "Play has begun, so this is a retirement and not a walkover.", code="play_has_begun"
         )
     return events.MatchForfeited(side=side, how="walkover")
+
+
+def _correct(match: Match, command: commands.CorrectScore) -> events.ScoreCorrected:
+    """With no `score` the sets and games stay."""
+    board = match.score
+    if command.score is None and "points" not in command.model_fields_set:
+        raise Malformed("Give the right score, the right points or both.", code="nothing_to_change")
+    sets = str(board.at((0, 0))) if command.score is None else command.score
+    score = score_at(board.format, sets, command.points, board.server, within=())
+    return events.ScoreCorrected(score=str(score.at((0, 0))), points=shown_points(score))
 
 
 def _require_play(match: Match) -> None:

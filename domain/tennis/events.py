@@ -1,7 +1,8 @@
 """What can happen in a match."""
 
 import datetime
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -12,11 +13,13 @@ from scorelog.domain.tennis.sides import Side
 How = Literal["ace", "double_fault", "winner", "forced_error", "unforced_error"]
 Penalty = Literal["warning", "point", "game"]
 Forfeit = Literal["retired", "walkover", "defaulted"]
+Ending = Forfeit | Literal["abandoned"]
 Partner = Annotated[int, Field(strict=True, ge=1, le=2)]
 Serve = Annotated[int, Field(strict=True, ge=1, le=2)]
 
 
 class MatchOpened(Opened):
+    schema_version: ClassVar[int] = 2
     sides: tuple[tuple[Player, ...], tuple[Player, ...]]
     format: str
     first_server: Side
@@ -25,6 +28,16 @@ class MatchOpened(Opened):
     start_points: tuple[str, str] | None = None
     title: str | None = None
     date: datetime.date | None = None
+    competition: str | None = None
+    group: str | None = None
+    round: str | None = None
+    simulated: Literal[True] | None = None
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], schema_version: int) -> dict[str, Any]:
+        """In schema 1, a simulation shows only by the title that it was given."""
+        is_simulation = re.fullmatch(r"Simulation, seed \d+", data.get("title") or "")
+        return data | {"simulated": True} if is_simulation else data
 
 
 class PointWon(Event):
@@ -62,6 +75,18 @@ class MatchAbandoned(Event):
     pass
 
 
+class ScoreCorrected(Event):
+    score: str
+    points: tuple[str, str]
+
+
+class ResultRecorded(Event):
+    score: str
+    ending: Ending | None = None
+    """How it was cut short, if it was."""
+    winner: Side | None = None
+
+
 class PlaySuspended(Event):
     pass
 
@@ -78,6 +103,8 @@ TennisEvent = (
     | PenaltyGiven
     | MatchForfeited
     | MatchAbandoned
+    | ScoreCorrected
+    | ResultRecorded
     | PlaySuspended
     | PlayResumed
 )

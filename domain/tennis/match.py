@@ -15,11 +15,14 @@ from scorelog.domain.tennis.events import (
     PlaySuspended,
     PointWon,
     ReceiversSet,
+    ResultRecorded,
+    ScoreCorrected,
     ServerSet,
     TennisEvent,
 )
 from scorelog.domain.tennis.formats import Race, parse_format
 from scorelog.domain.tennis.joining import score_at, with_server
+from scorelog.domain.tennis.results import final_score
 from scorelog.domain.tennis.score import Score, server_at
 from scorelog.domain.tennis.sides import Pair, Side, other, plus_one, replacing
 from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
@@ -94,6 +97,12 @@ def evolve(match: Match, event: TennisEvent) -> Match:
             return match._replace(status=event.how, winner=other(event.side))
         case MatchAbandoned():
             return match._replace(status="abandoned")
+        case ScoreCorrected():
+            board = match.score
+            return _jumped(match, score_at(board.format, event.score, event.points, board.server))
+        case ResultRecorded():
+            match = _jumped(match, final_score(match.score, event))
+            return match._replace(status=event.ending or "completed", winner=event.winner)
         case PlaySuspended():
             return match._replace(status="suspended")
         case PlayResumed():
@@ -146,6 +155,27 @@ def _after_game(match: Match, served: Side) -> Match:
         set_run=Run(),
         status="completed" if match.score.winner else "in_progress",
         winner=match.score.winner,
+    )
+
+
+def _jumped(match: Match, score: Score) -> Match:
+    """Move to a score with no play. Each point stays in the statistics, in its set or the last."""
+    played = [*match.earlier_sets, (match.tally, match.set_run.longest)]
+    current = len(score.sets) - bool(score.winner)
+    later = played[current:] or [(0, (0, 0))]
+    tally = sum(tally for tally, _ in later)
+    longest = max(runs[0] for _, runs in later), max(runs[1] for _, runs in later)
+    earlier = [*played, *[(0, (0, 0))] * current][:current]
+    if score.winner:
+        earlier, tally, longest = [*earlier, (tally, longest)], 0, (0, 0)
+    run = match.set_run if current == len(match.earlier_sets) else Run()
+    return match._replace(
+        score=score,
+        tally=tally,
+        set_run=run._replace(longest=longest),
+        earlier_sets=tuple(earlier),
+        last_winner=None,
+        second_serve=False,
     )
 
 

@@ -18,6 +18,7 @@ _COMMANDS: dict[type[Event], Any] = {
     events.ReceiversSet: commands.SetReceivers,
     events.PenaltyGiven: commands.Penalize,
     events.MatchAbandoned: commands.Abandon,
+    events.ScoreCorrected: commands.CorrectScore,
     events.PlaySuspended: commands.Suspend,
     events.PlayResumed: commands.Resume,
 }
@@ -26,6 +27,7 @@ _FORFEITS: dict[events.Forfeit, Any] = {
     "walkover": commands.GiveWalkover,
     "defaulted": commands.Default,
 }
+_LABELS = ("title", "competition", "group", "round")
 _NOBODY = Context.recalling()
 
 
@@ -33,7 +35,8 @@ def redo(match: Match, made: Sequence[events.MatchOpened | events.TennisEvent]) 
     if isinstance(event := made[0], events.MatchOpened):
         players = (*event.sides[0], *event.sides[1])
         again = open_match(_opening_for(event), Context.recalling(players))
-        return [again.model_copy(update={"title": event.title and printable(event.title)})]
+        labels = {name: (text := getattr(event, name)) and printable(text) for name in _LABELS}
+        return [again.model_copy(update=labels)]
     return decide(match, command_for(event), _NOBODY)
 
 
@@ -41,6 +44,9 @@ def redo(match: Match, made: Sequence[events.MatchOpened | events.TennisEvent]) 
 def command_for(event: Event) -> commands.TennisCommand:
     if isinstance(event, events.MatchForfeited):
         command: commands.TennisCommand = _FORFEITS[event.how](side=event.side)
+    elif isinstance(event, events.ResultRecorded):
+        score = f"{event.score} {event.ending or ''}".strip()
+        command = commands.RecordResult(score=score, winner=event.winner)
     else:
         command = _COMMANDS[type(event)](**event.model_dump())
     return command
@@ -51,5 +57,5 @@ def _opening_for(opened: events.MatchOpened) -> commands.OpenMatch:
     return commands.OpenMatch(
         players=[list(map(as_named, team)) for team in opened.sides],
         start=joined if opened.start_points else None,
-        **opened.model_dump(exclude={"sides", "start_score", "start_points", "title"}),
+        **opened.model_dump(exclude={"sides", "start_score", "start_points", *_LABELS}),
     )

@@ -50,6 +50,17 @@ class Score(NamedTuple):
         return first, len(self.sets) - first
 
     @property
+    def has_begun(self) -> bool:
+        return bool(self.sets or any(self.games) or any(self.points))
+
+    @property
+    def tiebreaks(self) -> list[SetScore]:
+        """The sets that one decided, whether or not its points are known."""
+        levels = (self.format.set_after(played).tiebreak_at for played in range(len(self.sets)))
+        pairs = zip(self.sets, levels, strict=True)
+        return [done for done, level in pairs if level and min(done.games) == level[0]]
+
+    @property
     def service_turn(self) -> int:
         """How often the serve has changed sides within this game."""
         return _tiebreak_turn(self.points) if self.in_tiebreak else 0

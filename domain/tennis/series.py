@@ -49,8 +49,9 @@ def _opened(facts: Sequence[Fact]) -> Match:
 
 
 def points_of(facts: Sequence[Fact]) -> Iterator[Point]:
-    after = _opened(facts)
-    for version, _, event in still_standing(facts)[1:]:
+    standing = still_standing(facts)
+    after = _opened(standing)
+    for version, _, event in standing[1:]:
         before, after = after, evolve(after, event)  # type: ignore[arg-type]
         if isinstance(event, PointWon):
             serve = 2 if before.second_serve else event.serve

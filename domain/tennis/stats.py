@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from pydantic import Field
+
 from scorelog.domain.messages import Value
 from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import SIDES, Pair
@@ -36,7 +38,14 @@ class SideStats(Value):
 
 class Stats(Value):
     match: list[SideStats]
-    sets: list[list[SideStats]]
+    sets: list[list[SideStats]] = Field(description="Empty for a result with no points.")
+    unrecorded: list[str] = Field(
+        default=[], description="Figures that nobody kept. Their numbers mean nothing."
+    )
+
+
+_BY_SERVE = [f"{nth}_serve_points{won}" for nth in ("first", "second") for won in ("", "_won")]
+_ENDINGS = ("aces", "double_faults", "winners", "forced_errors", "unforced_errors")
 
 
 def stats(match: Match) -> Stats:
@@ -44,7 +53,24 @@ def stats(match: Match) -> Stats:
     if match.score.winner is None:
         sets.append((match.tally, match.set_run.longest))
     whole = sum(tally for tally, _ in sets)
-    return Stats(match=_by_side(whole, match.run.longest), sets=[_by_side(*one) for one in sets])
+    is_bare_result = match.finished and match.score.has_begun and not whole
+    return Stats(
+        match=_by_side(whole, match.run.longest),
+        sets=[] if is_bare_result else [_by_side(*one) for one in sets],
+        unrecorded=_unrecorded(*_by_side(whole, match.run.longest)),
+    )
+
+
+def _unrecorded(one: SideStats, two: SideStats) -> list[str]:
+    """What was never marked for either side was not being marked.
+
+    A double fault alone does not show that other second serves were.
+    """
+    if not one.points_won + two.points_won:
+        return list(SideStats.model_fields)
+    seconds = sum(side.second_serve_points - side.double_faults for side in (one, two))
+    unmarked = [name for name in _ENDINGS if not getattr(one, name) + getattr(two, name)]
+    return unmarked if seconds else [*_BY_SERVE, *unmarked]
 
 
 @lru_cache(maxsize=1_024)

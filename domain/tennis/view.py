@@ -12,6 +12,7 @@ from scorelog.domain.tennis.calls import call
 from scorelog.domain.tennis.events import Partner
 from scorelog.domain.tennis.match import Match, Status
 from scorelog.domain.tennis.odds import win_probability
+from scorelog.domain.tennis.rounds import round_named
 from scorelog.domain.tennis.scoreboard import Court, Stake
 from scorelog.domain.tennis.sides import Pair, Side, other
 from scorelog.domain.tennis.stats import Stats, stats
@@ -34,6 +35,10 @@ class MatchView(View):
     format: str
     title: str | None
     date: datetime.date | None
+    competition: str | None = None
+    group: str | None = None
+    round: str | None = None
+    simulated: bool = False
     status: Status
     winner: Side | None
     score: str = Field(description="The sets, from side 1's view.")
@@ -67,6 +72,10 @@ def view(match: Match) -> MatchView:
         format=opened.format,
         title=opened.title,
         date=opened.date,
+        competition=opened.competition,
+        group=opened.group,
+        round=opened.round,
+        simulated=bool(opened.simulated),
         status=match.status,
         winner=match.winner,
         score=str(score),
@@ -97,7 +106,8 @@ def chance_of_side_1(match: Match) -> float:
 
 
 def standing(match: Match) -> Standing:
-    sides = match.opened.sides
+    opened = match.opened
+    sides = opened.sides
     players = (*sides[0], *sides[1])
     winner = match.winner
     return Standing(
@@ -106,7 +116,12 @@ def standing(match: Match) -> Standing:
         won=sides[winner - 1] if winner else (),
         lost=sides[other(winner) - 1] if winner else (),
         unplayed=match.status == "walkover",
-        date=match.opened.date,
+        date=opened.date,
+        round=round_named(opened.round).order,
+        title=opened.title,
+        competition=opened.competition,
+        partners=sides if match.is_doubles else (),
+        simulated=bool(opened.simulated),
     )
 
 
@@ -120,6 +135,8 @@ def _summary(match: Match) -> str:
     line = f"{match.name(1)} v {match.name(2)}: {match.score}"
     if match.status not in ("in_progress", "resumed", "completed"):
         line += f" ({match.status})"
+    if match.opened.simulated:
+        line += " (simulated)"
     if match.winner is not None:
         return f"{line}, won by {match.name(match.winner)}"
     return (

@@ -49,7 +49,7 @@ def _problem(table: Table, event: object, seed: str | None) -> str | None:
                 return f"roll {number} shows {_spelt(dice)}, but the seed gives {_spelt(true)}."
         case BoxScored(box=box, points=points, bonus=bonus):
             if table.choices.get(box) != points:
-                return f"{_spelt(table.dice)} does not score {points} as {box}."
+                return f"{_spelt(table.dice) or 'no roll'} does not score {points} as {box}."
             if bonus != yahtzee_bonus(table.card, table.dice, table.opened.joker):
                 return f"the bonus of {bonus} is wrong."
     return None

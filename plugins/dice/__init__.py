@@ -5,6 +5,7 @@ from scorelog.services.plugins import Plugin
 PLUGIN = Plugin(
     games=["scorelog.domain.dice:GAME"],
     forms=["scorelog.plugins.dice.rolls:FORM"],
+    tables=["scorelog.plugins.dice.rolls_table:ROLLS"],
     commands=["scorelog.plugins.dice.commands:app"],
     layouts=["scorelog.plugins.dice.layout:LAYOUT"],
     examples={

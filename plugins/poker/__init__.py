@@ -7,6 +7,7 @@ PLUGIN = Plugin(
     routes=["scorelog.plugins.poker.routes:router"],
     forms=["scorelog.plugins.poker.deals:FORM"],
     import_flags=["scorelog.plugins.poker.commands:import_flags"],
+    tables=["scorelog.plugins.poker.showdowns_table:SHOWDOWNS"],
     commands=["scorelog.plugins.poker.commands:app"],
     layouts=["scorelog.plugins.poker.layout:LAYOUT"],
     examples={

@@ -1,4 +1,4 @@
-"""Players' records across every kind of game."""
+"""Records, ratings and standings, across games."""
 
 from scorelog.services.plugins import Plugin
 
@@ -6,5 +6,8 @@ PLUGIN = Plugin(
     projections=[
         "scorelog.plugins.records.careers:CAREERS",
         "scorelog.plugins.records.head_to_head:HEAD_TO_HEAD",
+        "scorelog.plugins.records.ratings:RATINGS",
+        "scorelog.plugins.records.standings:STANDINGS",
     ],
+    tables=["scorelog.plugins.records.games_table:GAMES"],
 )

@@ -9,7 +9,7 @@ from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.domain.tennis.formats import SINGLE_GAME
 from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import SIDES, leader
-from scorelog.domain.tennis.stats import stats
+from scorelog.domain.tennis.stats import SideStats, stats
 from scorelog.domain.yahtzee.table import Table as Cards
 from scorelog.plugins.records.players import keys_of
 
@@ -17,6 +17,7 @@ Figures = dict[str, Any]
 Career = dict[str, Figures]
 
 _MAXIMA = ("best", "longest_run")
+_KEPT = {"points": "points_won", "aces": "aces", "serves": "first_serve_points"}
 
 
 def in_tennis(match: Match) -> Iterator[tuple[Player, Figures]]:
@@ -24,16 +25,20 @@ def in_tennis(match: Match) -> Iterator[tuple[Player, Figures]]:
     if match.winner is None or match.status == "walkover":
         return
     sets = () if match.score.format == SINGLE_GAME else match.score.sets
-    for side, team, counts in zip(SIDES, match.opened.sides, stats(match).match, strict=True):
+    kept = stats(match)
+    for side, team, counts in zip(SIDES, match.opened.sides, kept.match, strict=True):
         won = [leader(done.games) == side for done in sets]
-        tiebreaks = [leader(done.games) == side for done in sets if done.tiebreak]
+        tiebreaks = [leader(done.games) == side for done in match.score.tiebreaks]
         figures = {
             "matches": 1,
             "wins": int(match.winner == side),
             "losses": int(match.winner != side),
             "sets": [won.count(True), won.count(False)],
             "tiebreaks": [tiebreaks.count(True), tiebreaks.count(False)],
-            **counts.model_dump(),
+            **counts.model_dump(exclude={*kept.unrecorded}),
+            "matches_with": {
+                what: int(name not in kept.unrecorded) for what, name in _KEPT.items()
+            },
         }
         yield from ((player, figures) for player in team)
 
@@ -57,7 +62,7 @@ _FIGURES: dict[str, Any] = {"tennis": in_tennis, "yahtzee": in_yahtzee, "poker":
 def contribute(game: PlayedGame) -> dict[str, Career]:
     parts: dict[str, Career] = {}
     for player, figures in _FIGURES[game.kind](game.state):
-        for key in keys_of(player):
+        for key in keys_of(game.who(player)):
             parts[key] = evolve(parts.get(key, {}), {game.kind: figures})
     return parts
 
@@ -65,19 +70,26 @@ def contribute(game: PlayedGame) -> dict[str, Career]:
 def evolve(career: Career, part: Career) -> Career:
     [(kind, figures)] = part.items()
     if before := career.get(kind):
-        figures = {name: _combined(name, before[name], more) for name, more in figures.items()}
+        figures = before | {n: _combined(n, before.get(n), more) for n, more in figures.items()}
     return career | {kind: figures}
 
 
 def _combined(name: str, before: Any, more: Any) -> Any:
+    if before is None:
+        return more
+    if isinstance(more, dict):
+        return {what: before[what] + count for what, count in more.items()}
     if isinstance(more, list):
         return [one + other for one, other in zip(before, more, strict=True)]
     return max(before, more) if name in _MAXIMA else before + more
 
 
-def with_average(career: Career) -> Career:
+def view(career: Career) -> Career:
+    """A figure that no match recorded is null, and not 0."""
+    if played := career.get("tennis"):
+        career["tennis"] = played | {name: played.get(name) for name in SideStats.model_fields}
     if played := career.get("yahtzee"):
-        return career | {"yahtzee": played | {"average": played["points"] / played["games"]}}
+        career["yahtzee"] = played | {"average": played["points"] / played["games"]}
     return career
 
 
@@ -87,5 +99,7 @@ CAREERS = Projection(
     contribute=contribute,
     initial={},
     evolve=evolve,
-    view=with_average,
+    view=view,
+    by_player=True,
+    revision=2,
 )

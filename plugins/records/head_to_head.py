@@ -17,6 +17,8 @@ def contribute(game: PlayedGame) -> dict[str, list[Row]]:
         return {}
     parts = defaultdict(list)
     for winner, loser in product([*standing.won, *standing.drawn], standing.lost):
+        if winner.id and winner.id == loser.id:  # A merge has made them one.
+            continue
         for player, opponent, wins in ((winner, loser, 1), (loser, winner, 0)):
             row = {"kind": game.kind, "opponent": opponent.name, "wins": wins, "losses": 1 - wins}
             for key in keys_of(player):
@@ -46,4 +48,6 @@ HEAD_TO_HEAD = Projection(
     initial=[],
     evolve=evolve,
     view=most_played_first,
+    by_player=True,
+    revision=2,
 )

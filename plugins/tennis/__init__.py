@@ -8,6 +8,7 @@ PLUGIN = Plugin(
     jobs=["scorelog.plugins.tennis.simulations:SIMULATE"],
     forms=["scorelog.plugins.tennis.forms:FORM"],
     import_flags=["scorelog.plugins.tennis.commands:import_flags"],
+    tables=["scorelog.plugins.tennis.points_table:POINTS"],
     commands=["scorelog.plugins.tennis.commands:app"],
     layouts=["scorelog.plugins.tennis.layout:LAYOUT"],
     examples={
@@ -26,6 +27,7 @@ PLUGIN = Plugin(
         },
         "Commands": {
             "a point": {"type": "point", "winner": 1},
+            "a result": {"type": "result", "score": "6-4 3-6 7-5"},
             "two points": [
                 {"type": "point", "winner": 1, "how": "ace"},
                 {"type": "point", "winner": 2},

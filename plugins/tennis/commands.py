@@ -1,5 +1,6 @@
 """`scorelog tennis`."""
 
+import re
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,10 +9,11 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.files import reading, writing
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table
-from scorelog.cli.prompts import keep_playing, no_such_key
+from scorelog.cli.prompts import keep_playing
 from scorelog.cli.session import Session, with_reading_session, with_session
 from scorelog.cli.showing import show_game
 from scorelog.domain.errors import Refused
+from scorelog.plugins.tennis.keys import KEYS, command_for, correction
 from scorelog.plugins.tennis.layout import show_tennis
 
 if TYPE_CHECKING:
@@ -20,13 +22,10 @@ if TYPE_CHECKING:
 app = Typer(name="tennis", help="Score, simulate and study matches.", no_args_is_help=True)
 
 FormatName = Annotated[str, Option("--format", help="A code, or a name such as best-of-3, fast4.")]
-Contestant = Annotated[str, Argument(help="weak, middle, strong, or a registered player's id.")]
-
-_KEYS = """\
-1, 2 point for that side   1 w, 2 e ... by a winner, or by an error
-a ace   f fault   d double fault   server SIDE [PLAYER]   receivers SIDE PLAYER
-warning, point, game SIDE (penalties)   retire, walkover, default SIDE
-suspend   resume   abandon"""
+Contestant = Annotated[str, Argument(help="weak, middle, strong, or a registered player.")]
+Competition = Annotated[str | None, Option(metavar="NAME", help="The competition, for standings.")]
+Group = Annotated[str | None, Option(metavar="NAME", help="Its round-robin group.")]
+Round = Annotated[str | None, Option(metavar="NAME", help="Such as RR, R16, QF, SF or F.")]
 
 
 @app.command(epilog="Example: scorelog tennis simulate weak strong --format best-of-3 --seed 1")
@@ -61,11 +60,16 @@ def play(
     score: Annotated[str, Option(help='Join at this score, such as "6-4 3-2".')] = "",
     points: Annotated[str, Option(help="Join at these points, such as 30-15.")] = "0-0",
     game: Annotated[str | None, Option(metavar="ID", help="Without sides: take it up.")] = None,
+    *,
+    competition: Competition = None,
+    group: Group = None,
+    round: Round = None,
 ) -> None:
     """Score a match from the keyboard."""
     if sides:
         start = {"score": score, "points": points.split("-")} if score or points != "0-0" else None
         options = {"format": format, "first_server": first_server, "start": start, "id": game}
+        options |= {"competition": competition, "group": group, "round": round}
         match = session.client.open(
             "tennis", key=None, players=[s.split("/") for s in sides], **options
         )
@@ -75,10 +79,54 @@ def play(
         raise BadParameter("name the two sides, or a match to take up with --game.")
 
     def act(match: "Game", words: list[str]) -> "Game":
-        command = _command(words, match["state"]["server"])
+        command = command_for(words, match["state"]["server"])
         return session.client.submit(match["id"], command, expected_version=match["version"])
 
-    keep_playing(session, match, act, lambda match: show_tennis(match["state"]), _KEYS)
+    keep_playing(session, match, act, lambda match: show_tennis(match["state"]), KEYS)
+
+
+@app.command(epilog='Example: scorelog tennis result Ann Bea "6-4 3-6 7-5" --competition Spring')
+@with_session
+def result(
+    session: Session,
+    words: Annotated[
+        list[str], Argument(metavar="[ONE TWO] SCORE", help="The score is from ONE's view.")
+    ],
+    game: Annotated[str | None, Option(metavar="ID", help="Without sides: end this match.")] = None,
+    retired: Annotated[int | None, Option(min=1, max=2, help="The side that gave up.")] = None,
+    format: Annotated[str | None, Option(help="best-of-3 if left out.")] = None,
+    date: Annotated[str | None, Option(metavar="DAY", help="Such as 2026-05-23.")] = None,
+    competition: Competition = None,
+    group: Group = None,
+    round: Round = None,
+) -> None:
+    """Store a match's final score, with no points or from where scoring stopped."""
+    given = {"format": format, "date": date, "competition": competition, "group": group}
+    options: dict[str, Any] = {n: v for n, v in (given | {"round": round}).items() if v is not None}
+    has_sides = len(words) > 2 and not re.match(r"[\[\d]\d*[-/:(]", words[0])
+    score = " ".join(words[2:] if has_sides else words)
+    command = {"type": "result", "score": score, "retired": retired}
+    if has_sides:
+        sides = [side.split("/") for side in words[:2]]
+        match = session.client.open("tennis", id=game, players=sides, commands=[command], **options)
+    elif game and not options:
+        match = session.client.submit(_match(session, game)["id"], command)
+    else:
+        raise BadParameter("give two sides and a score, or only a score and --game.")
+    session.show(match, show_game)
+
+
+@app.command(epilog='Example: scorelog tennis correct final "6-4 3-2" --points 30-15')
+@with_reading_session
+def correct(
+    session: Session,
+    game: GameId,
+    score: Annotated[list[str] | None, Argument(help="From side 1's view.")] = None,
+    points: Annotated[str | None, Option(help="Such as 30-15. 0-0 if left out.")] = None,
+) -> None:
+    """Set the score of a match in play. What was played stays in its history and statistics."""
+    command = correction(" ".join(score) if score else None, points)
+    session.show(session.client.submit(_match(session, game)["id"], command), show_game)
 
 
 @app.command(epilog="Example: scorelog tennis points final")
@@ -101,16 +149,24 @@ def stats(
     """Show a match's statistics."""
     state = _match(session, game)["state"]
     sets = state["stats"]["sets"]
-    if number and number > len(sets):
+    if sets and number and number > len(sets):
         raise Refused(
             f"The match has reached set {len(sets)}, not set {number}.",
             code="no_such_set",
             set=number,
             reached=len(sets),
         )
-    one, two = sets[number - 1] if number else state["stats"]["match"]
-    rows = ([name.replace("_", " ").capitalize(), one[name], two[name]] for name in one)
-    session.show([one, two], lambda _: table(["", *state["players"]], rows))
+    one, two = sets[number - 1] if number and sets else state["stats"]["match"]
+    titles = {name: name.replace("_", " ").capitalize() for name in one}
+    missing = [titles.pop(name).lower() for name in state["stats"].get("unrecorded", ())]
+
+    def show(_: object) -> None:
+        if titles:
+            table(["", *state["players"]], ([titles[n], one[n], two[n]] for n in titles))
+        if missing:
+            print(f"Not recorded: {', '.join(missing)}." if titles else "No points were recorded.")
+
+    session.show([one, two], show)
 
 
 @app.command(epilog="Example: scorelog tennis export final final.csv")
@@ -136,11 +192,14 @@ def import_flags(
     ] = None,
     matches: Annotated[str | None, Option(metavar="FILE", help="Each match's players.")] = None,
     first_server: Annotated[int | None, Option(min=1, max=2)] = None,
+    *,
+    competition: Competition = None,
 ) -> dict[str, object]:
     options: dict[str, object] = {
         "format": format,
         "players": players,
         "first_server": first_server,
+        "competition": competition,
     }
     if matches:
         with reading(matches) as file:
@@ -158,32 +217,6 @@ def _match(session: Session, game_id: str) -> "Game":
             expected="tennis",
         )
     return game
-
-
-def _command(words: list[str], server: int) -> dict[str, object]:
-    hows = {"w": "winner", "e": "unforced_error"}
-    match [int(word) if word in ("1", "2") else word for word in words]:
-        case [int(side)]:
-            return {"type": "point", "winner": side}
-        case [int(side), "w" | "e" as how]:
-            return {"type": "point", "winner": side, "how": hows[str(how)]}
-        case ["a"]:
-            return {"type": "point", "winner": server, "how": "ace"}
-        case ["d"]:
-            return {"type": "point", "winner": 3 - server, "how": "double_fault"}
-        case ["f"]:
-            return {"type": "fault"}
-        case ["server", int(side), *player] if len(player) <= 1:
-            return {"type": "server", "side": side, "player": player[0] if player else None}
-        case ["receivers", int(side), int(player)]:
-            return {"type": "receivers", "side": side, "deuce_court": player}
-        case ["warning" | "point" | "game" as penalty, int(side)]:
-            return {"type": "penalty", "side": side, "penalty": penalty}
-        case ["retire" | "walkover" | "default" as ending, int(side)]:
-            return {"type": ending, "side": side}
-        case ["suspend" | "resume" | "abandon" as change]:
-            return {"type": change}
-    raise no_such_key(words)
 
 
 def _show_points(session: Session, game: "Game") -> None:

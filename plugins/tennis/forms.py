@@ -1,12 +1,12 @@
-"""Telling apart the three forms in which tennis points come."""
+"""Telling apart the forms in which tennis points and results come."""
 
 from collections.abc import Iterator
 
 from scorelog.domain.errors import Malformed
-from scorelog.plugins.tennis import pbp, sheet, slam
+from scorelog.plugins.tennis import pbp, result_rows, sheet, slam
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.plugins.tennis.point_rows import Lineups, read_lineups
-from scorelog.services.importers.findings import Finding
+from scorelog.services.importers.findings import Finding, Found
 from scorelog.services.importers.forms import OpenUpload, TableForm, allow_only, known_forms
 from scorelog.services.importers.tables import Table
 
@@ -16,36 +16,50 @@ def read_points(
 ) -> Iterator[Finding] | None:
     columns = set(table.columns)
     if columns & pbp.COLUMNS:
-        allow_only(options, "format")
+        allow_only(options, "format", "competition")
         return pbp.read_pbp(table, options)
     if columns & {"pointwinner", "pointserver"}:
-        allow_only(options, "format", "players", "matches")
+        allow_only(options, "format", "players", "matches", "competition")
         return slam.read_slam(table, options, lineups)
+    if result_rows.holds_results(table):
+        allow_only(options, "format", "competition")
+        return result_rows.read_results(table, options)
     if columns & {"pbpid", "matchnum", "loser"}:
         raise Malformed(
-            f"This looks like a list of results, with no points. {known_forms([FORM])}",
+            f"This has neither points nor results with a score. {known_forms([FORM])}",
             code="results_without_points",
         )
     return sheet.read_sheet(table, options, lineups) if "winner" in columns else None
 
 
 def _read(table: Table, options: PointOptions, open_upload: OpenUpload) -> Iterator[Finding] | None:
-    if not options.matches:
-        return read_points(table, options, None)
-    try:
-        with open_upload(options.matches) as text:
-            lineups = read_lineups(text)
-    except Malformed as error:
-        raise error.reworded(f"In the file of --matches: {error}") from None
-    return read_points(table, options, lineups)
+    lineups = None
+    if options.matches:
+        try:
+            with open_upload(options.matches) as text:
+                lineups = read_lineups(text)
+        except Malformed as error:
+            raise error.reworded(f"In the file of --matches: {error}") from None
+    findings = read_points(table, options, lineups)
+    if findings and options.competition:
+        return (_within(options.competition, finding) for finding in findings)
+    return findings
+
+
+def _within(competition: str, finding: Finding) -> Finding:
+    if isinstance(finding, Found):
+        opening = finding.opening.model_copy(update={"competition": competition})
+        return finding._replace(opening=opening)
+    return finding
 
 
 FORM = TableForm(
     description=(
         "tennis with a match a row (columns pbp, server1, server2); tennis with a point a row "
-        "(a winner column, or the slam form's PointWinner)"
+        "(a winner column, or the slam form's PointWinner); tennis results (a score column, with "
+        "winner and loser, or player1, player2 and winner)"
     ),
     options=PointOptions,
-    columns=pbp.COLUMNS | slam.COLUMNS | sheet.COLUMNS,
+    columns=pbp.COLUMNS | slam.COLUMNS | sheet.COLUMNS | result_rows.COLUMNS,
     read=_read,
 )

@@ -1,8 +1,9 @@
-"""What an import job may say about a file of tennis points."""
+"""What an import job may say about a file of tennis points or results."""
 
 from pydantic import Field
 
 from scorelog.domain.messages import Value
+from scorelog.domain.players import Name
 from scorelog.domain.tennis.commands import FormatCode
 from scorelog.domain.tennis.sides import Side
 from scorelog.services.jobs.uploads import UploadId
@@ -13,3 +14,4 @@ class PointOptions(Value):
     format: FormatCode | None = Field(default=None, description="Otherwise it is worked out.")
     players: tuple[str, str] | None = Field(default=None, description='A pair is "Ann / Amy".')
     first_server: Side | None = None
+    competition: Name | None = Field(default=None, description="For every match of the file.")

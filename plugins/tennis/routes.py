@@ -10,6 +10,7 @@ from scorelog.domain.tennis.series import Momentum, momentum, points_of
 from scorelog.plugins.tennis.sheet_export import points_csv
 from scorelog.services.api.bodies import json_reply
 from scorelog.services.api.games import from_history
+from scorelog.services.api.schemas import gives_a_file
 from scorelog.services.pacing import paced
 
 router = APIRouter(tags=["tennis"])
@@ -21,11 +22,7 @@ async def list_points(request: Request, id: str) -> Response:
     return json_reply(await from_history(request, id, "tennis", _momentum_as_json))
 
 
-@router.get(
-    "/games/{id}/points.csv",
-    response_class=Response,
-    responses={200: {"content": {"text/csv": {}}}},
-)
+@router.get("/games/{id}/points.csv", **gives_a_file("text/csv"))
 async def export_points(request: Request, id: str) -> Response:
     sheet = await from_history(request, id, "tennis", partial(points_csv, id))
     headers = {"Content-Disposition": f'attachment; filename="{id}.csv"'}

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Sequence
 
 from scorelog.domain.game import Fact
@@ -13,6 +12,7 @@ from scorelog.domain.tennis import events
 from scorelog.domain.tennis.redoing import command_for
 from scorelog.domain.tennis.series import points_of
 from scorelog.services.pacing import paced
+from scorelog.services.tables.cells import as_cell
 
 # No cell holds a score like 6-4, which a spreadsheet would take for a date.
 COLUMNS = (
@@ -21,16 +21,17 @@ COLUMNS = (
     *("player1", "partner1", "player2", "partner2", "format", "title", "date"),
     *("opening", "before", "after"),
 )
+_OPTIONS = {"first_server", "serve_chances", "competition", "group", "round", "simulated"}
 
 
 def points_csv(match_id: str, facts: Sequence[Fact]) -> bytes:
     """What is not a point travels as commands in JSON, under `before` and `after`."""
-    opened = facts[0].event
+    (_, _, opened), *played = still_standing(facts)
     assert isinstance(opened, events.MatchOpened)
     points = {point.version: point for point in paced(points_of(facts))}
     rows: list[dict[str, object]] = []
     between: list[Event] = []
-    for version, _, event in paced(still_standing(facts)[1:]):
+    for version, _, event in paced(played):
         if not (point := points.get(version)):
             between.append(event)
             continue
@@ -63,16 +64,11 @@ def _on_every_row(match_id: str, opened: events.MatchOpened) -> dict[str, object
         for role, player in zip(("player", "partner"), team, strict=False)
     }
     cells |= {"match_id": match_id, "format": opened.format, "title": opened.title or ""}
-    return {"date": opened.date} | {column: _as_text(cell) for column, cell in cells.items()}
-
-
-def _as_text(cell: str) -> str:
-    """So that a spreadsheet does not run a name like `=1+1`, or take `6-4` for a date."""
-    return f"'{cell}" if re.match(r"[-=+@']|[0-9][-0-9/.:eE ]*$", cell) else cell
+    return {"date": opened.date} | {column: as_cell(cell) for column, cell in cells.items()}
 
 
 def _opening(opened: events.MatchOpened) -> str:
-    options = opened.model_dump(include={"first_server", "serve_chances"})
+    options = opened.model_dump(include=_OPTIONS, exclude_none=True)
     if opened.start_points:
         options["start"] = {"score": opened.start_score, "points": opened.start_points}
     return json.dumps(options)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from pydantic_core import from_json
 
+from scorelog.domain.directory import Directory
 from scorelog.domain.errors import Malformed, choose_from
 from scorelog.domain.messages import Value
 from scorelog.domain.players import Name, Player, Skill
@@ -17,13 +18,14 @@ from scorelog.services.commands.writer import Writer, find_player
 from scorelog.services.jobs.long import LongJob
 from scorelog.services.projections.replay import Progress
 from scorelog.services.store.events import EventStore
+from scorelog.services.store.registry import Registry
 
 MOST_SIMULATIONS = 1_000_000
 
 
 class Simulate(Value):
     type: Literal["simulate"] = "simulate"
-    players: tuple[Name, Name] = Field(description="Two skills or registered players' ids.")
+    players: tuple[Name, Name] = Field(description="Two skills or registered players.")
     format: FormatCode = "GAME"
     seed: int | None = Field(default=None, ge=0, lt=2**53)
     count: Annotated[int, Field(ge=1, le=MOST_SIMULATIONS)] | None = Field(
@@ -34,11 +36,13 @@ class Simulate(Value):
 def contestants(store: EventStore, job: Simulate) -> list[tuple[Player, Skill]]:
     found: list[tuple[Player, Skill]] = []
     for number, text in enumerate(job.players, 1):
-        player = find_player(store, text)
+        is_skill = text.lower() in SKILLS
+        directory = Directory() if is_skill else Registry(store).directory()
+        player = find_player(store, directory.find(text) if directory.called(text) else text)
         skill = player.skill or next((skill for skill in SKILLS if skill == text.lower()), None)
         if skill is None:
             raise Malformed(
-                f'"{text}" is not a player\'s id or a skill. {choose_from(text, SKILLS)}',
+                f'"{text}" is not a registered player or a skill. {choose_from(text, SKILLS)}',
                 code="unknown_contestant",
                 given=text,
                 known=list(SKILLS),
@@ -63,6 +67,7 @@ def run_simulation(
             format=job.format,
             serve_chances=(chance, point_chance(opposing, skill)),
             title=f"Simulation, seed {seed}",
+            simulated=True,
         )
         points = [ScorePoint(winner=winner) for winner in simulate(format, chance, random)]
         request = requests.to_record(requests.new_game_id(), opening, points, command_id)

@@ -19,6 +19,7 @@ from scorelog.services.api import (
     players,
     projections,
     site,
+    tables,
 )
 from scorelog.services.api.access import OnlyThisMachine
 from scorelog.services.api.head import HeadAsGet
@@ -33,7 +34,8 @@ PREFIX = "/api/v1"
 
 def routers_of(plugins: Plugins) -> list[APIRouter]:
     """Return the routers under /api/v1, provided that no plug-in's route hides another."""
-    own = [routes.router for routes in (games, events, feed, players, projections, jobs, backup)]
+    modules = (games, events, feed, players, projections, tables, jobs, backup)
+    own = [module.router for module in modules]
     brought = plugins.parts("routes", APIRouter)
     taken = [name for router in (*own, operations.router) for name in _addresses(router)]
     unique("route", brought, _addresses, taken, pattern=".+")

@@ -1,23 +1,18 @@
 """Exports, receipts and restoring."""
 
 import logging
-from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
-from typing import IO, Any
+from typing import IO
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
-from starlette.requests import ClientDisconnect
 
 from scorelog.services import limits
-from scorelog.services.api.bodies import chunks
+from scorelog.services.api.bodies import chunks, download
 from scorelog.services.api.games import stream_of_game
-from scorelog.services.api.pool import Pool
-from scorelog.services.api.schemas import TAKES_A_FILE
+from scorelog.services.api.schemas import TAKES_A_FILE, gives_a_file
 from scorelog.services.api.service import service_of
 from scorelog.services.api.traffic import caller_of
 from scorelog.services.backend import Backend
@@ -30,11 +25,7 @@ log = logging.getLogger(__name__)
 
 router = APIRouter(tags=["backup"])
 
-_LINES = "application/jsonl"
-_GIVES_LINES: dict[str, Any] = {
-    "response_class": Response,
-    "responses": {200: {"content": {_LINES: {}}}},
-}
+_GIVES_LINES = gives_a_file("application/jsonl")
 
 
 class PublicKey(BaseModel):
@@ -55,7 +46,7 @@ def export_store(request: Request) -> Response:
     service.access.require(request)
     lines = export(service.backend.store, service.signing_key)
     log.info("An export goes to %s.", caller_of(request.scope))
-    return _download(_pulled(request, service.writing, "/export", lines), "scorelog")
+    return download(service.writing.stream(request, "/export", lines), "scorelog.jsonl")
 
 
 @router.get("/games/{id}/receipt", **_GIVES_LINES)
@@ -63,7 +54,7 @@ def export_receipt(request: Request, id: str) -> Response:
     """One game, as a signed file that anyone can verify."""
     service, stream = service_of(request), stream_of_game(id)
     lines = receipt(service.backend.store, stream, service.signing_key)
-    return _download(_pulled(request, service.reading, stream, lines), id)
+    return download(service.reading.stream(request, stream, lines), f"{id}.jsonl")
 
 
 @router.post("/restore", openapi_extra=TAKES_A_FILE)
@@ -89,16 +80,3 @@ def _restore(backend: Backend, file: IO[bytes]) -> Restored:
         for name, edition in backend.roster.newest_projections().items():
             begin_building(backend, name, edition)
     return report
-
-
-async def _pulled(
-    request: Request, pool: Pool, name: str, lines: Iterator[bytes]
-) -> AsyncIterator[bytes]:
-    with suppress(ClientDisconnect):
-        while chunk := await pool.run(request, name, lambda: next(lines, b""), patient=True):
-            yield chunk
-
-
-def _download(lines: AsyncIterator[bytes], name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.jsonl"'}
-    return StreamingResponse(lines, media_type=_LINES, headers=headers)

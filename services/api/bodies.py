@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterable
 from typing import Any
 
 from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
 from pydantic_core import from_json, to_json
 
 from scorelog.domain.errors import Malformed, TooLarge
@@ -40,3 +41,10 @@ def json_reply(body: bytes, status: int = 200) -> Response:
 
 def page_reply(items: Iterable[bytes], next_cursor: str | None) -> Response:
     return json_reply(b'{"items":[%s],"next":%s}' % (b",".join(items), to_json(next_cursor)))
+
+
+def download(
+    chunks: AsyncIterator[bytes], name: str, media_type: str = "application/jsonl"
+) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingResponse(chunks, media_type=media_type, headers=headers)

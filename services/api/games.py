@@ -1,21 +1,23 @@
 """Opening games, commanding them, and reading their projections."""
 
+import asyncio
 import re
 from collections.abc import AsyncGenerator, Callable, Collection
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from scorelog.domain.errors import Malformed, NotFound, choose_from
 from scorelog.domain.game import Fact
+from scorelog.services import limits
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
 from scorelog.services.api.live import GIVES_EVENTS, live_reply
 from scorelog.services.api.schemas import (
     IDEMPOTENCY_KEY,
     Game,
-    Limit,
     OpenedGame,
     Page,
     Version,
@@ -23,7 +25,8 @@ from scorelog.services.api.schemas import (
 )
 from scorelog.services.api.service import Service, service_of
 from scorelog.services.commands import requests
-from scorelog.services.projections.documents import document, game_list
+from scorelog.services.projections.documents import document
+from scorelog.services.projections.finding import Filters
 from scorelog.services.store.folding import facts_of, fold_to, fold_until, no_such_game
 
 T = TypeVar("T")
@@ -135,20 +138,32 @@ async def read_scorer_key(request: Request, id: str) -> dict[str, str | None]:
     return {"scorer_key": access.scorer_key(stream_of_game(id))}
 
 
-@router.get("/games", response_model=Page[Game])
-def list_games(
-    request: Request,
-    kind: str | None = None,
-    finished: bool | None = None,
-    player: Annotated[str | None, Query(description="A whole name in any case, or an id.")] = None,
-    cursor: str | None = None,
-    limit: Limit = 50,
-) -> Response:
-    """Newest first."""
-    backend = service_of(request).backend
-    require_kind(kind, backend.plugins.games)
-    views, more = backend.projections.page(game_list(kind, finished, player), cursor, limit)
-    return page_reply((view.document for view in views), more)
+class GamesWanted(Filters):
+    cursor: str | None = None
+    limit: int = Field(default=50, ge=1, le=limits.PAGE_ITEMS)
+
+
+def require_usable(request: Request, filters: Filters) -> None:
+    require_kind(filters.kind, service_of(request).backend.plugins.games)
+    if (filters.first_day or date.min) > (filters.last_day or date.max):
+        raise Malformed("The day given as from lies after that given as to.", code="days_reversed")
+
+
+@router.get("/games", response_model=Page[Game], name="list_games")
+async def find_games(request: Request, wanted: Annotated[GamesWanted, Query()]) -> Response:
+    """Newest first. `from` and `to` go by a game's own date, or else the day it was opened."""
+    require_usable(request, wanted)
+    service = service_of(request)
+    backend = service.backend
+
+    def read() -> Response:
+        streams, more = backend.finder.page(wanted, wanted.cursor, wanted.limit)
+        views = filter(None, backend.projections.shown(streams))
+        return page_reply((view.document for view in views), more)
+
+    if wanted.q or wanted.opponent or wanted.competition or wanted.first_day or wanted.last_day:
+        return await service.reading.run(request, f"?{request.url.query}", read)
+    return await asyncio.to_thread(read)
 
 
 @router.get("/games/{id}/live", **GIVES_EVENTS)

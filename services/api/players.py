@@ -8,15 +8,19 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from scorelog.domain.players import Skill, is_player_id
+from scorelog.domain.corrections import Undo
+from scorelog.domain.directory import Directory
+from scorelog.domain.errors import Malformed
+from scorelog.domain.messages import Command, Value, parse
+from scorelog.domain.players import Name, Skill, is_player_id
+from scorelog.domain.registration import ChangePlayer, MergePlayer, PlayerChanges
 from scorelog.services.api.bodies import json_body
 from scorelog.services.api.schemas import IDEMPOTENCY_KEY, Limit, Page, takes
 from scorelog.services.api.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.commands import requests
 from scorelog.services.projections.documents import PLAYERS, RESULTS, record_list
-from scorelog.services.store.folding import no_such_player
-from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.projections.finding import Stretch
 
 router = APIRouter(tags=["players"])
 
@@ -33,6 +37,11 @@ class RegisteredPlayer(BaseModel):
     gender: str | None
     skill: Skill
     record: dict[str, Tally] = Field(description="By kind of game.")
+    warnings: list[str] = Field(default=[], description="Such as that the name is shared.")
+
+
+class Merge(Value):
+    other: Name = Field(alias="with", description="A player's id or name, or a misspelt name.")
 
 
 @router.post(
@@ -48,45 +57,109 @@ async def register_player(request: Request) -> RegisteredPlayer:
     service_of(request).access.require(request)
     wanted = requests.to_register(await json_body(request), request.headers.get("idempotency-key"))
     registered = from_json(await service_of(request).write(wanted, request))
-    record = dict.fromkeys(
-        service_of(request).backend.plugins.games, Tally(wins=0, losses=0, ties=0)
-    )
-    return RegisteredPlayer(**registered["state"], id=registered["id"], record=record)
+    return await read_player(request, registered["id"])
 
 
 @router.get("/players")
 def list_players(
     request: Request, cursor: str | None = None, limit: Limit = 100
 ) -> Page[RegisteredPlayer]:
-    """Newest first."""
+    """Newest first, without those who were merged into another."""
     backend = service_of(request).backend
     views, more = backend.projections.page(PLAYERS, cursor, limit)
-    return Page(items=_with_records(backend, [view.document for view in views]), next=more)
+    directory = backend.registry.directory()
+    ids = [from_json(view.document)["id"] for view in views]
+    own = [id for id in ids if is_player_id(id) and directory.called(id) == [id]]
+    return Page(items=_with_records(backend, directory, own), next=more)
 
 
-@router.get("/players/{id}")
+@router.get("/players/{id:path}")
 async def read_player(request: Request, id: str) -> RegisteredPlayer:
-    if not is_player_id(id):
-        raise no_such_player(id[:80])
-    service = service_of(request)
-    shown = await service.shown(PLAYER_PREFIX + id, min_version=1)
-    [player] = await asyncio.to_thread(_with_records, service.backend, [shown.document])
+    """By id or by name, as in the routes below. A merged player's id finds the one who remains."""
+    backend, directory = service_of(request).backend, await _directory(request)
+    [player] = await asyncio.to_thread(_with_records, backend, directory, [directory.find(id)])
     return player
 
 
-def _with_records(backend: Backend, documents: Sequence[bytes]) -> list[RegisteredPlayer]:
-    kinds, projections = backend.plugins.games, backend.projections
-    players = [from_json(document) for document in documents]
-    lists = product((player["id"] for player in players), kinds, RESULTS)
-    sizes = iter(projections.sizes([record_list(*parts) for parts in lists]))
+@router.patch(
+    "/players/{id:path}",
+    openapi_extra=takes(
+        "PlayerChange", {"a new name": {"name": "Ann Lee"}}, IDEMPOTENCY_KEY, model=PlayerChanges
+    ),
+)
+async def change_player(request: Request, id: str) -> RegisteredPlayer:
+    """Their games follow. The old name stays in the events."""
+    service_of(request).access.require(request)
+    body = await json_body(request)
+    command = ChangePlayer(changes=parse(PlayerChanges, body))
+    return await _send(request, (await _directory(request)).find(id), command, body)
+
+
+@router.post(
+    "/players/{id:path}/merge",
+    openapi_extra=takes("PlayerMerge", {"a slip": {"with": "Anne"}}, IDEMPOTENCY_KEY, model=Merge),
+)
+async def merge_player(request: Request, id: str) -> RegisteredPlayer:
+    """This player remains, with the other's games and names. Merging them again does nothing."""
+    service_of(request).access.require(request)
+    body = await json_body(request)
+    given, directory = parse(Merge, body).other, await _directory(request)
+    own, called = directory.find(id), directory.called(given)
+    if given == own:
+        raise Malformed("A player cannot be merged with themselves.", code="merged_with_self")
+    others = [other for other in called if other != own]
+    if len(others) > 1 or (is_player_id(given) and not called):
+        directory.find(given)  # It says which of the two is wrong.
+    if called and not others:
+        return await read_player(request, own)
+    return await _send(request, own, MergePlayer(other=others[0] if others else given), body)
+
+
+@router.post("/players/{id:path}/undo", openapi_extra={"parameters": [IDEMPOTENCY_KEY]})
+async def undo_for_player(request: Request, id: str) -> RegisteredPlayer:
+    """Takes back their latest change or merge."""
+    service_of(request).access.require(request)
+    return await _send(request, (await _directory(request)).find(id), Undo(), None)
+
+
+async def _directory(request: Request) -> Directory:
+    return await asyncio.to_thread(service_of(request).backend.registry.directory)
+
+
+async def _send(request: Request, id: str, command: Command, body: object) -> RegisteredPlayer:
+    wanted = requests.to_change(id, command, body, request.headers.get("idempotency-key"))
+    await service_of(request).write(wanted, request)
+    return await read_player(request, id)
+
+
+def _with_records(
+    backend: Backend, directory: Directory, ids: Sequence[str]
+) -> list[RegisteredPlayer]:
+    kinds = backend.plugins.games
+    unions = [
+        [Stretch(record_list(key, kind, result), *times) for key, *times in directory.spans_of(id)]
+        for id, kind, result in product(ids, kinds, RESULTS)
+    ]
+    sizes = iter(backend.finder.sizes(unions))
     return [
         RegisteredPlayer(
-            **player["state"],
-            id=player["id"],
+            **directory.profile(id).model_dump(),
+            id=id,
             record={
                 kind: Tally(wins=next(sizes), losses=next(sizes), ties=next(sizes))
                 for kind in kinds
             },
+            warnings=_warnings(directory, id),
         )
-        for player in players
+        for id in ids
     ]
+
+
+def _warnings(directory: Directory, id: str) -> list[str]:
+    name = directory.profile(id).name
+    others = ", ".join(other for other in directory.called(name) if other != id)
+    warning = (
+        f'"{name}" is also the name of {others}. A new game counts for either only if it gives '
+        "the id. If they are one person, merge them."
+    )
+    return [warning] if others else []

@@ -2,9 +2,10 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -69,6 +70,15 @@ class Pool:
                 raise Unavailable(detail, code="too_busy") from None
             stop_if_left()
             return await asyncio.wrap_future(self._threads.submit(paced_work))
+
+    async def stream(
+        self, request: Request, name: str, chunks: Iterator[bytes]
+    ) -> AsyncIterator[bytes]:
+        """Each chunk takes a turn of its own, so a slow reader holds no thread."""
+        take = partial(next, chunks, None)
+        with suppress(ClientDisconnect):
+            while (chunk := await self.run(request, name, take, patient=True)) is not None:
+                yield chunk
 
 
 async def _departure(request: Request) -> None:

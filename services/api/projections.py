@@ -52,10 +52,16 @@ async def read_projection(
 @router.get("/projections/{name}/{key:path}", response_model=KeyAndValue)
 async def read_value(request: Request, name: str, key: str, fresh: Fresh = False) -> Response:
     served = await _served(request, name, fresh)
-    if (value := await asyncio.to_thread(served.shown, key)) is None:
+    if (value := await asyncio.to_thread(_value, service_of(request).backend, served, key)) is None:
         detail = f'The projection "{name}" has nothing under "{key:.255}".'
         raise NotFound(detail, code="key_not_in_projection", projection=name, key=key[:255])
     return json_reply(_item(key, value))
+
+
+def _value(backend: Backend, served: Slot, key: str) -> bytes | None:
+    projection = backend.plugins.projections.get(served.projection)
+    ids = backend.registry.directory().called(key) if projection and projection.by_player else []
+    return served.shown(ids[0] if len(ids) == 1 else key)
 
 
 def _item(key: str, value: bytes) -> bytes:

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
-from fastapi import FastAPI, Query
+from fastapi import FastAPI, Query, Response
 from pydantic import BaseModel, Field, TypeAdapter, create_model
 
 from scorelog.domain.game import Game as GameRules
@@ -34,6 +34,7 @@ class Game(BaseModel):
     finished: bool
     opened_at: datetime | None
     state: Any
+    voided: bool | None = Field(default=None, description="Present if it is void.")
     stuck: str | None = Field(default=None, description="Present if an event cannot be folded.")
 
 
@@ -66,6 +67,10 @@ IDEMPOTENCY_KEY = {
 
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 TAKES_A_FILE = {"requestBody": {"content": _FILE}}
+
+
+def gives_a_file(media_type: str) -> dict[str, Any]:
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
 
 _BODIES: dict[str, Any] = {}

@@ -29,7 +29,7 @@ class Verdict(BaseModel):
     signature: Literal["none", "unchecked", "checked"] | None = Field(
         default=None, description="A file's. It is checked against the key that was given."
     )
-    signed_by: str | None = Field(default=None, description="The name and id of the key.")
+    signed_by: str | None = Field(default=None, description="That key's name and id.")
 
     def object(self, problem: str) -> None:
         self.ok = False

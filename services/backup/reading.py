@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import IO, cast
@@ -24,6 +25,7 @@ class BackupFile:
         self.content = lines.read_header(next(self._lines(), b""), "The file")
         self.note: Note | None = None
         """What was signed, if anything. It is known once the appends have been read."""
+        self.is_torn = False
 
     def appends(self) -> Iterator[tuple[int, Append]]:
         """With their line numbers. A cut or altered file raises, at the latest at its end."""
@@ -31,14 +33,17 @@ class BackupFile:
         for number, text in enumerate(self._lines(), 1):
             if self.content == "journal":
                 if not text.endswith(b"\n") and not (text := lines.whole_line_in(text)):
+                    self.is_torn = True
                     return
+            elif ended and not text.strip():
+                continue
             elif ended:
                 raise Unreadable(
                     f"Line {number} comes after the file's last line.",
                     code="line_after_end",
                     line=number,
                 )
-            elif not text.endswith(b"\n"):
+            elif not text.endswith(b"\n") and not (text := lines.whole_line_in(text)):
                 break
             elif text.startswith(lines.FOOTER_START):
                 self._read_footer(text, number, events, digest.hexdigest())
@@ -60,6 +65,8 @@ class BackupFile:
         signature = lines.signature_in(text)
         if text != lines.footer(events, digest, signature):
             detail = f"The count or digest on line {number} does not fit the file."
+            if digest.encode() in text:
+                detail = f"Line {number} was edited: its digest fits, but not its count or form."
             raise Unreadable(detail, code="wrong_digest", line=number)
         if signature is not None:
             self.note = Note.parse(signature)
@@ -68,9 +75,11 @@ class BackupFile:
                 raise Unreadable(detail, code="wrong_signature", line=number)
 
     def _lines(self) -> Iterator[bytes]:
-        """A file that travelled through Windows has the same digest."""
+        """An editor's line ends and byte order mark do not change the digest."""
         try:
             self._file.seek(0)
+            if self._file.read(len(BOM_UTF8)) != BOM_UTF8:
+                self._file.seek(0)
             while text := self._file.readline(LONGEST_LINE):
                 if len(text) == LONGEST_LINE:
                     detail = f"The file has a line of over {LONGEST_LINE // limits.MIB} MiB."

@@ -31,10 +31,11 @@ class VerifierKey:
             key = cls(found[1], b64decode(found[3])[1:])
             if str(key) == found[0]:
                 return key
+            raise Malformed("That key is mistyped: it does not fit its own id.", code="not_a_key")
         secret = "That is the secret half of a key. " * text.strip().startswith(_PRIVATE)
         raise Malformed(
             f"{secret}A public key looks like scorelog+1a2b3c4d+A…, with 44 characters after the "
-            "second +. `scorelog signing-key` and a game's share page show it.",
+            "second +. Give that text, which `scorelog signing-key` and a share page show.",
             code="not_a_key",
         )
 

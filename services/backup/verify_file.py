@@ -23,6 +23,10 @@ def verify_file(
         return verdict
     if backup.content == "receipt" and verdict.streams != 1:
         verdict.object(f"A receipt holds one game, and this file has {verdict.streams:,}.")
+    if backup.is_torn:
+        verdict.notes.append(
+            "The journal ends in an unfinished write, which the next start cuts off."
+        )
     _check_signature(backup.note, key, verdict)
     if backup.content == "receipt" and verdict.ok and last:
         score = last.summary or f"A game of {last.kind}"
@@ -59,7 +63,6 @@ def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> St
 
 def _check_signature(note: Note | None, key: VerifierKey | None, verdict: Verdict) -> None:
     verdict.signature = "unchecked" if note else "none"
-    verdict.signed_by = next(iter(note.signatures)) if note else None
     if not key:
         return
     if not note:
@@ -69,4 +72,4 @@ def _check_signature(note: Note | None, key: VerifierKey | None, verdict: Verdic
     elif key.label in note.signatures:
         verdict.object(f"The signature of {key.label} does not fit: the file has been altered.")
     else:
-        verdict.object(f"The file is not signed by {key.label}. It names {verdict.signed_by}.")
+        verdict.object(f"The file is not signed by {key.label}. It names {min(note.signatures)}.")

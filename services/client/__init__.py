@@ -3,18 +3,22 @@
 import json
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from typing import IO, Any, Self
-from urllib.parse import quote
-
-import httpx
 
 from scorelog.domain.errors import Refused, ScorelogError, Unavailable
 from scorelog.services.api.statuses import as_error
 from scorelog.services.client.following import read_feed
 from scorelog.services.client.replies import Event, FeedEvent, Game, Json, Player
-from scorelog.services.client.transport import Transport, given, path_of, pauses_from
+from scorelog.services.client.transport import (
+    Transport,
+    given,
+    lines_in,
+    path_of,
+    pauses_from,
+    step_of,
+)
 
 __all__ = ["Client", "Event", "FeedEvent", "Game", "Json", "Player"]
 
@@ -61,6 +65,12 @@ class Client:
     def undo(self, game_id: str, *, expected_version: int | None = None) -> Game:
         return self.submit(game_id, {"type": "undo"}, expected_version=expected_version)
 
+    def void(self, game_id: str) -> Game:
+        return self.submit(game_id, {"type": "void"})
+
+    def rename(self, game_id: str, old: str, new: str) -> Game:
+        return self.submit(game_id, {"type": "rename", "from": old, "to": new})
+
     def game(
         self,
         game_id: str,
@@ -74,9 +84,29 @@ class Client:
         return game
 
     def games(
-        self, *, kind: str | None = None, finished: bool | None = None, player: str | None = None
+        self,
+        *,
+        kind: str | None = None,
+        finished: bool | None = None,
+        player: str | None = None,
+        **filters: object,
     ) -> Iterator[Game]:
-        return self._http.pages("/games", kind=kind, finished=finished, player=player, limit=200)
+        """It takes every filter of `GET /games`, with `from_` for `from`."""
+        query = _query(filters) | {"kind": kind, "finished": finished, "player": player}
+        return self._http.pages("/games", **query, limit=200)
+
+    def tables(self) -> Iterator[Json]:
+        """The tables that `table` can write, with their columns."""
+        return self._http.pages("/tables")
+
+    def table(self, name: str, into: IO[bytes], **filters: object) -> None:
+        """Write a table as CSV, for the games that `games` would give."""
+        into.writelines(self._http.download(f"{path_of(name, 'table')}.csv", **_query(filters)))
+
+    def rows(self, name: str, **filters: object) -> Iterator[Json]:
+        """The same table, a row at a time."""
+        chunks = self._http.download(f"{path_of(name, 'table')}.jsonl", **_query(filters))
+        return map(json.loads, lines_in(chunks))
 
     def events(self, game_id: str) -> Iterator[Event]:
         return self._http.pages(f"{path_of(game_id)}/events")
@@ -122,7 +152,20 @@ class Client:
         return player
 
     def player(self, player_id: str) -> Player:
-        player: Player = self._http.get(path_of(player_id, "player"))
+        """By id or by name, as in the three methods below."""
+        player: Player = self._http.get(f"/players/{step_of(player_id)}")
+        return player
+
+    def change_player(self, player_id: str, **changes: str | None) -> Player:
+        player: Player = self._http.write(f"/players/{step_of(player_id)}", changes, method="PATCH")
+        return player
+
+    def merge_player(self, player_id: str, other: str) -> Player:
+        player: Player = self._http.write(f"/players/{step_of(player_id)}/merge", {"with": other})
+        return player
+
+    def undo_player(self, player_id: str) -> Player:
+        player: Player = self._http.write(f"/players/{step_of(player_id)}/undo", {})
         return player
 
     def players(self) -> Iterator[Player]:
@@ -138,9 +181,7 @@ class Client:
 
     def value(self, name: str, key: str, *, fresh: bool = False) -> Any:
         """A projection's value under one key."""
-        # Dots are escaped too, or a key like ".." would be taken for a step in the path.
-        step = quote(key, safe="", errors="replace").replace(".", "%2E")
-        return self._http.get(f"{path_of(name, 'projection')}/{step}", fresh=fresh)["value"]
+        return self._http.get(f"{path_of(name, 'projection')}/{step_of(key)}", fresh=fresh)["value"]
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         """Use any route under /api/v1, such as a plug-in's. Only a GET is sent again."""
@@ -180,15 +221,9 @@ class Client:
         """Write a full backup, or one game's receipt. Returns how many events it has."""
         tail = b""
         path = f"{path_of(game_id)}/receipt" if game_id else "/export"
-        with closing(self._http.send("GET", path, stream=True)) as response:
-            try:
-                for chunk in response.iter_bytes():
-                    into.write(chunk)
-                    tail = (tail + chunk)[-4096:]
-            except httpx.TransportError as error:
-                raise Unavailable(
-                    f"The export was cut off: {error}", code="export_cut_off", cause=str(error)
-                ) from None
+        for chunk in self._http.download(path):
+            into.write(chunk)
+            tail = (tail + chunk)[-4096:]
         return int(json.loads(tail.splitlines()[-1])["count"])
 
     def restore(self, file: IO[bytes]) -> Json:
@@ -246,6 +281,10 @@ class Client:
                 code="no_worker",
                 job=job_id,
             )
+
+
+def _query(filters: Mapping[str, object]) -> Json:
+    return {name.removesuffix("_"): value for name, value in filters.items()}
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -12,6 +12,7 @@ class Game(TypedDict):
     finished: bool
     opened_at: str
     state: Json
+    voided: NotRequired[bool]
     stuck: NotRequired[str]
     scorer_key: NotRequired[str]
 
@@ -39,3 +40,4 @@ class Player(TypedDict):
     gender: str | None
     skill: str
     record: dict[str, dict[str, int]]
+    warnings: list[str]

@@ -4,9 +4,10 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
@@ -43,11 +44,19 @@ class Transport:
             try:
                 with closing(self.send("GET", path, **parts)) as response:
                     connected = True
-                    yield from _lines(response)
+                    yield from lines_in(response.iter_bytes())
             except (httpx.TransportError, Unavailable):
                 if not connected:
                     raise
             time.sleep(0.2)
+
+    def download(self, path: str, **query: object) -> Iterator[bytes]:
+        with closing(self.send("GET", path, params=given(query), stream=True)) as response:
+            try:
+                yield from response.iter_bytes()
+            except httpx.TransportError as error:
+                detail = f"The download was cut off: {error}"
+                raise Unavailable(detail, code="export_cut_off", cause=str(error)) from None
 
     def pages(self, path: str, **query: object) -> Iterator[Any]:
         while True:
@@ -60,12 +69,14 @@ class Transport:
     def get(self, path: str, **query: object) -> Any:
         return self.send("GET", path, params=given(query)).json()
 
-    def write(self, path: str, body: object, key: str | None = None, **query: object) -> Any:
+    def write(
+        self, path: str, body: object, key: str | None = None, method: str = "POST", **query: object
+    ) -> Any:
         if key and not (key.isascii() and key.isprintable() and key == key.strip()):
             raise Malformed("An idempotency key is printable ASCII.", code="bad_key")
         headers = {"Idempotency-Key": key or secrets.token_urlsafe(12)}
         text = json.dumps(body).encode()
-        return self.send("POST", path, content=text, headers=headers, params=given(query)).json()
+        return self.send(method, path, content=text, headers=headers, params=given(query)).json()
 
     def send(
         self, method: str, path: str, *, resend: bool = True, stream: bool = False, **parts: Any
@@ -114,14 +125,19 @@ def path_of(id: str, kind: str = "game") -> str:
     return f"/{kind}s/{id}"
 
 
+def step_of(text: str) -> str:
+    """Return any text as one step of a path. Dots are escaped too, or ".." would go up a step."""
+    return quote(text, safe="", errors="replace").replace(".", "%2E")
+
+
 def given(query: Mapping[str, Any]) -> Json:
     return {name: value for name, value in query.items() if value is not None}
 
 
-def _lines(response: httpx.Response) -> Iterator[bytes]:
+def lines_in(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Split at line feeds only: httpx would also split at separators that a name may hold."""
     rest = b""
-    for chunk in response.iter_bytes():
+    for chunk in chunks:
         *lines, rest = (rest + chunk).split(b"\n")
         yield from lines
 

@@ -64,6 +64,12 @@ def to_register(body: object, command_id: str | None = None) -> Request:
     return Request(stream, opening, [], checked_key(command_id), fingerprint_of(body))
 
 
+def to_change(player_id: str, command: Command, body: object, command_id: str | None) -> Request:
+    """`body` is what was sent, from which `command` was worked out."""
+    fingerprint = fingerprint_of([command.type, body])
+    return Request(PLAYER_PREFIX + player_id, None, [command], checked_key(command_id), fingerprint)
+
+
 def to_record(
     game_id: str, opening: Opening, commands: Sequence[Command], command_id: str
 ) -> Request:

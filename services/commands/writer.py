@@ -6,11 +6,12 @@ from functools import partial
 from random import SystemRandom
 from typing import Any, NamedTuple
 
+from scorelog.domain.corrections import Undo
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
-from scorelog.domain.game import Context, Fact, Game, Undo
+from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
-from scorelog.domain.players import Player, is_player_id
+from scorelog.domain.players import Player, is_player_id, require_no_mistyped_id
 from scorelog.services import limits
 from scorelog.services.commands.requests import Request, key_reused
 from scorelog.services.pacing import PacedList
@@ -162,7 +163,13 @@ class Writer:
         return _Draft(
             Append(stream, request.command_id, request.fingerprint, previous, records),
             Checkpoint(
-                stream, history.game, opened_at, history.version, records[-1].hash, history.state
+                stream,
+                history.game,
+                opened_at,
+                history.version,
+                records[-1].hash,
+                history.state,
+                history.voided,
             ),
         )
 
@@ -171,7 +178,7 @@ class Writer:
     ) -> tuple[History[Any], list[Fact]]:
         """An undo needs earlier states, so it rereads from ever further back until it has them."""
         if Undo not in map(type, commands):
-            history = History(head.game, head.state, head.version)
+            history = History(head.game, head.state, head.version, head.voided)
             return history, history.execute(commands, context)
         nearby = self._snapshots(head.stream, head.version - 1)
         for fold in refolds(self._store, head.stream, head.version, nearby):
@@ -194,7 +201,7 @@ class Writer:
 
 def find_player(store: EventStore, name_or_id: str) -> Player:
     if not is_player_id(name_or_id):
-        return Player(name=name_or_id)
+        return Player(name=require_no_mistyped_id(name_or_id))
     stream = PLAYER_PREFIX + name_or_id
     registered = Fold(stream, None, store.plugins).take_all(store.read(stream)).reached
     if not registered:

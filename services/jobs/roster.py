@@ -96,7 +96,7 @@ class Roster:
 
     def clear(self) -> None:
         """Forget every process, when Redis has only just started and none can be left."""
-        self._redis.delete(KEY)
+        self._redis.delete(KEY, *self._redis.scan_iter("rq:worker*", count=5_000))
 
     def processes(self) -> list[Process]:
         pipeline = self._redis.pipeline(transaction=False)
@@ -115,14 +115,17 @@ class Roster:
         """The kinds of game that this process must leave to another."""
         return {kind for kind, _ in self.newest_games().items() - self.me.games.items()}
 
+    def different_keys(self) -> list[str]:
+        keys = sorted({process.signs_with for process in self.processes() if process.signs_with})
+        advice = "Give them one with --signing-key."
+        warning = f"API processes sign with different keys: {', '.join(keys)}. {advice}"
+        return [warning] if len(keys) > 1 else []
+
     def differences(self) -> list[str]:
         """Warn of processes whose plug-ins or signing keys differ."""
         processes = sorted(self.processes(), key=lambda one: (one.role, one.host, one.pid))
         everything = {part for process in processes for part in process.brings()}
-        keys = sorted({process.signs_with for process in processes if process.signs_with})
-        advice = "Give them one with --signing-key."
-        of_keys = [f"API processes sign with different keys: {', '.join(keys)}. {advice}"]
-        return of_keys * (len(keys) > 1) + [
+        return self.different_keys() + [
             f"Processes have different plug-ins: the {process.role} with pid {process.pid} "
             f"on {process.host} lacks {', '.join(sorted(lacking))}."
             for process in processes

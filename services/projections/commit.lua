@@ -1,11 +1,13 @@
 -- Commit one game's view, checkpoint and places in the lists together, or not at all.
 local served, building, paused, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stream, checkpoint, view, revisions = KEYS[5], KEYS[6], KEYS[7], KEYS[8]
-local lists = 9 -- from here on: the lists to leave, then the lists to join
+local terms = KEYS[9]
+local lists = 10 -- from here on: the lists to leave, then the lists to join
 local generation, name, channel, expected_hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local version, hash, seen, snapshot, shown = ARGV[5], ARGV[6], tonumber(ARGV[7]), ARGV[8], ARGV[9]
 local old_entry, leaving, entry, list_names = ARGV[10], tonumber(ARGV[11]), ARGV[12], ARGV[13]
 local revision_list = ARGV[14] -- the list of its kind and revision if it joins that now, or ''
+local searched = 15 -- from here on: the names of joined lists that a search chooses from
 
 local is_served = (redis.call('GET', served) or '0-none') == generation
 if is_served and redis.call('EXISTS', paused) == 1 then
@@ -30,6 +32,9 @@ redis.call('HSET', checkpoint,
   'version', version, 'hash', hash, 'snapshot', snapshot, 'entry', entry, 'lists', list_names)
 if revision_list ~= '' then
   redis.call('SADD', revisions, revision_list)
+end
+for at = searched, #ARGV do
+  redis.call('SADD', terms, ARGV[at])
 end
 for at = lists, #KEYS do
   if at < lists + leaving then

@@ -54,7 +54,8 @@ def projection_of(store: EventStore, fold: Fold) -> Projection:
     try:
         if reached:
             standing = reached.game.standing(reached.state)
-            lists = [*documents.lists_of(stream, reached.game.kind, standing), *revision]
+            kind, opened_at = reached.game.kind, reached.opened_at
+            lists = documents.lists_of(stream, kind, standing, opened_at, reached.voided) + revision
             # An undo after the end rereads a short game from its opening anyway.
             done_with = standing.finished and reached.version < FIRST_SNAPSHOT
             return Projection(

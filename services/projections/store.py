@@ -10,7 +10,13 @@ from redis import Redis
 from redis.exceptions import NoPermissionError
 
 from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.projections.documents import CARRIED_OVER, FOLDED_BY, revision_list
+from scorelog.services.projections.documents import (
+    CARRIED_OVER,
+    FOLDED_BY,
+    SEARCHED,
+    VOID,
+    revision_list,
+)
 from scorelog.services.projections.generations import (
     BUILDING,
     PAUSED,
@@ -25,6 +31,7 @@ from scorelog.services.store.folding import FIRST_SNAPSHOT, SNAPSHOT_EVERY, Chec
 
 CHANNEL = "scorelog:folded"
 EVERYTHING = "*"
+_VOID = b"void "
 
 
 class Shown(NamedTuple):
@@ -81,7 +88,7 @@ class Projections:
     def page(self, name: str, cursor: str | None, limit: int) -> tuple[list[Shown], str | None]:
         """Views from a list, newest first, and the cursor for more if there are more."""
         top = f"({cursor}" if cursor else "+"
-        [found] = self._read_served(
+        [found] = self.read_served(
             lambda pipeline, at: pipeline.zrevrangebylex(
                 at.key("list", name), top, "-", 0, limit + 1
             )
@@ -91,7 +98,7 @@ class Projections:
         return list(filter(None, views)), entries[-1] if len(found) > limit else None
 
     def sizes(self, names: Sequence[str]) -> list[int]:
-        return self._read_served(
+        return self.read_served(
             lambda pipeline, at: [pipeline.zcard(at.key("list", name)) for name in names]
         )
 
@@ -114,12 +121,12 @@ class Projections:
         return any(sizes) and not carried_over
 
     def is_listed(self, entry: str, names: Sequence[str]) -> bool:
-        return None not in self._read_served(
+        return None not in self.read_served(
             lambda pipeline, at: [pipeline.zscore(at.key("list", name), entry) for name in names]
         )
 
     def checkpoints(self, streams: Sequence[str]) -> dict[str, Checkpoint | None]:
-        found = self._read_served(
+        found = self.read_served(
             lambda pipeline, at: [pipeline.hgetall(at.key("checkpoint", s)) for s in streams]
         )
         return {
@@ -164,7 +171,7 @@ class Projections:
         with suppress(NoPermissionError):
             self._redis.publish(CHANNEL, EVERYTHING)
 
-    def _read_served(self, queue: Callable[[Any, Generation], object]) -> list[Any]:
+    def read_served(self, queue: Callable[[Any, Generation], object]) -> list[Any]:
         """Read from the generation last seen served, and check afterwards that it still is."""
         while True:
             generation = self._served
@@ -190,7 +197,7 @@ def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
         keys=[
             *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
             *(generation.key("checkpoint", new.stream), generation.key("view", new.stream)),
-            generation.key("revisions"),
+            *(generation.key("revisions"), generation.key("terms")),
             *(generation.key("list", name) for name in (*leaving, *joining)),
         ],
         args=[
@@ -198,6 +205,7 @@ def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
             *(version, new.hash, new.seen, _snapshot(new.resume_from), view),
             *(old.entry, len(leaving), new.entry, "\n".join(new.lists)),
             next((name for name in joining if name.startswith(FOLDED_BY)), ""),
+            *(name for name in joining if name.removeprefix(VOID).startswith(SEARCHED)),
         ],
     )
 
@@ -216,7 +224,7 @@ def _snapshot(checkpoint: Checkpoint | None) -> bytes:
         return b""
     game = checkpoint.game
     state = game.state_adapter.dump_json(checkpoint.state)
-    return b"%s %d %s" % (game.kind.encode(), game.revision, state)
+    return b"%s %d %s%s" % (game.kind.encode(), game.revision, _VOID * checkpoint.voided, state)
 
 
 def _kept(plugins: Plugins, stream: str, fields: dict[bytes, bytes]) -> Kept:
@@ -226,9 +234,12 @@ def _kept(plugins: Plugins, stream: str, fields: dict[bytes, bytes]) -> Kept:
         kind, revision, snapshot = fields[b"snapshot"].split(b" ", 2)
         game = plugins.kinds[kind.decode()]
         if int(revision) == game.revision:
-            state = game.state_adapter.validate_json(snapshot)
+            voided = snapshot.startswith(_VOID)
+            state = game.state_adapter.validate_json(snapshot.removeprefix(_VOID))
             opened_at, version = entry.partition("_")[0], int(fields[b"version"])
-            checkpoint = Checkpoint(stream, game, opened_at, version, fields[b"hash"], state)
+            checkpoint = Checkpoint(
+                stream, game, opened_at, version, fields[b"hash"], state, voided
+            )
     except (KeyError, ValueError):
         pass  # With no usable snapshot the fold starts at the first event.
     return Kept(fields.get(b"hash", b""), checkpoint, entry, lists.split("\n") if lists else [])

@@ -43,14 +43,19 @@ def connect(url: str) -> Redis:
             client = _through_sentinels(address, tls, given)
         else:
             client = _direct(re.sub("^redis:", "rediss:", address) if tls else address, options)
+        if "decode_responses" in options:
+            raise TypeError("'decode_responses'")
         pool = client.connection_pool
         pool.connection_class(**pool.connection_kwargs)  # It refuses an option that it cannot use.
     except (TypeError, RedisError) as error:
-        raise _bad_url(f"The Redis URL has an option that cannot be used: {error}.") from None
-    except ValueError:
+        cause = str(error).rpartition("keyword argument ")[2]
+        raise _bad_url(f"The Redis URL has an option that cannot be used: {cause}.") from None
+    except ValueError as error:
+        if str(error).startswith("Invalid value for"):
+            raise _bad_url(f"The Redis URL has an option that cannot be used. {error}") from None
         raise _bad_url(
             "That is not a Redis URL. Write redis://[:password@]host:port[/db], "
-            f"unix:///path or {SENTINEL_FORM}."
+            f"unix:///path or {SENTINEL_FORM}. In a password, write @ / # ? as %40 %2F %23 %3F."
         ) from None
     return client
 

@@ -1,5 +1,6 @@
 """The event store: append, and read back."""
 
+import logging
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,6 +22,9 @@ from scorelog.services.store.records import (
 
 PAGE = 2_000
 REPLICA_WAIT_MS = 2_000
+FORMAT_RAISED = f"The store now has format {FORMAT_VERSION}, which earlier releases do not open."
+
+log = logging.getLogger(__name__)
 
 
 class Append(NamedTuple):
@@ -86,6 +90,7 @@ class EventStore:
             return bool(self._redis.set(keys.FORMAT, FORMAT_VERSION, nx=True))
         if int(stored) < FORMAT_VERSION:
             self._redis.set(keys.FORMAT, FORMAT_VERSION)
+            log.warning(FORMAT_RAISED)
         return False
 
     def require_writable(self) -> None:
@@ -199,8 +204,8 @@ class EventStore:
     def count_appends(self) -> int:
         return int(self._redis.xlen(keys.FEED))
 
-    def streams(self) -> list[str]:
-        found = self._redis.scan_iter(keys.STREAM_PREFIX + "*", count=5_000)
+    def streams(self, prefix: str = "") -> list[str]:
+        found = self._redis.scan_iter(f"{keys.stream(prefix)}*", count=5_000)
         return sorted({key.decode().removeprefix(keys.STREAM_PREFIX) for key in found})
 
     def kinds_of(self, streams: Sequence[str]) -> list[str | None]:
@@ -210,6 +215,9 @@ class EventStore:
     def unfolded(self, most: int) -> list[str]:
         """Drawn at random, so that workers on one backlog seldom pick the same."""
         return [name.decode() for name in self._redis.srandmember(keys.UNFOLDED, most)]
+
+    def all_unfolded(self) -> set[str]:
+        return {name.decode() for name in self._redis.smembers(keys.UNFOLDED)}
 
     def still_unfolded(self, streams: Sequence[str]) -> list[str]:
         marks = self._redis.smismember(keys.UNFOLDED, streams) if streams else []

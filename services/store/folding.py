@@ -31,6 +31,7 @@ class Checkpoint(NamedTuple):
     version: int
     hash: bytes
     state: Any
+    voided: bool = False
 
 
 Snapshots = Callable[[str, int], Iterable[Checkpoint]]
@@ -51,7 +52,9 @@ class Fold:
         self.kind = start.game.kind if start else None
         """The kind of game, once a sound opening has named it."""
         self._plugins = plugins
-        self.history = History(start.game, start.state, start.version) if start else None
+        self.history = (
+            History(start.game, start.state, start.version, start.voided) if start else None
+        )
         self.opened_at = start.opened_at if start else ""
         self._hash = start.hash if start else GENESIS
         self.stuck: str | None = None
@@ -100,7 +103,13 @@ class Fold:
         if not (history := self.history):
             return None
         return Checkpoint(
-            self.stream, history.game, self.opened_at, history.version, self._hash, history.state
+            self.stream,
+            history.game,
+            self.opened_at,
+            history.version,
+            self._hash,
+            history.state,
+            history.voided,
         )
 
     def checkpoint(self) -> Checkpoint:

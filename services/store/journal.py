@@ -1,5 +1,6 @@
 """Durability with no Redis server: the store lives in memory, and a file is written ahead of it."""
 
+import logging
 import os
 import threading
 import time
@@ -11,8 +12,10 @@ from redis import Redis
 from scorelog.domain.errors import Unreadable
 from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store import disk, lines
-from scorelog.services.store.events import Append, EventStore, Outcome, position_of
+from scorelog.services.store.events import FORMAT_RAISED, Append, EventStore, Outcome, position_of
 from scorelog.services.store.records import GENESIS, Record
+
+log = logging.getLogger(__name__)
 
 
 def load_journal(path: Path, append: Callable[[Sequence[Append]], list[Outcome]]) -> int:
@@ -34,7 +37,7 @@ def load_journal(path: Path, append: Callable[[Sequence[Append]], list[Outcome]]
                     detail = f"{where} does not follow from the events before it."
                     raise Unreadable(detail, code="line_does_not_follow", where=where)
             except Unreadable as error:
-                advice = "An export has the same lines, so put the damaged one back from a backup."
+                advice = "A backup has the same lines: copy the damaged or lost one back by hand."
                 raise error.reworded(f"{error} {advice}") from None
             heads[found.stream] = found.records[-1]
         return file.tell()
@@ -136,6 +139,7 @@ class JournaledStore(EventStore):
             with disk.writing_to(self._path):
                 os.pwrite(self._file, header.rstrip(), 0)
                 disk.sync(self._file)
+            log.warning(FORMAT_RAISED)
 
     def _write(self, text: bytes) -> None:
         """All of it is on disk afterwards, or none."""

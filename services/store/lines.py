@@ -63,7 +63,9 @@ def read_header(text: bytes, where: str) -> str:
         content, version = str(fields["scorelog"]), int(fields["format"])
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise Unreadable(
-            f"{where} does not begin with a scorelog header.", code="header_missing", where=where
+            f"{where} does not begin with a scorelog header, in UTF-8.",
+            code="header_missing",
+            where=where,
         ) from None
     require_known_format(version, where)
     return content

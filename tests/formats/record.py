@@ -8,7 +8,20 @@ from pathlib import Path
 from scorelog.domain.poker import rule_set
 from scorelog.services.store.records import FORMAT_VERSION
 from tests.support.processes import Service, eventually
-from tests.support.stories import UNDO, doubles, games, match, point, points, real_dice, score, turn
+from tests.support.stories import (
+    UNDO,
+    VOID,
+    doubles,
+    games,
+    match,
+    point,
+    points,
+    real_dice,
+    rename,
+    result,
+    score,
+    turn,
+)
 
 ROLL = {"type": "roll", "salt": "é"}
 
@@ -42,6 +55,9 @@ def play_every_kind_of_event(client):
         {"type": "showdown", "board": "3c 4d 8h Ks Qd", "seats": seats, "dead": 1},
     ]
     client.open("poker", id="table", rules=rule_set("omaha-hi-lo").model_dump(), commands=hands)
+    mends = [{"type": "correct", "score": "6-4"}, result("6-4 7-6"), rename("Ann", "Amy"), VOID]
+    client.open(**match(id="mended", competition="Cup", group="A", round="RR"), commands=mends)
+    client.merge_player(client.change_player(zoe, gender=None)["id"], "Zoe")
     client.open("dice", id="shaker", commands=[{"type": "roll"}])
     client.open(
         **real_dice(), id="pad", commands=[*turn("66666", "yahtzee"), *turn("22222", "twos")]

@@ -8,6 +8,7 @@ import pytest
 
 from scorelog.services.plugins import INSTALLED
 from scorelog.services.store.records import FORMAT_VERSION
+from tests.support.forging import bodies_in
 from tests.support.processes import Service
 from tests.support.stories import UNDO, point, points
 
@@ -57,3 +58,10 @@ def test_the_first_fixture_has_every_type_of_event_that_was_released_with_it():
     stored = {json.loads(event["body"])["type"] for line in lines for event in line["events"]}
     assert len(stored) == 24
     assert stored <= {name for game in INSTALLED.kinds.values() for name in game.event_types}
+
+
+def test_the_latest_fixture_has_every_type_of_event():
+    stored = {
+        json.loads(body)["type"] for body in bodies_in((FORMATS[-1] / "export.jsonl").read_bytes())
+    }
+    assert stored == {name for game in INSTALLED.kinds.values() for name in game.event_types}

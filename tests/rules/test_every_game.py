@@ -78,7 +78,7 @@ def test_whatever_was_played_could_have_followed(kind, random):
     retrace = Retrace(story.game)
     for record in encode("game", GENESIS, story.facts, datetime.now(UTC)):
         retrace.take(fact_in(record, story.game))
-    assert retrace.finish() == story.view["summary"]
+    assert retrace.finish() == story.view["summary"] + " (void)" * story.history.voided
 
 
 @pytest.mark.parametrize(

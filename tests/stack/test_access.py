@@ -13,6 +13,9 @@ TOKEN = "the-token"
 NEED_THE_TOKEN = {
     "POST /api/v1/games": {"json": {"kind": "dice"}},
     "POST /api/v1/players": {"json": {"name": "Ann"}},
+    "PATCH /api/v1/players/{id}": {"json": {"skill": "weak"}},
+    "POST /api/v1/players/{id}/merge": {"json": {"with": "Anne"}},
+    "POST /api/v1/players/{id}/undo": {},
     "POST /api/v1/jobs": {"json": {"type": "replay"}},
     "POST /api/v1/uploads": {"content": b"1 2 3 4 5"},
     "POST /api/v1/restore": {"content": b'{"scorelog":"journal","format":1}\n'},
@@ -50,7 +53,9 @@ def test_a_route_takes_only_the_right_key(guarded, route):
     game, other = (guarded.client.open(**match()) for _ in range(2))
     job = guarded.client.call("POST", "/jobs", {"type": "verify"})
     guarded.client.call("PUT", "/followers/board", {"cursor": "0-0.0"})
-    method, path = route.format(id=(job if "/jobs/" in route else game)["id"], name="board").split()
+    player = guarded.client.change_player(guarded.client.register("Cy")["id"], name="Di")
+    about = job if "/jobs/" in route else player if "/players/" in route else game
+    method, path = route.format(id=about["id"], name="board").split()
 
     def status_with(key):
         headers = {"Authorization": f"Bearer {key}"} if key else {}

@@ -84,7 +84,10 @@ def test_an_earlier_folder_is_made_private_and_fit_for_every_server(tmp_path):
     needs.redis_server()
     for name in ("ours", "theirs"):
         shutil.copytree(FORMAT_1, tmp_path / name)
-    assert roll_in(tmp_path / "ours").returncode == 0
+    said = roll_in(tmp_path / "ours").stderr
+    assert ("new signing key" in said, "now has format 2" in said) == (True, True)
+    status = json.loads(scorelog("status", "--json", "--data", tmp_path / "ours").stdout)
+    assert max(queue["workers"] for queue in status["queues"].values()) <= 1
     files = [path for path in (tmp_path / "ours").rglob("*") if path.is_file()]
     assert {path.stat().st_mode & 0o777 for path in files} == {0o600}
     assert [path.suffix for path in files if ".base." in path.name] == [".aof"]
@@ -175,6 +178,9 @@ def test_api_processes_share_a_key_that_is_in_no_file_log_or_redis(tmp_path):
         key = one.json("signing-key")["key"]
         assert scorelog("verify", tmp_path / "export", "--key", key).returncode == 0
         assert one.client.status()["warnings"] == []
+        elsewhere = ("--redis", redis.url, "--data", tmp_path / "elsewhere")
+        assert "is not here" in refusal(scorelog("signing-key", *elsewhere))
+        assert "It is unsigned" in scorelog("export", tmp_path / "export", *elsewhere).stderr
         with Service(tmp_path / "three", "--redis", redis.url, "--workers", 0) as three:
             assert "different keys" in three.client.status()["warnings"][0]
         secret = file.read_text().strip()
@@ -196,7 +202,9 @@ def test_no_form_of_url_shows_its_password(url):
 
 
 @pytest.mark.parametrize("scheme", ["redis", "redis+sentinel"])
-@pytest.mark.parametrize("option", ["tls=1", "ssl_ca_certs=ca.pem", "ssl", "db=1&db=2"])
+@pytest.mark.parametrize(
+    "option", ["tls=1", "ssl_ca_certs=ca.pem", "ssl", "db=1&db=2", "decode_responses=1"]
+)
 def test_no_option_of_a_url_is_ignored(scheme, option):
     address = "127.0.0.1:1/main" if "sentinel" in scheme else "127.0.0.1:1"
     with pytest.raises(Malformed, match="option"):

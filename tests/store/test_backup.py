@@ -95,7 +95,7 @@ def test_any_flipped_byte_and_any_cut_is_found(played):
     assert verified(data).ok
     for at in range(0, len(data), 3):
         assert not verified(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]).ok, at
-        assert not verified(data[:at]).ok, at
+        assert verified(data[:at]).ok == (data[at:] == b"\n"), at
 
 
 @for_all(st.data())
@@ -106,7 +106,7 @@ def test_a_mangled_export_gets_a_clear_verdict(played, data):
         st.binary(max_size=5) | st.sampled_from([b"[" * 999, b"null", b"1e999", b"\\ud800"])
     )
     mangled = whole[:start] + junk + whole[start + data.draw(st.integers(0, 99)) :]
-    assert verified(mangled).ok == (mangled.replace(b"\r\n", b"\n") == whole)
+    assert verified(mangled).ok == (mangled.replace(b"\r\n", b"\n").rstrip() == whole.rstrip())
 
 
 def test_the_first_bad_event_is_named_even_if_it_is_the_last(played):

@@ -70,7 +70,7 @@ def test_keys_and_notes_are_those_of_the_reference_implementation():
     assert note.startswith(f"{text}\n— PeterNeumann x08go/ZJkuBS9UG/SffcvIAQxVBtiFupLLr8pAcElZ")
     assert VerifierKey.parse(public).has_signed(Note.parse(note))
     for slip in (secret, public[:-1], public.replace("Peter", "Petra"), ""):
-        with pytest.raises(Malformed, match="A public key looks like") as refused:
+        with pytest.raises(Malformed, match=r"A public key looks like|mistyped") as refused:
             VerifierKey.parse(slip)
         assert secret[-44:] not in str(refused.value)
 
@@ -216,3 +216,16 @@ def test_a_line_is_measured_before_it_is_parsed(line, because):
         b'{"scorelog":"export","format":1}\n' + line.replace(b"ONES", ONES) + b"\n", 1
     )
     assert because in verified(bomb).problems[0]
+
+
+def test_a_receipt_survives_an_editor_or_the_cause_is_named(played):
+    data = signed(played, "m")
+    for saved in (
+        b"\xef\xbb\xbf" + data,
+        data + b"\r\n\n",
+        data[:-1],
+        data.replace(b"\n", b"\r\n"),
+    ):
+        assert verified(saved, KEY).signature == "checked"
+    assert "in UTF-8" in verified(data.decode().encode("utf-16")).problems[0]
+    assert "was edited" in verified(data.replace(b'"count":', b'"count": ')).problems[0]

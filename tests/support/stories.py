@@ -4,7 +4,7 @@ from scorelog.domain import testing
 from scorelog.services.plugins import INSTALLED
 
 GAMES = INSTALLED.games
-UNDO = {"type": "undo"}
+UNDO, VOID = {"type": "undo"}, {"type": "void"}
 
 
 def given(opening, *commands, **options):
@@ -49,3 +49,11 @@ def score(box):
 
 def turn(dice, box):
     return [roll(dice), score(box)]
+
+
+def result(score, **more):
+    return {"type": "result", "score": score, **more}
+
+
+def rename(old, new):
+    return {"type": "rename", "from": old, "to": new}

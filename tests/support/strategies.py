@@ -27,11 +27,18 @@ CALLS = [
         for side in (1, 2)
         for p in ("warning", "point", "game")
     ),
+    {"type": "correct", "points": ["30", "15"]},
+    *(
+        {"type": "correct", "score": score}
+        for score in ("1-1", "6-4 3-2", "7-6 0-6 [3-4]", "[1-0]")
+    ),
     *({"type": "suspend"}, {"type": "resume"}, {"type": "resume"}),
 ]
 ENDINGS = [
     {"type": "abandon"},
     *({"type": t, "side": 1} for t in ("retire", "default", "walkover")),
+    *({"type": "result", "score": score, "retired": 2} for score in ("ret", "w/o", "7-6 6-6 def")),
+    *({"type": "result", "score": score} for score in ("7-6 7-6(5)", "7-6 6-7 1-0", "abd", "1-0")),
 ]
 
 
@@ -58,10 +65,13 @@ def command_for(kind, random):
     chance = random.random()
     if chance < 0.1:
         return UNDO
+    if chance > 0.98:
+        old, new = random.sample(["Ann", "Bea", "Cy", "Seat 1", "Seat 2"], 2)
+        return {"type": "rename", "from": old, "to": new} if chance < 0.998 else {"type": "void"}
     dice = [random.choice([1, 1, 1, 1, 2, 3, 4, 5, 6]) for _ in range(5)]
     match kind:
         case "tennis" if chance < 0.25:
-            return random.choice(ENDINGS if chance < 0.104 else CALLS)
+            return random.choice(ENDINGS if chance < 0.108 else CALLS)
         case "tennis":
             hows = [None, None, None, "ace", "double_fault", "winner", "unforced_error"]
             return point(random.randint(1, 2), random.choice(hows))

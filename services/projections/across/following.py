@@ -3,15 +3,18 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from scorelog.domain.projection import Folded, Projection
 from scorelog.services.backend import Backend
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.store import Change, Head, Part, Slot, SlotName
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
+from scorelog.services.projections.generations import REVISION
 from scorelog.services.store.events import PAGE, Pointer, position_of
+from scorelog.services.store.keys import PLAYER_PREFIX
 
-GAMES_A_STEP = 128
+GAMES_A_STEP = 512
 SECONDS_A_STEP = 1
 """A slow projection commits after this long, so that its progress shows and is kept."""
 
@@ -44,6 +47,8 @@ class Follower:
                         why = {"stuck": str(stuck), "stuck_on": stuck.params["game"]}
                         self._slot.commit(transaction, head.model_copy(update=why))
                     raise
+                if not taken:
+                    return False
                 moved = {"cursor": pointers[taken - 1].cursor, "taken": head.taken + taken}
                 head = head.model_copy(update=moved | {"stuck": None, "stuck_on": None})
                 self._slot.commit(transaction, head, changes, values)
@@ -53,27 +58,44 @@ class Follower:
 
     def _changes(self, head: Head, pointers: Sequence[Pointer]) -> tuple[list[Change], int]:
         """Return the games whose parts have changed, and how many of the pointers that covers."""
-        began_at = position_of(head.began_at)
-        first_named: dict[str, int] = {}
-        for at, pointer in enumerate(pointers):
-            if pointer.first == 1 or position_of(pointer.cursor) > began_at:
-                first_named.setdefault(pointer.stream, at)
-        streams = list(first_named)[:GAMES_A_STEP]
-        games = self._games.read_by(self._projection, streams)
+        first_named, taken = self._games_named(head, pointers)
+        streams = list(first_named)
+        since = max(head.began_at, pointers[taken - 1].cursor, key=position_of)
+        games = self._games.read_by(self._projection, streams, since)
         watchdog = Watchdog(self._projection)
 
         def contribute() -> dict[str, set[Part]]:
             found, deadline = {}, time.monotonic() + SECONDS_A_STEP
-            for stream in streams:
-                found[stream] = watchdog.parts_of(games[stream]) if stream in games else set()
+            for _, of_one_pointer in groupby(streams, first_named.get):
+                for stream in of_one_pointer:
+                    found[stream] = watchdog.parts_of(games[stream]) if stream in games else set()
                 if time.monotonic() > deadline:
                     break
             return found
 
         new = watchdog.run(contribute)
         old = self._slot.parts_by_game(list(new))
-        taken = next((at for stream, at in first_named.items() if stream not in new), len(pointers))
+        taken = next((at for stream, at in first_named.items() if stream not in new), taken)
         return [Change(game, old[game], new[game]) for game in new if old[game] != new[game]], taken
+
+    def _games_named(self, head: Head, pointers: Sequence[Pointer]) -> tuple[dict[str, int], int]:
+        """Return a step's games, each with its first pointer, and how many pointers that takes."""
+        began_at = position_of(head.began_at)
+        first_named: dict[str, int] = {}
+        for at, (cursor, stream, first, _, _) in enumerate(pointers):
+            if len(first_named) >= GAMES_A_STEP:
+                return first_named, at
+            is_news = position_of(cursor) > began_at
+            if not stream.startswith(PLAYER_PREFIX):
+                touched = {stream} if is_news or first == 1 else set()
+            elif not is_news:
+                continue
+            elif self._backend.projections.generations.served().revision < REVISION:
+                return first_named, at  # The lists that would name the games are being rebuilt.
+            else:
+                touched = self._games.named_by(stream.removeprefix(PLAYER_PREFIX))
+            first_named |= dict.fromkeys(touched - first_named.keys(), at)
+        return first_named, len(pointers)
 
     def _values_after(self, changes: Sequence[Change]) -> dict[str, Folded | None]:
         """Parts that come last go on from a key's value. Any other change folds the key again."""

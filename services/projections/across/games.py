@@ -1,14 +1,20 @@
 """Games as projections see them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from functools import partial
 
+from cachetools import LRUCache
+
+from scorelog.domain.directory import Directory
 from scorelog.domain.game import Fact
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.services.backend import Backend
+from scorelog.services.pacing import paced
+from scorelog.services.projections.documents import game_list
 from scorelog.services.projections.states import States
+from scorelog.services.store.events import position_of
 from scorelog.services.store.folding import Checkpoint
 from scorelog.services.store.records import fact_in
 
@@ -17,30 +23,71 @@ class PlayedGames:
     """The projections of a process share it, so that a game is folded once for all of them."""
 
     def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         self._store = backend.store
         self._states = States(backend.store, backend.projections)
+        self._read_at: LRUCache[str, tuple[int, ...]] = LRUCache(maxsize=2_000)
+        """Where the feed stood when each game was last read."""
         self._lock = threading.Lock()
 
-    def read_by(self, projection: Projection, streams: Sequence[str]) -> dict[str, PlayedGame]:
-        """Return those of the streams that the projection reads, as they stand now.
+    def read_by(
+        self, projection: Projection, streams: Sequence[str], since: str | None = None
+    ) -> dict[str, PlayedGame]:
+        """Return those of the streams that count for the projection."""
+        games = self.read(streams, set(filter(projection.reads, self._store.plugins.games)), since)
+        return {
+            s: game for s, game in games.items() if not (game.voided or game.standing.simulated)
+        }
+
+    def read(
+        self, streams: Sequence[str], kinds: Set[str], since: str | None = None
+    ) -> dict[str, PlayedGame]:
+        """Return games as they stand now, or at any time since the feed reached a cursor.
 
         A game that is stuck counts as far as it got, as in its view. One that cannot be shown at
-        all is left out, since its fault must not stall the projection.
+        all is left out, since its fault must not stall the others.
         """
         with self._lock:
-            kinds = {s: at.game.kind if (at := self._states.recall(s)) else None for s in streams}
-            if strangers := [stream for stream, kind in kinds.items() if kind is None]:
-                kinds |= zip(strangers, self._store.kinds_of(strangers), strict=True)
-            read = set(filter(projection.reads, self._store.plugins.games))
-            folds = self._states.load([stream for stream in streams if kinds[stream] in read])
-        return {s: game for s, fold in folds.items() if (game := self._played(fold.reached))}
+            known = {stream: self._states.recall(stream) for stream in streams}
+            found = {stream: at.game.kind if at else None for stream, at in known.items()}
+            if strangers := [stream for stream, kind in found.items() if kind is None]:
+                found |= zip(strangers, self._store.kinds_of(strangers), strict=True)
+            wanted = [stream for stream in streams if found[stream] in kinds]
+            needed = position_of(since) if since else None
+            stale = [
+                s
+                for s in wanted
+                if not (known[s] and needed and self._read_at.get(s, ()) >= needed)
+            ]
+            now = position_of(self._store.feed_head())
+            for stream, fold in self._states.load(stale).items():
+                known[stream], self._read_at[stream] = fold.reached, now
+        played = partial(self._played, self._backend.registry.directory())
+        return {stream: game for stream in wanted if (game := played(known[stream]))}
 
-    def _played(self, at: Checkpoint | None) -> PlayedGame | None:
+    def named_by(self, player: str) -> set[str]:
+        """Return every game in which an event of this player may have changed who is who.
+
+        A game that is not in the lists yet is still marked, so the marks are read first.
+        """
+        views, directory = self._backend.projections, self._backend.registry.directory()
+        unfolded, keys = self._store.all_unfolded(), directory.touched_by(player)
+        lists = views.read_served(
+            lambda pipeline, at: [
+                pipeline.zrange(at.key("list", game_list(player=key)), 0, -1) for key in keys
+            ]
+        )
+        return unfolded | {entry.decode().partition("_")[2] for found in lists for entry in found}
+
+    def _played(self, directory: Directory, at: Checkpoint | None) -> PlayedGame | None:
         with suppress(Exception):
             if at:
                 facts = partial(self._facts, at)
-                return PlayedGame(at.stream, at.game, at.state, at.opened_at, facts)
+                return PlayedGame(
+                    at.stream, at.game, at.state, at.opened_at, facts, directory, at.voided
+                )
         return None
 
     def _facts(self, at: Checkpoint) -> list[Fact]:
-        return [fact_in(record, at.game) for record in self._store.read(at.stream, last=at.version)]
+        records = self._store.read(at.stream, last=at.version)
+        return [fact_in(record, at.game) for record in paced(records)]

@@ -142,22 +142,22 @@ class Slot:
         values: Mapping[str, Folded | None] = {},
     ) -> None:
         """Write the checkpoint together with the parts and values that it stands for."""
-        for game, old, new in changes:
-            if gone := old - new:
-                transaction.zrem(self._parts, *(part.packed() for part in gone))
-            if new:
-                transaction.zadd(self._parts, {part.packed(): 0 for part in new})
-                transaction.hset(self._games, game, "\n".join(part.packed() for part in new))
-            else:
-                transaction.hdel(self._games, game)
-        for key, folded in values.items():
-            if folded:
-                # Most values are served as they are, and are then stored only once.
-                value = "" if folded.value == folded.shown else folded.value
-                transaction.hset(self._values, key, value).zadd(self._keys, {key: 0})
-                transaction.hset(self._shown, key, folded.shown)
-            else:
-                transaction.hdel(self._values, key).zrem(self._keys, key).hdel(self._shown, key)
+        packed = {game: [part.packed() for part in new] for game, _, new in changes}
+        if gone := [part.packed() for _, old, new in changes for part in old - new]:
+            transaction.zrem(self._parts, *gone)
+        if parts := [part for of_game in packed.values() for part in of_game]:
+            transaction.zadd(self._parts, dict.fromkeys(parts, 0))
+            transaction.hset(self._games, mapping={g: "\n".join(p) for g, p in packed.items() if p})
+        if emptied := [game for game, of_game in packed.items() if not of_game]:
+            transaction.hdel(self._games, *emptied)
+        if kept := {key: folded for key, folded in values.items() if folded}:
+            # Most values are served as they are, and are then stored only once.
+            apart = {key: "" if value == shown else value for key, (value, shown) in kept.items()}
+            transaction.hset(self._values, mapping=apart).zadd(self._keys, dict.fromkeys(kept, 0))
+            transaction.hset(self._shown, mapping={key: kept[key].shown for key in kept})
+        if dropped := values.keys() - kept.keys():
+            transaction.hdel(self._values, *dropped).hdel(self._shown, *dropped)
+            transaction.zrem(self._keys, *dropped)
         transaction.set(self._head, head.model_dump_json()).execute()
 
     def replace(self, transaction: Any, other: "Slot") -> None:

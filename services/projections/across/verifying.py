@@ -12,6 +12,7 @@ from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.store import Entry, Head, Part, Slot
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
 from scorelog.services.projections.replay import Progress, batches
+from scorelog.services.store.keys import PLAYER_PREFIX
 
 
 def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -> None:
@@ -39,7 +40,10 @@ def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -
         progress(number * GAMES_A_STEP + len(batch), len(streams))
     for check in checks:
         later = backend.store.feed_after(check.head.cursor, backend.store.feed_head())
-        if problem := check.problem(played_since={pointer.stream for pointer in later}):
+        since = {pointer.stream for pointer in later}
+        for player in [stream for stream in since if stream.startswith(PLAYER_PREFIX)]:
+            since |= games.named_by(player.removeprefix(PLAYER_PREFIX))
+        if problem := check.problem(played_since=since):
             verdict.object(problem)
         verdict.projections += 1
 

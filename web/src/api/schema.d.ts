@@ -53,7 +53,7 @@ export interface paths {
         };
         /**
          * List Games
-         * @description Newest first.
+         * @description Newest first. `from` and `to` go by a game's own date, or else the day it was opened.
          */
         get: operations["list_games"];
         put?: never;
@@ -210,7 +210,7 @@ export interface paths {
         };
         /**
          * List Players
-         * @description Newest first.
+         * @description Newest first, without those who were merged into another.
          */
         get: operations["list_players"];
         put?: never;
@@ -229,10 +229,57 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Player */
+        /**
+         * Read Player
+         * @description By id or by name, as in the routes below. A merged player's id finds the one who remains.
+         */
         get: operations["read_player"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Player
+         * @description Their games follow. The old name stays in the events.
+         */
+        patch: operations["change_player"];
+        trace?: never;
+    };
+    "/api/v1/players/{id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge Player
+         * @description This player remains, with the other's games and names. Merging them again does nothing.
+         */
+        post: operations["merge_player"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo For Player
+         * @description Takes back their latest change or merge.
+         */
+        post: operations["undo_for_player"];
         delete?: never;
         options?: never;
         head?: never;
@@ -285,6 +332,63 @@ export interface paths {
         };
         /** Read Value */
         get: operations["read_value"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Tables */
+        get: operations["list_tables"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tables/{name}.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Table
+         * @description For the games that `GET /games` lists with these filters.
+         */
+        get: operations["export_table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tables/{name}.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Table As Json
+         * @description The same, an object a line, with nothing changed for a spreadsheet's sake.
+         */
+        get: operations["export_table_as_json"];
         put?: never;
         post?: never;
         delete?: never;
@@ -726,7 +830,7 @@ export interface components {
             /** Total */
             total: number;
         };
-        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         /** CompareHands */
         CompareHands: {
             /**
@@ -759,6 +863,39 @@ export interface components {
             reason: components["schemas"]["Reason"];
             /** Notes */
             notes: components["schemas"]["Note"][];
+        };
+        /**
+         * CorrectScore
+         * @description Set the score of a match in play. What was played stays, and the same side serves.
+         */
+        CorrectScore: {
+            /**
+             * Type
+             * @default correct
+             * @constant
+             */
+            type: "correct";
+            /**
+             * Score
+             * @default null
+             * @example 6-4 3-2
+             */
+            score?: string | null;
+            /**
+             * Points
+             * @default [
+             *       "0",
+             *       "0"
+             *     ]
+             * @example [
+             *       "30",
+             *       "15"
+             *     ]
+             */
+            points?: [
+                string,
+                string
+            ];
         };
         /** Decision */
         Decision: {
@@ -981,6 +1118,11 @@ export interface components {
             /** State */
             state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
             /**
+             * Voided
+             * @description Present if it is void.
+             */
+            voided?: boolean | null;
+            /**
              * Stuck
              * @description Present if an event cannot be folded.
              */
@@ -1095,6 +1237,12 @@ export interface components {
              * @default null
              */
             first_server?: number | null;
+            /**
+             * Competition
+             * @description For every match of the file.
+             * @default null
+             */
+            competition?: string | null;
         };
         /** JobProgress */
         JobProgress: {
@@ -1207,6 +1355,26 @@ export interface components {
             title: string | null;
             /** Date */
             date: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
+            /**
+             * Group
+             * @default null
+             */
+            group?: string | null;
+            /**
+             * Round
+             * @default null
+             */
+            round?: string | null;
+            /**
+             * Simulated
+             * @default false
+             */
+            simulated?: boolean;
             /** Status */
             status: ("in_progress" | "suspended" | "resumed" | "completed" | "abandoned") | ("retired" | "walkover" | "defaulted");
             /** Winner */
@@ -1289,6 +1457,14 @@ export interface components {
              */
             limit: number;
         };
+        /** Merge */
+        Merge: {
+            /**
+             * With
+             * @description A player's id or name, or a misspelt name.
+             */
+            with: string;
+        };
         /** Momentum */
         Momentum: {
             /**
@@ -1363,6 +1539,31 @@ export interface components {
              */
             date?: string | null;
             /**
+             * Competition
+             * @description It has standings under this name.
+             * @default null
+             */
+            competition?: string | null;
+            /**
+             * Group
+             * @default null
+             */
+            group?: string | null;
+            /**
+             * Round
+             * @default null
+             * @example RR
+             * @example QF
+             * @example Final
+             */
+            round?: string | null;
+            /**
+             * Simulated
+             * @description It then counts in no record.
+             * @default null
+             */
+            simulated?: boolean | null;
+            /**
              * Id
              * @default null
              */
@@ -1372,7 +1573,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenShaker */
         OpenShaker: {
@@ -1392,7 +1593,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenTable */
         OpenTable: {
@@ -1414,7 +1615,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenYahtzee */
         OpenYahtzee: {
@@ -1454,7 +1655,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenedGame */
         OpenedGame: {
@@ -1470,6 +1671,11 @@ export interface components {
             opened_at: string | null;
             /** State */
             state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
+            /**
+             * Voided
+             * @description Present if it is void.
+             */
+            voided?: boolean | null;
             /**
              * Stuck
              * @description Present if an event cannot be folded.
@@ -1557,6 +1763,16 @@ export interface components {
              */
             next: string | null;
         };
+        /** Page[TableShape] */
+        Page_TableShape_: {
+            /** Items */
+            items: components["schemas"]["TableShape"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
         /** Penalize */
         Penalize: {
             /**
@@ -1619,6 +1835,29 @@ export interface components {
              */
             skill?: ("weak" | "middle" | "strong") | null;
         };
+        PlayerChange: components["schemas"]["PlayerChanges"];
+        /**
+         * PlayerChanges
+         * @description What is left out stays as it is. A `gender` of null is taken away.
+         */
+        PlayerChanges: {
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Gender
+             * @default null
+             */
+            gender?: string | null;
+            /**
+             * Skill
+             * @default null
+             */
+            skill?: ("weak" | "middle" | "strong") | null;
+        };
+        PlayerMerge: components["schemas"]["Merge"];
         /**
          * Point
          * @description Who served and won a point, and how the match stood after it.
@@ -1830,6 +2069,35 @@ export interface components {
              */
             projection?: string | null;
         };
+        /**
+         * RecordResult
+         * @description End the match with its final score, from side 1's view.
+         */
+        RecordResult: {
+            /**
+             * Type
+             * @default result
+             * @constant
+             */
+            type: "result";
+            /**
+             * Score
+             * @example 6-4 3-6 7-5
+             */
+            score: string;
+            /**
+             * Retired
+             * @description Who retired, defaulted or stayed away.
+             * @default null
+             */
+            retired?: number | null;
+            /**
+             * Winner
+             * @description It is checked against the score.
+             * @default null
+             */
+            winner?: number | null;
+        };
         /** RegisterPlayer */
         RegisterPlayer: {
             /**
@@ -1876,8 +2144,36 @@ export interface components {
             record: {
                 [key: string]: components["schemas"]["Tally"];
             };
+            /**
+             * Warnings
+             * @description Such as that the name is shared.
+             * @default []
+             */
+            warnings?: string[];
         };
         Registration: components["schemas"]["RegisterPlayer"];
+        /**
+         * Rename
+         * @description Mend a name in this game. Earlier events keep the old one.
+         */
+        Rename: {
+            /**
+             * Type
+             * @default rename
+             * @constant
+             */
+            type: "rename";
+            /**
+             * From
+             * @description A name or an id in this game.
+             */
+            from: string;
+            /**
+             * To
+             * @description A name, or a registered player's id.
+             */
+            to: string;
+        };
         /** Restored */
         Restored: {
             /** Restored */
@@ -2275,7 +2571,7 @@ export interface components {
             type: "simulate";
             /**
              * Players
-             * @description Two skills or registered players' ids.
+             * @description Two skills or registered players.
              */
             players: [
                 string,
@@ -2354,8 +2650,17 @@ export interface components {
         Stats: {
             /** Match */
             match: components["schemas"]["SideStats"][];
-            /** Sets */
+            /**
+             * Sets
+             * @description Empty for a result with no points.
+             */
             sets: components["schemas"]["SideStats"][][];
+            /**
+             * Unrecorded
+             * @description Figures that nobody kept. Their numbers mean nothing.
+             * @default []
+             */
+            unrecorded?: string[];
         };
         /** Status */
         Status: {
@@ -2447,6 +2752,15 @@ export interface components {
              */
             type: "suspend";
         };
+        /** TableShape */
+        TableShape: {
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: {
+                [key: string]: "text" | "label" | "integer" | "number" | "boolean" | "date";
+            };
+        };
         /** TableView */
         TableView: {
             /**
@@ -2521,6 +2835,18 @@ export interface components {
              * @description The game in one line, for lists.
              */
             summary: string;
+        };
+        /**
+         * Void
+         * @description Take the game out of every list, record and projection. Only undo can follow.
+         */
+        Void: {
+            /**
+             * Type
+             * @default void
+             * @constant
+             */
+            type: "void";
         };
         /** YahtzeeView */
         YahtzeeView: {
@@ -2690,6 +3016,16 @@ export interface operations {
                 finished?: boolean | null;
                 /** @description A whole name in any case, or an id. */
                 player?: string | null;
+                /** @description The same, but not `player`'s partner. */
+                opponent?: string | null;
+                /** @description Part of a name, a title or a competition. */
+                q?: string | null;
+                /** @description A whole name in any case. */
+                competition?: string | null;
+                from?: string | null;
+                to?: string | null;
+                /** @description The voided games, in place of the others. */
+                voided?: boolean;
                 cursor?: string | null;
                 limit?: number;
             };
@@ -3284,6 +3620,143 @@ export interface operations {
             };
         };
     };
+    change_player: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlayerChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegisteredPlayer"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_player: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlayerMerge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegisteredPlayer"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_for_player: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegisteredPlayer"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_projections: {
         parameters: {
             query?: never;
@@ -3389,6 +3862,154 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["KeyAndValue"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tables: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_TableShape_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_table: {
+        parameters: {
+            query?: {
+                kind?: string | null;
+                finished?: boolean | null;
+                /** @description A whole name in any case, or an id. */
+                player?: string | null;
+                /** @description The same, but not `player`'s partner. */
+                opponent?: string | null;
+                /** @description Part of a name, a title or a competition. */
+                q?: string | null;
+                /** @description A whole name in any case. */
+                competition?: string | null;
+                from?: string | null;
+                to?: string | null;
+                /** @description The voided games, in place of the others. */
+                voided?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_table_as_json: {
+        parameters: {
+            query?: {
+                kind?: string | null;
+                finished?: boolean | null;
+                /** @description A whole name in any case, or an id. */
+                player?: string | null;
+                /** @description The same, but not `player`'s partner. */
+                opponent?: string | null;
+                /** @description Part of a name, a title or a competition. */
+                q?: string | null;
+                /** @description A whole name in any case. */
+                competition?: string | null;
+                from?: string | null;
+                to?: string | null;
+                /** @description The voided games, in place of the others. */
+                voided?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": unknown;
                 };
             };
             /** @description Refused; `detail` says why. */

@@ -68,6 +68,7 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
           {t("game.stuck")} <span lang="en">{game.stuck}</span>
         </p>
       )}
+      {game.voided && <p className="notice">{t("history.isVoid")}</p>}
       {content()}
     </Page>
   );

@@ -7,6 +7,9 @@ import { describeCommand } from "../tennis/wording";
 /** The API leaves an event's `data` untyped. These are the fields that are put into words. */
 type Data = {
   to: number;
+  old: string;
+  new: Schemas["Player"];
+  score: string;
   winner: number;
   side: number;
   seat: number;
@@ -29,6 +32,8 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
   if (type === "Unreadable") return t("history.unreadable");
   if (event.version === 1) return t("history.opened");
   if (type === "Undone") return t("history.undone", { to: data.to });
+  if (type === "Voided") return t("history.voided");
+  if (type === "Renamed") return t("history.renamed", { old: data.old, name: data.new.name });
   if (game.kind === "tennis") return inMatch(type, data, game.state, t);
   if (game.kind === "yahtzee")
     return inYahtzee(type, data, nameAt(game.state.players, data.seat), t);
@@ -59,6 +64,8 @@ function inItsOwnWords({ type, data }: Schemas["StoredEvent"]): string {
 
 function inMatch(type: string, data: Data, state: Schemas["MatchView"], t: TFunction): string {
   const { side, winner, player, penalty, deuce_court } = data;
+  if (type === "ResultRecorded") return t("tennis.resultRecorded", { score: data.score });
+  if (type === "ScoreCorrected") return t("tennis.scoreCorrected", { score: data.score });
   const forfeits = { retired: "retire", walkover: "walkover", defaulted: "default" } as const;
   const causes: Record<string, Command | undefined> = {
     PointWon: { type: "point", winner, how: data.how as Schemas["ScorePoint"]["how"] },

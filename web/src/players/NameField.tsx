@@ -18,7 +18,7 @@ export function NameField(props: TextFieldProps) {
   );
 }
 
-/** Turns the name of exactly one registered player into their id, so the game counts for them. */
+/** Turns the name of exactly one registered player into their id, so that their skill counts too. */
 export function useIdentify() {
   const players = usePlayers().data ?? [];
   return (typed: string) => {

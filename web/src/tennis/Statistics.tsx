@@ -6,28 +6,34 @@ import { Panel } from "../ui/Page";
 
 type Count = keyof Schemas["SideStats"];
 
-/** The optional rows count what only some umpires record. */
 const ROWS = [
   { count: "points_won" },
   { count: "serve_points_won", of: "serve_points" },
-  { count: "first_serve_points_won", of: "first_serve_points", optional: true },
-  { count: "second_serve_points_won", of: "second_serve_points", optional: true },
+  { count: "first_serve_points_won", of: "first_serve_points" },
+  { count: "second_serve_points_won", of: "second_serve_points" },
   { count: "return_points_won", of: "return_points" },
   { count: "holds", of: "service_games" },
   { count: "break_points_won", of: "break_points" },
-  { count: "aces", optional: true },
-  { count: "double_faults", optional: true },
-  { count: "winners", optional: true },
-  { count: "forced_errors", optional: true },
-  { count: "unforced_errors", optional: true },
+  { count: "aces" },
+  { count: "double_faults" },
+  { count: "winners" },
+  { count: "forced_errors" },
+  { count: "unforced_errors" },
   { count: "longest_run" },
-] as const satisfies { count: Count; of?: Count; optional?: true }[];
+] as const satisfies { count: Count; of?: Count }[];
 
 export function Statistics({ state }: { state: Schemas["MatchView"] }) {
   const { t } = useTranslation();
   const [set, setSet] = useState(0);
-  const { match, sets } = state.stats;
+  const { match, sets, unrecorded = [] } = state.stats;
   const sides = sets[set - 1] ?? match;
+  const missing = ROWS.filter((row) => unrecorded.includes(row.count));
+  if (missing.length === ROWS.length)
+    return (
+      <Panel title={t("tennis.statistics")}>
+        <p className="muted">{t("tennis.noPoints")}</p>
+      </Panel>
+    );
   return (
     <Panel title={t("tennis.statistics")}>
       {sets.length > 1 && (
@@ -50,7 +56,7 @@ export function Statistics({ state }: { state: Schemas["MatchView"] }) {
         <tbody>
           {ROWS.map((row) => {
             const of = "of" in row ? row.of : undefined;
-            if ("optional" in row && !match.some((side) => side[of ?? row.count])) return null;
+            if (unrecorded.includes(row.count)) return null;
             const texts = sides.map((side) => side[row.count] + (of ? `/${side[of]}` : ""));
             const [one = 0, two = 0] = sides.map(
               (side) => side[row.count] / ((of && side[of]) || 1),
@@ -71,6 +77,13 @@ export function Statistics({ state }: { state: Schemas["MatchView"] }) {
           })}
         </tbody>
       </table>
+      {missing.length > 0 && (
+        <p className="muted">
+          {t("tennis.unrecorded", {
+            figures: missing.map((row) => t(`tennis.stats.${row.count}`)).join(", "),
+          })}
+        </p>
+      )}
     </Panel>
   );
 }

@@ -1,0 +1,142 @@
+"""Who is who: the one rule by which a name in a game is a registered player.
+
+A player holds a name from registering, taking or merging it until changing it. In a game, a name
+is whoever alone held it when the game was opened. If nobody did, it is whoever took it next, or
+else had it last. Times are UTC timestamps, which sort as text.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from scorelog.domain.errors import NotFound, Refused
+from scorelog.domain.game import Fact
+from scorelog.domain.history import still_standing
+from scorelog.domain.players import Player, is_player_id, name_key, require_no_mistyped_id
+from scorelog.domain.registration import (
+    PlayerChanged,
+    PlayerMerged,
+    PlayerRegistered,
+    Profile,
+    profile,
+)
+
+EVER, NEVER = "0", "~"
+"""Before and after every time."""
+
+
+class Biography(NamedTuple):
+    """A player's stream."""
+
+    facts: Sequence[Fact]
+    times: Sequence[str]
+
+
+class Span(NamedTuple):
+    """An id or a name's key, in the games that were opened from one time until before another."""
+
+    key: str
+    since: str = EVER
+    until: str = NEVER
+
+
+class Directory:
+    def __init__(self, players: Mapping[str, Biography] = {}) -> None:
+        self._players = players
+        self._profiles: dict[str, Profile] = {}
+        self._merged_into: dict[str, str] = {}
+        self._holders: defaultdict[str, list[Span]] = defaultdict(list)
+        """By a name's key, each id that has held it, and when."""
+        merges = [merge for id in players for merge in self._read(id)]
+        for _, id, other in sorted(merges):
+            if other in players and self.survivor(other) != self.survivor(id):
+                self._merged_into[self.survivor(other)] = self.survivor(id)
+        self._spans: defaultdict[str, list[Span]] = defaultdict(list)
+        for id in players:
+            self._spans[self.survivor(id)].append(Span(id))
+        for key, holders in self._holders.items():
+            times = sorted({EVER, NEVER, *(time for _, *span in holders for time in span)})
+            for since, until in pairwise(times):
+                if owner := self._owner(key, since):
+                    self._spans[owner].append(Span(key, since, until))
+
+    def who(self, player: Player, opened_at: str) -> Player:
+        """Return a game's player as the person that they are now."""
+        id = player.id or self._owner(name_key(player.name), opened_at)
+        if id not in self._profiles:
+            return player
+        id = self.survivor(id)
+        return Player(name=self._profiles[id].name, id=id, skill=self._profiles[id].skill)
+
+    def survivor(self, id: str) -> str:
+        while id in self._merged_into:
+            id = self._merged_into[id]
+        return id
+
+    def profile(self, id: str) -> Profile:
+        return self._profiles[id]
+
+    def called(self, name_or_id: str) -> list[str]:
+        """Return the ids of all who hold a name now, or else of whoever had it last."""
+        if is_player_id(name_or_id):
+            return [self.survivor(name_or_id)] if name_or_id in self._profiles else []
+        holders = self._holders.get(name_key(name_or_id), ())
+        if not holders:
+            require_no_mistyped_id(name_or_id)
+        current = [span for span in holders if span.until == NEVER]
+        current = current or sorted(holders, key=lambda span: span.until)[-1:]
+        return sorted({self.survivor(span.key) for span in current})
+
+    def find(self, name_or_id: str) -> str:
+        """Return the id of the one player who answers to it."""
+        ids = self.called(name_or_id)
+        if len(ids) > 1:
+            detail = f'{len(ids)} players are called "{name_or_id}". Give an id: {", ".join(ids)}.'
+            raise Refused(detail, code="name_is_shared", given=name_or_id, ids=ids)
+        if not ids:
+            detail = f'There is no player "{name_or_id:.100}".'
+            raise NotFound(detail, code="no_such_player", player=name_or_id[:100])
+        return ids[0]
+
+    def names(self) -> dict[str, list[str]]:
+        """Return every name's key, with all who have held it."""
+        return {key: [self.survivor(s.key) for s in spans] for key, spans in self._holders.items()}
+
+    def spans_of(self, id: str) -> list[Span]:
+        """Return all under which a player stands in games."""
+        return self._spans.get(id, [])
+
+    def touched_by(self, id: str) -> set[str]:
+        """Return the ids and names' keys whose meaning this player's events may have changed."""
+        touched, waiting = set(), [id]
+        while waiting:
+            if (key := waiting.pop()) not in touched:
+                touched.add(key)
+                for _, _, event in self._players[key].facts if key in self._players else ():
+                    waiting.append(name_key(getattr(event, "name", getattr(event, "other", key))))
+        return touched
+
+    def _read(self, id: str) -> Iterator[tuple[str, str, str]]:
+        """Note a player's profile and names, and yield each merge with its time."""
+        facts, times = self._players[id]
+        named: list[tuple[str, str]] = []
+        for version, _, event in still_standing(facts):
+            at = times[version - 1]
+            if isinstance(event, PlayerRegistered | PlayerChanged):
+                self._profiles[id] = profile(event)
+                named.append((name_key(event.name), at))
+            elif isinstance(event, PlayerMerged) and is_player_id(event.other):
+                yield at, id, event.other
+            elif isinstance(event, PlayerMerged):
+                self._holders[name_key(event.other)].append(Span(id, at))
+        for (key, since), (_, until) in pairwise([*named, ("", NEVER)]):
+            self._holders[key].append(Span(id, since, until))
+
+    def _owner(self, key: str, at: str) -> str | None:
+        holders = self._holders.get(key, ())
+        held = [span for span in holders if span.since <= at < span.until]
+        later = sorted((span for span in holders if span.since > at), key=lambda span: span.since)
+        last = sorted(holders, key=lambda span: span.until)[-1:]
+        owners = {self.survivor(span.key) for span in held or later[:1] or last}
+        return owners.pop() if len(owners) == 1 else None

@@ -1,0 +1,97 @@
+"""Ending a match with its final score, where no points or only some were scored."""
+
+from scorelog.domain.errors import Malformed, Refused, in_field
+from scorelog.domain.tennis.commands import RecordResult
+from scorelog.domain.tennis.events import ResultRecorded
+from scorelog.domain.tennis.joining import after_sets
+from scorelog.domain.tennis.notation import read_score
+from scorelog.domain.tennis.score import Score, SetScore
+from scorelog.domain.tennis.sides import Side, other
+
+
+def result_of(board: Score, result: RecordResult) -> ResultRecorded:
+    """`board` is where scoring stopped."""
+    with in_field("score"):
+        sets, ending = read_score(result.score)
+        ending = ending or ("retired" if result.retired else None)
+        score = after_sets(board.format, sets, is_final=not ending) if sets else board
+        if bool(score.winner) == bool(ending):
+            raise _over_already(score) if ending else _undecided(score, bool(sets))
+        if ending == "walkover" and score.has_begun:
+            detail = "Play has begun, so this is a retirement and not a walkover."
+            raise Refused(detail, code="play_has_begun")
+        score = _going_on_from(board, score)
+    winner = None if ending == "abandoned" else _winner(score, result)
+    return ResultRecorded(score=_written(score), ending=ending, winner=winner)
+
+
+def final_score(board: Score, result: ResultRecorded) -> Score:
+    """A match that was cut short where the board stands keeps that game's points."""
+    if result.score == _written(board):
+        return board
+    return after_sets(board.format, read_score(result.score).sets, is_final=not result.ending)
+
+
+def _written(score: Score) -> str:
+    return str(score if score.set_format.is_only_a_tiebreak else score.at((0, 0)))
+
+
+def _winner(score: Score, result: RecordResult) -> Side:
+    winner = score.winner or (other(result.retired) if result.retired else result.winner)
+    if winner is None:
+        with in_field("retired"):
+            raise Malformed(
+                'The score does not show who gave up. Name that side, 1 or 2, as "retired".',
+                code="who_retired",
+            )
+    if result.winner not in (None, winner):
+        with in_field("winner"):
+            raise Malformed(
+                f"Side {result.winner} is given as the winner, but lost by {score}. "
+                "A score is written from side 1's view.",
+                code="wrong_winner",
+                expected=winner,
+                given=result.winner,
+            )
+    return winner
+
+
+def _going_on_from(board: Score, score: Score) -> Score:
+    """Return the score with what the board knows of its tiebreaks, if it can follow from there."""
+    done = len(board.sets)
+    sets = [*score.sets, SetScore(score.games, score.points if any(score.points) else None)]
+    fits = len(sets) > done and all(
+        new.games == old.games and (new.tiebreak or old.tiebreak) == (old.tiebreak or new.tiebreak)
+        for old, new in zip(board.sets, sets, strict=False)
+    )
+    if fits:
+        games, points = sets[done]
+        known = points if board.in_tiebreak and points and sum(points) > 1 else board.points
+        pairs = zip((*board.games, *board.points), (*games, *known), strict=True)
+        fits = all(now <= later for now, later in pairs)
+    if not fits:
+        raise Refused(
+            f"The match stands at {board}, and cannot have gone on to {score}. If the board is "
+            "wrong, correct it first.",
+            code="result_contradicts_play",
+            score=str(board),
+            given=str(score),
+        )
+    kept = (old if old.tiebreak else new for old, new in zip(board.sets, sets, strict=False))
+    return score._replace(sets=(*kept, *score.sets[done:]))
+
+
+def _undecided(score: Score, was_given: bool) -> Malformed:
+    if not was_given:
+        return Malformed("The result has no score.", code="match_undecided", score=str(score))
+    return Malformed(
+        f"At {score} nobody has won a match of {score.format.code}. Add the missing sets, or ret. "
+        "and who retired.",
+        code="match_undecided",
+        score=str(score),
+    )
+
+
+def _over_already(score: Score) -> Malformed:
+    detail = f"At {score} the match was won, so it cannot have been cut short."
+    return Malformed(detail, code="score_ends_match", score=str(score))

@@ -1,0 +1,46 @@
+"""The table with a row for each seat of each showdown."""
+
+from collections.abc import Iterator
+
+from scorelog.domain.poker.cards import names
+from scorelog.domain.poker.messages import CardsShown
+from scorelog.domain.poker.table import payouts_of
+from scorelog.domain.projection import PlayedGame
+from scorelog.services.tables.rows import DataTable, Row
+
+
+def rows_of(game: PlayedGame) -> Iterator[Row]:
+    rules = game.state.rules
+    showdowns = (event for event in game.events if isinstance(event, CardsShown))
+    for number, shown in enumerate(showdowns, 1):
+        paid = zip(shown.seats, payouts_of(rules, shown), strict=True)
+        for place, (seat, payout) in enumerate(paid, 1):
+            yield {
+                "rules": rules.name,
+                "showdown": number,
+                "board": " ".join(names(shown.board)),
+                "seat": place,
+                "player": game.who(seat.player).name,
+                "cards": " ".join(names(seat.cards)),
+                "folded": seat.folded,
+                "bet": seat.bet,
+                "payout": payout,
+                "net": payout - seat.bet,
+            }
+
+
+SHOWDOWNS = DataTable(
+    name="showdowns",
+    kinds=["poker"],
+    columns={
+        "rules": "text",
+        "showdown": "integer",
+        "board": "label",
+        "seat": "integer",
+        "player": "text",
+        "cards": "label",
+        "folded": "boolean",
+        **dict.fromkeys(("bet", "payout", "net"), "integer"),
+    },
+    rows=rows_of,
+)

@@ -1,0 +1,203 @@
+"""Finding games by any filters, and counting a player's record.
+
+Each filter is a union of stretches of lists. The smallest is read, newest first, and the others
+are checked against the lists that each game's checkpoint says it is in.
+"""
+
+import datetime
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from scorelog.domain.directory import EVER, NEVER, Directory, Span
+from scorelog.domain.players import is_player_id, name_key
+from scorelog.services.pacing import paced
+from scorelog.services.projections.documents import (
+    VOID,
+    game_list,
+    partners_term,
+    term_list,
+)
+from scorelog.services.projections.generations import Generation
+from scorelog.services.projections.store import Projections
+
+MOST_LISTS_READ = 400
+"""A filter that spreads over more lets so much through that it is quicker to check than to read."""
+_PLAIN = str.maketrans(dict(zip("øłđðħıŧ", "olddhit", strict=True)) | {"æ": "ae", "œ": "oe"})
+
+
+class Filters(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: str | None = None
+    finished: bool | None = None
+    player: str | None = Field(default=None, description="A whole name in any case, or an id.")
+    opponent: str | None = Field(default=None, description="The same, but not `player`'s partner.")
+    q: str | None = Field(default=None, description="Part of a name, a title or a competition.")
+    competition: str | None = Field(default=None, description="A whole name in any case.")
+    first_day: datetime.date | None = Field(default=None, alias="from")
+    last_day: datetime.date | None = Field(default=None, alias="to")
+    voided: bool = Field(default=False, description="The voided games, in place of the others.")
+
+
+class Stretch(NamedTuple):
+    """The games of a list that were opened from one time until before another."""
+
+    list: str
+    since: str = EVER
+    until: str = NEVER
+
+
+class Finder:
+    def __init__(self, projections: Projections, directory: Callable[[], Directory]) -> None:
+        self._projections = projections
+        self._directory = directory
+        self._terms: tuple[object, dict[str, str]] = (None, {})
+
+    def page(
+        self, filters: Filters, cursor: str | None, limit: int
+    ) -> tuple[list[str], str | None]:
+        """Return streams, newest first, and the cursor for more if there are more."""
+        entries = list(islice(self._entries(filters, cursor or NEVER, limit + 1), limit + 1))
+        more = entries[limit - 1] if len(entries) > limit else None
+        return [_stream_of(entry) for entry in entries[:limit]], more
+
+    def sizes(self, unions: Sequence[Sequence[Stretch]]) -> list[int]:
+        counts = iter(
+            self._projections.read_served(
+                lambda pipeline, at: [
+                    pipeline.zlexcount(at.key("list", name), f"[{since}", f"({until}")
+                    for union in unions
+                    for name, since, until in union
+                ]
+            )
+        )
+        return [sum(islice(counts, len(union))) for union in unions]
+
+    def _entries(self, filters: Filters, before: str, step: int) -> Iterator[str]:
+        unions, barred = self._conditions(filters)
+        if filters.voided:
+            unions = [[one._replace(list=VOID + one.list) for one in union] for union in unions]
+            barred = {VOID + name for name in barred}
+        if not all(unions):
+            return
+        readable = [union for union in unions if len(union) <= MOST_LISTS_READ] or unions[:1]
+        sizes = self.sizes(readable) if len(readable) > 1 else [0]
+        read = readable[sizes.index(min(sizes))]
+        everything = [Stretch(VOID * filters.voided + game_list())]
+        checks = [_Check(union) for union in unions if union is not read and union != everything]
+        while entries := self._newest(read, before, step):
+            if checks or barred:
+                for entry, lists in zip(entries, self._lists_of(entries), strict=True):
+                    if lists.isdisjoint(barred) and all(c.passes(entry, lists) for c in checks):
+                        yield entry
+            else:
+                yield from entries
+            if len(entries) < step:
+                return
+            before, step = entries[-1], min(2 * step, 1_000)
+
+    def _conditions(self, filters: Filters) -> tuple[list[list[Stretch]], set[str]]:
+        """Return the unions that a game must each be in, and the lists that it must not be in."""
+        kind, finished = filters.kind, filters.finished
+        own, theirs = (self._spans(name) for name in (filters.player, filters.opponent))
+        unions = [
+            [Stretch(game_list(kind, finished, key), *times) for key, *times in spans]
+            for spans in [spans for spans in (own, theirs) if spans] or [[Span("")]]
+        ]
+        if filters.competition:
+            unions.append([Stretch(term_list("competition", filters.competition))])
+        if filters.q and filters.q.strip():
+            unions.append(self._containing(_plain(filters.q)))
+        if filters.first_day or filters.last_day:
+            first, last = (
+                filters.first_day or datetime.date.min,
+                filters.last_day or datetime.date.max,
+            )
+            unions.append(list(map(Stretch, self._days(str(first), str(last)))))
+        if not set(own).isdisjoint(theirs):
+            unions.append([])  # Nobody is their own opponent.
+        pairs = (partners_term(one.key, two.key) for one, two in product(own, theirs))
+        return unions, {term_list("partners", pair) for pair in pairs}
+
+    def _spans(self, name_or_id: str | None) -> list[Span]:
+        """A name that is not one player's alone also finds the games that are nobody's."""
+        if not (name_or_id and name_or_id.strip()):
+            return []
+        directory = self._directory()
+        ids = directory.called(name_or_id)
+        spans = [span for id in ids for span in directory.spans_of(id)]
+        return spans if len(ids) == 1 else [*spans, Span(name_key(name_or_id))]
+
+    def _containing(self, part: str) -> list[Stretch]:
+        directory = self._directory()
+        lists = [name for name, text in self._known_terms().items() if part in text]
+        ids = {id for key, ids in directory.names().items() if part in _plain(key) for id in ids}
+        spans = (span for id in ids for span in directory.spans_of(id))
+        theirs = (Stretch(game_list(player=key), *times) for key, *times in spans)
+        return list({*map(Stretch, lists), *theirs})
+
+    def _days(self, first: str, last: str) -> set[str]:
+        """Return the lists of the days in between, or of their years where all of one is."""
+        lists = set()
+        for name in self._known_terms():
+            if name.startswith("day:") and first <= (day := name.removeprefix("day:")) <= last:
+                whole_year = first <= f"{day[:4]}-01-01" and f"{day[:4]}-12-31" <= last
+                lists.add(term_list("year", day[:4]) if whole_year else name)
+        return lists
+
+    def _known_terms(self) -> dict[str, str]:
+        """Return the names of lists, each with the text that `q` finds it by. They only grow."""
+        read = self._projections.read_served
+        [size] = read(lambda pipeline, at: pipeline.scard(at.key("terms")))
+        if (mark := (self._projections.generations.served(), size)) != self._terms[0]:
+            [found] = read(lambda pipeline, at: pipeline.smembers(at.key("terms")))
+            names, known = (name.decode().removeprefix(VOID) for name in found), self._terms[1]
+            self._terms = mark, {name: known.get(name) or _text_of(name) for name in paced(names)}
+        return self._terms[1]
+
+    def _newest(self, union: Iterable[Stretch], before: str, most: int) -> list[str]:
+        def ask(pipeline: Any, at: Generation) -> None:
+            for name, since, until in union:
+                top = f"({min(before, until)}"
+                pipeline.zrevrangebylex(at.key("list", name), top, f"[{since}", 0, most)
+
+        found = {entry for page in self._projections.read_served(ask) for entry in page}
+        return [entry.decode() for entry in sorted(found, reverse=True)[:most]]
+
+    def _lists_of(self, entries: Sequence[str]) -> Iterator[set[str]]:
+        found = self._projections.read_served(
+            lambda pipeline, at: [
+                pipeline.hget(at.key("checkpoint", _stream_of(entry)), "lists") for entry in entries
+            ]
+        )
+        return (set((lists or b"").decode().split("\n")) for lists in paced(found))
+
+
+class _Check:
+    def __init__(self, union: Iterable[Stretch]) -> None:
+        self._by_list: dict[str, list[Stretch]] = {}
+        for stretch in union:
+            self._by_list.setdefault(stretch.list, []).append(stretch)
+
+    def passes(self, entry: str, lists: Set[str]) -> bool:
+        stretches = (one for name in lists for one in self._by_list.get(name, ()))
+        return any(since <= entry < until for _, since, until in stretches)
+
+
+def _stream_of(entry: str) -> str:
+    return entry.partition("_")[2]
+
+
+def _text_of(list_name: str) -> str:
+    term = list_name.partition(":")[2].removeprefix("::")
+    return "" if list_name.startswith("day:") or is_player_id(term) else _plain(term)
+
+
+def _plain(text: str) -> str:
+    """Return text in lower case and with no accents."""
+    letters = unicodedata.normalize("NFKD", name_key(text))
+    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN)

@@ -1,0 +1,1 @@
+"""Games, and what happened in them, as rows for a spreadsheet or a data frame."""

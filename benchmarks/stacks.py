@@ -34,5 +34,5 @@ def import_matches(service: Service, copies: int) -> None:
 
 def await_projections(service: Service) -> None:
     """So that the next measurement does not share the machine with their catching up."""
-    while any(p["behind"] for p in service.client.status().get("projections", ())):
+    while any(p["behind"] for p in service.http.get("/projections").json().get("items", ())):
         time.sleep(0.05)

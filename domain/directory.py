@@ -44,6 +44,7 @@ class Span(NamedTuple):
 class Directory:
     def __init__(self, players: Mapping[str, Biography] = {}) -> None:
         self._players = players
+        self.ids = players.keys()
         self._profiles: dict[str, Profile] = {}
         self._merged_into: dict[str, str] = {}
         self._holders: defaultdict[str, list[Span]] = defaultdict(list)
@@ -134,7 +135,8 @@ class Directory:
             self._holders[key].append(Span(id, since, until))
 
     def _owner(self, key: str, at: str) -> str | None:
-        holders = self._holders.get(key, ())
+        if not (holders := self._holders.get(key)):
+            return None
         held = [span for span in holders if span.since <= at < span.until]
         later = sorted((span for span in holders if span.since > at), key=lambda span: span.since)
         last = sorted(holders, key=lambda span: span.until)[-1:]

@@ -21,6 +21,7 @@ LONGEST_KEY = 255
 LARGEST_VALUE = 8 * 1024 * 1024
 """Of a part or a value, in bytes of JSON."""
 _NOBODY = Directory()
+_ENCODER = json.JSONEncoder(allow_nan=False, separators=(",", ":"))
 
 
 class PlayedGame:
@@ -43,7 +44,9 @@ class PlayedGame:
         self.voided = voided
         self.who = partial(directory.who, opened_at=opened_at)
         """From a `Player` in the state or an event to the person that they are now."""
-        self.standing = game.standing(state).with_each(self.who)
+        self.standing = game.standing(state)
+        if directory.ids:
+            self.standing = self.standing.with_each(self.who)
         self.finished = self.standing.finished
         self.players = self.standing.players
         self.date = str(self.standing.date or opened_at[:10])
@@ -88,6 +91,8 @@ class Projection:
     """From a key's value and its next part to the new value. It may change the old one."""
     view: Callable[[Any], Any] = lambda value: value
     """From a key's value to what is served."""
+    in_any_order: bool = False
+    """Whether the order of play does not matter, as to a sum. A late result is then cheap."""
     by_player: bool = False
     """Whether its keys are players. Any name of a registered player then finds their id."""
     revision: int = 1
@@ -101,6 +106,9 @@ class Projection:
 
     def reads(self, kind: str) -> bool:
         return self.kinds is None or kind in self.kinds
+
+    def order_of(self, game: PlayedGame) -> str:
+        return game.opened_at if self.in_any_order else game.order
 
     def parts_of(self, game: PlayedGame) -> dict[str, str]:
         """Return a game's parts as JSON, by key."""
@@ -124,7 +132,7 @@ class Projection:
 
 def _as_json(source: str, value: object) -> str:
     try:
-        text = json.dumps(value, allow_nan=False, separators=(",", ":"))
+        text = _ENCODER.encode(value)
         _require_text_keys(value)
     except (TypeError, ValueError, RecursionError) as error:
         raise _cannot_store(source, str(error)) from None
@@ -142,7 +150,8 @@ def _require_text_keys(value: object) -> None:
         value = list(value.values())
     if isinstance(value, list | tuple):
         for item in value:
-            _require_text_keys(item)
+            if type(item) not in (str, int, float):
+                _require_text_keys(item)
 
 
 def _is_unicode(text: str) -> bool:

@@ -103,7 +103,7 @@ def project(projection: Projection, *stories: Story) -> dict[str, Any]:
     ]
     values: dict[str, str] = {}
     shown = {}
-    for game in sorted(games, key=lambda game: game.order):
+    for game in sorted(games, key=projection.order_of):
         for key, part in projection.parts_of(game).items():
             values[key], shown[key] = projection.fold([part], values.get(key))
     return {key: json.loads(shown[key]) for key in sorted(shown)}

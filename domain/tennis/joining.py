@@ -11,12 +11,13 @@ from scorelog.domain.tennis.scoreboard import POINT_NAMES
 from scorelog.domain.tennis.sides import Pair, Side, leader, other, plus_one, replacing
 
 
+@lru_cache(maxsize=256)
 def score_at(
     format: Format,
     sets: str,
     points: tuple[str, str],
     server: Side,
-    within: Sequence[str] = ("start",),
+    within: tuple[str, ...] = ("start",),
 ) -> Score:
     """The score written as `6-4 3-2` and `("30", "15")`, with `server` to serve the next point."""
     with in_field(*within, "score"):
@@ -68,7 +69,7 @@ def _has_the_next_set_in_brackets(score: Score, written: WrittenSet) -> bool:
     return len(written.tiebreak) == 2 and had_none and follows and at != (0, 0)
 
 
-@lru_cache(maxsize=4_096)  # A result is read at every fold, and few scores are common.
+@lru_cache(maxsize=4_096)
 def _with_set(score: Score, written: WrittenSet, is_final: bool) -> Score:
     rules, (text, games, tiebreak, bracketed) = score.set_format, written
     if games is None or (bracketed and not rules.is_only_a_tiebreak):

@@ -1,5 +1,7 @@
 """Ending a match with its final score, where no points or only some were scored."""
 
+from functools import lru_cache
+
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.tennis.commands import RecordResult
 from scorelog.domain.tennis.events import ResultRecorded
@@ -9,6 +11,8 @@ from scorelog.domain.tennis.score import Score, SetScore
 from scorelog.domain.tennis.sides import Side, other
 
 
+# A result is read at every fold, and few scores are common.
+@lru_cache(maxsize=4_096)
 def result_of(board: Score, result: RecordResult) -> ResultRecorded:
     """`board` is where scoring stopped."""
     with in_field("score"):
@@ -20,11 +24,12 @@ def result_of(board: Score, result: RecordResult) -> ResultRecorded:
         if ending == "walkover" and score.has_begun:
             detail = "Play has begun, so this is a retirement and not a walkover."
             raise Refused(detail, code="play_has_begun")
-        score = _going_on_from(board, score)
+        score = _going_on_from(board, score) if board.has_begun else score
     winner = None if ending == "abandoned" else _winner(score, result)
     return ResultRecorded(score=_written(score), ending=ending, winner=winner)
 
 
+@lru_cache(maxsize=4_096)
 def final_score(board: Score, result: ResultRecorded) -> Score:
     """A match that was cut short where the board stands keeps that game's points."""
     if result.score == _written(board):

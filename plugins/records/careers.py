@@ -100,6 +100,7 @@ CAREERS = Projection(
     initial={},
     evolve=evolve,
     view=view,
+    in_any_order=True,
     by_player=True,
     revision=2,
 )

@@ -48,6 +48,7 @@ HEAD_TO_HEAD = Projection(
     initial=[],
     evolve=evolve,
     view=most_played_first,
+    in_any_order=True,
     by_player=True,
     revision=2,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from scorelog.domain.errors import Malformed, ScorelogError
 from scorelog.domain.messages import parse
@@ -38,6 +39,13 @@ _FORMATS = (
 )
 
 
+class _Event(NamedTuple):
+    """Rows that are likely to share a format."""
+
+    names: tuple[str | None, ...]
+    formats: tuple[str, ...]
+
+
 def holds_results(table: Table) -> bool:
     """A sheet of points may have these columns too, but its scores are of matches in play."""
     columns = set(table.columns)
@@ -46,18 +54,24 @@ def holds_results(table: Table) -> bool:
     if columns & (COLUMNS - {"player1"}):
         return True
     scores = [_cell(row, _SCORE) for row in islice(table.rows(), 50)]
-    return 2 * sum(bool(_fitting(score, _FORMATS)) for score in scores) >= len(scores)
+    return 2 * sum(_fits(score, _FORMATS) for score in scores) >= len(scores)
 
 
 def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
     _require_both_sides(table)
-    day_first = day_comes_first(_cell(row, _DATE) for row in table.rows())
-    usual, seen = _usual_formats(table, options), Counter[str]()
+    dates, seen = set(), Counter[str]()
+    scores: defaultdict[_Event, list[str]] = defaultdict(list)
+    for row in table.rows():
+        dates.add(_cell(row, _DATE))
+        with suppress(Malformed):
+            scores[_event_of(row, options)].append(_cell(row, _SCORE))
+    day_first = day_comes_first(dates)
+    usual = {event: _usual_formats(event.formats, found) for event, found in scores.items()}
 
     def read(row: Row) -> Found:
         (sides, winner), date = _sides_and_winner(row), read_date(_cell(row, _DATE), day_first)
         command = parse(RecordResult, {"score": _cell(row, _SCORE), "winner": winner})
-        format, result = _fit(command, usual[_event_of(row)] or _allowed(row, options))
+        format, result = _fit(command, usual[_event_of(row, options)])
         competition = _competition(row, date.year if date else None)
         labels = {"competition": competition, "date": date}
         labels |= {name: row(name) or None for name in ("group", "round")}
@@ -121,59 +135,47 @@ def _competition(row: Row, year: int | None) -> str | None:
     return name if season in name else f"{name} {season}"
 
 
-def _event_of(row: Row) -> tuple[str, ...]:
-    """Return what the rows that are likely to share a format have in common."""
-    return tuple(
-        row.cells.get(c, "") for c in (*_TOURNAMENT, "tourneyid", "competition", "bestof", "format")
-    )
-
-
-def _allowed(row: Row, options: PointOptions) -> tuple[str, ...]:
+def _event_of(row: Row, options: PointOptions) -> _Event:
+    names = tuple(map(row.cells.get, (*_TOURNAMENT, "tourneyid", "competition")))
     if code := options.format or row("format"):
-        return (code,)
-    best_of = row("bestof")
+        return _Event(names, (parse_format(code).code,))
+    return _Event(names, _formats_of(row("bestof"), is_tour="winnername" in row.cells))
+
+
+@lru_cache(maxsize=16)
+def _formats_of(best_of: str, is_tour: bool) -> tuple[str, ...]:
     if not (codes := tuple(code for code in _FORMATS if best_of in ("", code[3]))):
         detail = f'A match is the best of 1, 3 or 5 sets, not of "{best_of}". Give its format.'
         raise Malformed(detail, code="not_a_format", given=best_of)
     # A third set of 10-8 is a match tiebreak at a club. The tour's files put those in brackets.
-    if _MATCH_TIEBREAK in codes and "winnername" not in row.cells:
+    if _MATCH_TIEBREAK in codes and not is_tour:
         return codes[0], _MATCH_TIEBREAK, *codes[1:]
     return codes
 
 
-def _usual_formats(table: Table, options: PointOptions) -> dict[tuple[str, ...], tuple[str, ...]]:
-    """For each event, the formats with the length of match and set that most of its rows fit.
+def _usual_formats(codes: tuple[str, ...], scores: list[str]) -> tuple[str, ...]:
+    """Return the formats with the length of match and of set that most of a sample fit.
 
     So one row with a set too many is a slip, and not a match of five sets.
     """
-    allowed: dict[tuple[str, ...], tuple[str, ...]] = defaultdict(tuple)
-    votes: dict[tuple[str, ...], Counter[object]] = defaultdict(Counter)
-    for row in table.rows():
-        with suppress(Malformed):
-            codes = allowed[_event_of(row)] = _allowed(row, options)
-            votes[_event_of(row)].update({*map(_length, _fitting(_cell(row, _SCORE), codes))})
-    for event, counted in votes.items():
-        best = max(map(_length, allowed[event]), key=lambda length: counted[length])
-        allowed[event] = tuple(code for code in allowed[event] if _length(code) == best)
-    return allowed
-
-
-def _length(code: str) -> object:
-    format = parse_format(code)
-    return format.best_of, format.regular.games.target
+    by_length = defaultdict(list)
+    for format in map(parse_format, codes):
+        by_length[format.best_of, format.regular.games.target].append(format.code)
+    best, most, sample = codes, -1, scores[:: len(scores) // 9 + 1]
+    for alike in map(tuple, by_length.values()):
+        if (fitting := sum(_fits(score, alike) for score in sample)) > most:
+            best, most = alike, fitting
+        if 2 * most > len(sample):
+            break
+    return best
 
 
 @lru_cache(maxsize=4_096)
-def _fitting(score: str, codes: tuple[str, ...]) -> list[str]:
-    """Return the first format of each length in which this score is a result."""
-    found: dict[object, str] = {}
-    for code in codes:
-        with suppress(ScorelogError):
-            if _length(code) not in found:
-                winner = 1 if read_score(score[:200]).ending else None
-                _fit(RecordResult(score=score[:200], winner=winner), [code])
-                found[_length(code)] = code
-    return list(found.values())
+def _fits(score: str, codes: tuple[str, ...]) -> bool:
+    with suppress(Malformed):
+        winner = 1 if read_score(score[:200]).ending else None
+        return bool(_fit(RecordResult(score=score[:200], winner=winner), codes))
+    return False
 
 
 def _fit(command: RecordResult, codes: Sequence[str]) -> tuple[Format, ResultRecorded]:

@@ -20,6 +20,8 @@ from scorelog.services.jobs.uploads import Upload
 from scorelog.services.projections.replay import Progress
 
 BATCH_EVENTS = 4_000
+BATCH_GAMES = 250
+"""Workers can fold one batch while the next is read."""
 MOST_REJECTED = 10_000
 FOLD_PATIENCE_SECONDS = 30
 
@@ -89,7 +91,7 @@ def _batches(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
             reason = "Too much is wrong; the rest was not read."
             batch.append(Rejected(finding.line + 1, reason, code="too_many_rejected"))
             break
-        if events >= BATCH_EVENTS:
+        if events >= BATCH_EVENTS or len(batch) == BATCH_GAMES:
             yield batch
             batch, events = [], 0
     if batch:
@@ -126,5 +128,8 @@ def _await_folds(backend: Backend, records: list[Imported]) -> None:
     """So that the games can be queried once the job has finished. They are safe either way."""
     waiting = [record.id for record in records if record.id]
     deadline = time.monotonic() + FOLD_PATIENCE_SECONDS
-    while (waiting := backend.store.still_unfolded(waiting)) and time.monotonic() < deadline:
-        time.sleep(0.02)
+    while waiting and time.monotonic() < deadline:
+        asked = waiting[-BATCH_GAMES:]
+        waiting[-BATCH_GAMES:] = left = backend.store.still_unfolded(asked)
+        if left:
+            time.sleep(0.02)

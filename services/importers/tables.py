@@ -118,6 +118,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _cell(text: str) -> str:
     """Without stray spaces, or the apostrophe that keeps a spreadsheet from running a formula."""
+    if text.isalnum():
+        return text
     text = " ".join(text.split())
     if text.endswith(".0") and text[:-2].isdecimal():  # As pandas writes a column with gaps.
         return text[:-2]

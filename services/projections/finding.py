@@ -1,11 +1,12 @@
 """Finding games by any filters, and counting a player's record.
 
-Each filter is a union of stretches of lists. The smallest is read, newest first, and the others
-are checked against the lists that each game's checkpoint says it is in.
+Each filter is a union of stretches of lists. The smallest is read, newest first, and its games
+are checked against the others.
 """
 
 import datetime
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from scorelog.services.projections.store import Projections
 
 MOST_LISTS_READ = 400
 """A filter that spreads over more lets so much through that it is quicker to check than to read."""
+MOST_LISTS_ASKED = 16
 _PLAIN = str.maketrans(dict(zip("øłđðħıŧ", "olddhit", strict=True)) | {"æ": "ae", "œ": "oe"})
 
 
@@ -80,28 +82,27 @@ class Finder:
     def _entries(self, filters: Filters, before: str, step: int) -> Iterator[str]:
         unions, barred = self._conditions(filters)
         if filters.voided:
-            unions = [[one._replace(list=VOID + one.list) for one in union] for union in unions]
-            barred = {VOID + name for name in barred}
+            unions = list(map(_of_void, unions))
+            barred = _of_void(barred)
         if not all(unions):
             return
         readable = [union for union in unions if len(union) <= MOST_LISTS_READ] or unions[:1]
         sizes = self.sizes(readable) if len(readable) > 1 else [0]
         read = readable[sizes.index(min(sizes))]
         everything = [Stretch(VOID * filters.voided + game_list())]
-        checks = [_Check(union) for union in unions if union is not read and union != everything]
+        checks = [union for union in unions if union is not read and union != everything]
+        step *= 8 if checks else 1
         while entries := self._newest(read, before, step):
-            if checks or barred:
-                for entry, lists in zip(entries, self._lists_of(entries), strict=True):
-                    if lists.isdisjoint(barred) and all(c.passes(entry, lists) for c in checks):
-                        yield entry
-            else:
-                yield from entries
+            passed = set(entries)
+            for union in checks:
+                passed = self._within(union, passed)
+            yield from sorted(passed - self._within(barred, passed), reverse=True)
             if len(entries) < step:
                 return
-            before, step = entries[-1], min(2 * step, 1_000)
+            before, step = entries[-1], min(4 * step, 2_000)
 
-    def _conditions(self, filters: Filters) -> tuple[list[list[Stretch]], set[str]]:
-        """Return the unions that a game must each be in, and the lists that it must not be in."""
+    def _conditions(self, filters: Filters) -> tuple[list[list[Stretch]], list[Stretch]]:
+        """Return the unions that a game must each be in, and one that it must not be in."""
         kind, finished = filters.kind, filters.finished
         own, theirs = (self._spans(name) for name in (filters.player, filters.opponent))
         unions = [
@@ -121,7 +122,7 @@ class Finder:
         if not set(own).isdisjoint(theirs):
             unions.append([])  # Nobody is their own opponent.
         pairs = (partners_term(one.key, two.key) for one, two in product(own, theirs))
-        return unions, {term_list("partners", pair) for pair in pairs}
+        return unions, [Stretch(term_list("partners", pair)) for pair in pairs]
 
     def _spans(self, name_or_id: str | None) -> list[Span]:
         """A name that is not one player's alone also finds the games that are nobody's."""
@@ -168,24 +169,41 @@ class Finder:
         found = {entry for page in self._projections.read_served(ask) for entry in page}
         return [entry.decode() for entry in sorted(found, reverse=True)[:most]]
 
-    def _lists_of(self, entries: Sequence[str]) -> Iterator[set[str]]:
-        found = self._projections.read_served(
-            lambda pipeline, at: [
-                pipeline.hget(at.key("checkpoint", _stream_of(entry)), "lists") for entry in entries
-            ]
-        )
-        return (set((lists or b"").decode().split("\n")) for lists in paced(found))
+    def _within(self, union: Sequence[Stretch], entries: Set[str]) -> set[str]:
+        """Return those of the entries that are in the union.
+
+        A few lists are asked about the games. Among many, each game is asked about its lists.
+        """
+        if not (union and (asked := list(entries))):
+            return set()
+        read = self._projections.read_served
+        if len(union) <= MOST_LISTS_ASKED:
+            marks = read(
+                lambda ask, at: [ask.zmscore(at.key("list", s.list), asked) for s in union]
+            )
+            pairs = (
+                (entry, stretch)
+                for stretch, scores in zip(union, marks, strict=True)
+                for entry, score in zip(asked, scores, strict=True)
+                if score is not None
+            )
+        else:
+            keys = [("checkpoint", _stream_of(entry)) for entry in asked]
+            lists = read(lambda ask, at: [ask.hget(at.key(*key), "lists") for key in keys])
+            by_list = defaultdict(list)
+            for stretch in union:
+                by_list[stretch.list.encode()].append(stretch)
+            pairs = (
+                (entry, stretch)
+                for entry, names in zip(asked, lists, strict=True)
+                for name in (names or b"").split(b"\n")
+                for stretch in by_list.get(name, ())
+            )
+        return {entry for entry, (_, since, until) in paced(pairs) if since <= entry < until}
 
 
-class _Check:
-    def __init__(self, union: Iterable[Stretch]) -> None:
-        self._by_list: dict[str, list[Stretch]] = {}
-        for stretch in union:
-            self._by_list.setdefault(stretch.list, []).append(stretch)
-
-    def passes(self, entry: str, lists: Set[str]) -> bool:
-        stretches = (one for name in lists for one in self._by_list.get(name, ()))
-        return any(since <= entry < until for _, since, until in stretches)
+def _of_void(union: Iterable[Stretch]) -> list[Stretch]:
+    return [stretch._replace(list=VOID + stretch.list) for stretch in union]
 
 
 def _stream_of(entry: str) -> str:

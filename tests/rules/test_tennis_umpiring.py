@@ -182,7 +182,7 @@ def test_joining_at_any_score_is_like_having_played_to_it(random):
         ("7-7", ["0", "0"], "loser's points|cannot stand"),
         ("3-2 1-0", ["0", "0"], "can follow"),
         ("6-0 6-0", ["0", "0"], "match is over"),
-        ("7-6", ["0", "0"], "no tiebreak has been won"),
+        ("6-4(2)", ["0", "0"], "no tiebreak has been won"),
         ("6-4(3)", ["0", "0"], "cannot stand at"),
         ("six-four", ["0", "0"], "not the score"),
         ("1-0", ["AD", "15"], "cannot stand at AD-15"),

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import given as for_all
@@ -25,7 +26,7 @@ from scorelog.services.projections.across.store import Slot, stored_projections
 from scorelog.workers.sweeper import sweep
 from tests.support.coin import SIXES
 from tests.support.processes import eventually
-from tests.support.stories import GAMES, UNDO, given, match, points, roll
+from tests.support.stories import GAMES, UNDO, VOID, given, match, points, roll
 from tests.support.strategies import command_for, opening_for, randoms
 
 SHAKER = {"kind": "dice"}
@@ -265,3 +266,31 @@ def test_verify_notices_code_that_changed_with_no_new_revision_but_not_a_lag(sto
     assert 'game "d"' in changed.run({"type": "verify"})["problems"][0]
     store.submit("d", roll("66666"))
     assert worker.run({"type": "verify"})["ok"]
+
+
+def test_a_late_part_is_folded_from_a_waypoint_and_gives_what_a_whole_fold_does(store, monkeypatch):
+    monkeypatch.setattr(following, "PARTS_A_WAYPOINT", 3)
+    evolved, random = [], Random(3)
+    digest = Projection(
+        name="digest",
+        kinds=["tennis"],
+        contribute=lambda game: {'a "key"': int(game.id)},
+        initial=0,
+        evolve=lambda value, part: evolved.append(part) or (value * 31 + part) % 1_000_003,
+    )
+    store = store.with_plugins(digest=Plugin(projections=[digest]))
+
+    def play(id, day):
+        store.open(match(date=f"2026-05-{day:02}"), id=str(id))
+        store.keep_projections()
+
+    for id in range(20):
+        play(id, 20 - id)
+    evolved.clear()
+    play(20, 19)
+    assert (evolved[-3:], len(evolved) <= 6) == ([1, 20, 0], True)
+    for id in random.sample(range(21), 21):
+        store.submit(str(id), VOID)
+        play(id + 100, random.randint(1, 28)) if id % 3 == 0 else store.keep_projections()
+    store.work()
+    assert store.run({"type": "verify"})["problems"] == []

@@ -120,6 +120,7 @@ def test_after_any_corrections_lists_and_projections_agree_with_the_events(store
 @pytest.mark.parametrize(("limit", "most_lists"), [(50, 400), (1, 400), (2, 1)])
 def test_every_filter_alone_and_with_others(store, monkeypatch, limit, most_lists):
     monkeypatch.setattr(finding, "MOST_LISTS_READ", most_lists)
+    monkeypatch.setattr(finding, "MOST_LISTS_ASKED", most_lists)
     win(store, "a", "López", "Jørg", date="2024-12-31", competition="Winter Cup")
     win(store, "b", "Ann", "López", date="2025-06-01", title="Café final")
     store.open(match(players=[["Ann", "López"], ["Jørg", "Bo"]], date="2026-01-02"), id="c")

@@ -8,13 +8,14 @@ from itertools import groupby
 from scorelog.domain.projection import Folded, Projection
 from scorelog.services.backend import Backend
 from scorelog.services.projections.across.games import PlayedGames
-from scorelog.services.projections.across.store import Change, Head, Part, Slot, SlotName
+from scorelog.services.projections.across.store import Change, Head, Part, Refold, Slot, SlotName
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
 from scorelog.services.projections.generations import REVISION
 from scorelog.services.store.events import PAGE, Pointer, position_of
 from scorelog.services.store.keys import PLAYER_PREFIX
 
 GAMES_A_STEP = 512
+PARTS_A_WAYPOINT = 500
 SECONDS_A_STEP = 1
 """A slow projection commits after this long, so that its progress shows and is kept."""
 
@@ -41,7 +42,7 @@ class Follower:
             if pointers:
                 try:
                     changes, taken = self._changes(head, pointers)
-                    values = self._values_after(changes)
+                    values, refolds = self._values_after(changes)
                 except Stuck as stuck:
                     if head.stuck != str(stuck):
                         why = {"stuck": str(stuck), "stuck_on": stuck.params["game"]}
@@ -51,7 +52,7 @@ class Follower:
                     return False
                 moved = {"cursor": pointers[taken - 1].cursor, "taken": head.taken + taken}
                 head = head.model_copy(update=moved | {"stuck": None, "stuck_on": None})
-                self._slot.commit(transaction, head, changes, values)
+                self._slot.commit(transaction, head, changes, values, refolds)
                 if taken < len(pointers) or taken == PAGE:
                     return True
         return self._slot.name == "building" and not self._take_over()
@@ -97,31 +98,39 @@ class Follower:
             first_named |= dict.fromkeys(touched - first_named.keys(), at)
         return first_named, len(pointers)
 
-    def _values_after(self, changes: Sequence[Change]) -> dict[str, Folded | None]:
+    def _values_after(
+        self, changes: Sequence[Change]
+    ) -> tuple[dict[str, Folded | None], list[Refold]]:
         """Parts that come last go on from a key's value. Any other change folds the key again."""
         if not changes:
-            return {}
+            return {}, []
         gone = {part for _, old, new in changes for part in old - new}
-        added: defaultdict[str, list[Part]] = defaultdict(list, {part.key: [] for part in gone})
+        added: defaultdict[str, list[Part]] = defaultdict(list)
         for part in sorted(part for _, old, new in changes for part in new - old):
             added[part.key].append(part)
+        earliest = {
+            p.key: p for p in sorted([*gone, *(a[0] for a in added.values())], reverse=True)
+        }
 
         growing = sorted(added.keys() - {part.key for part in gone})
         starts = {
-            key: folded.value
+            key: folded.value if folded else None
             for key, (last, folded) in self._slot.entries(growing, last_part_only=True).items()
-            if folded and last < added[key][:1]
+            if not last or (folded and last < added[key][:1])
         }
-        for key, (parts, _) in self._slot.entries(sorted(added.keys() - starts.keys())).items():
-            added[key] = sorted({*parts, *added[key]} - gone)
+        refolds = {key: Refold(earliest[key], []) for key in earliest.keys() - starts.keys()}
+        stored = self._slot.since_waypoints([earliest[key] for key in refolds])
+        for key, (start, parts) in zip(refolds, stored, strict=True):
+            starts[key] = start
+            added[key] = sorted(part for part in (*parts, *added[key]) if part not in gone)
 
         watchdog = Watchdog(self._projection)
-        return watchdog.run(
+        values = watchdog.run(
             lambda: {
-                key: watchdog.fold(parts, starts.get(key)) if parts else None
-                for key, parts in added.items()
+                key: _fold(watchdog, added[key], starts[key], refolds.get(key)) for key in starts
             }
         )
+        return values, list(refolds.values())
 
     def _take_over(self) -> bool:
         """Serve what was built, and return True. It is False while readers would step back."""
@@ -135,3 +144,20 @@ class Follower:
                 return False
             self._slot.replace(transaction, served)
         return True
+
+
+def _fold(
+    watchdog: Watchdog, parts: Sequence[Part], start: str | None, refold: Refold | None
+) -> Folded | None:
+    """A refold leaves waypoints, each no larger than the parts that it saves reading."""
+    if not (parts or start):
+        return None
+    passed = 0
+    while refold and len(parts) > PARTS_A_WAYPOINT:
+        stretch, parts = parts[:PARTS_A_WAYPOINT], parts[PARTS_A_WAYPOINT:]
+        start = watchdog.fold(stretch, start).value
+        passed += sum(len(part.json) + len(part.order) for part in stretch)
+        if len(start) <= passed:
+            refold.waypoints.append(stretch[-1]._replace(json=start))
+            passed = 0
+    return watchdog.fold(parts, start)

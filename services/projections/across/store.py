@@ -17,7 +17,7 @@ from scorelog.services.jobs.roster import Edition
 from scorelog.services.store.keys import FEED
 
 PREFIX = "scorelog:projection:"
-_KEYS = ("head", "games", "parts", "values", "shown", "keys")
+_KEYS = ("head", "games", "parts", "values", "shown", "keys", "waypoints")
 
 SlotName = Literal["served", "building"]
 
@@ -58,8 +58,13 @@ class Part(NamedTuple):
 
     @classmethod
     def unpacked(cls, packed: bytes) -> "Part":
-        key, *rest = packed.decode().split("\t")
-        return cls(json.loads(key), *rest)
+        key, order, game, part = packed.decode().split("\t")
+        return cls(json.loads(key) if "\\" in key else key[1:-1], order, game, part)
+
+    @property
+    def place(self) -> bytes:
+        """What it begins with when it is packed."""
+        return self._replace(json="").packed().encode()
 
 
 class Entry(NamedTuple):
@@ -69,12 +74,23 @@ class Entry(NamedTuple):
     folded: Folded | None
 
 
+class Refold(NamedTuple):
+    """What folding a key again from its earliest changed part does to its waypoints.
+
+    A waypoint is the value as it stood after one part, and is kept in the form of that part.
+    """
+
+    earliest: Part
+    waypoints: list[Part]
+
+
 class Slot:
     def __init__(self, redis: Redis, projection: str, name: SlotName) -> None:
         self._redis: Any = redis
         self.projection, self.name = projection, name
         self.all_keys = [f"{PREFIX}{projection}:{name}:{key}" for key in _KEYS]
-        self._head, self._games, self._parts, self._values, self._shown, self._keys = self.all_keys
+        self._head, self._games, self._parts, self._values, *rest = self.all_keys
+        self._shown, self._keys, self._waypoints = rest
 
     def head(self) -> Head | None:
         return _head(self._redis.get(self._head))
@@ -111,20 +127,36 @@ class Slot:
 
     def entries(self, keys: Sequence[str], *, last_part_only: bool = False) -> dict[str, Entry]:
         """Read all of them at one moment."""
+        if not keys:
+            return {}
         with self._redis.pipeline() as pipeline:
+            most = 1 if last_part_only else -1
             for key in keys:
-                prefix = json.dumps(key).encode()
-                top, bottom = b"(" + prefix + b"\xff", b"[" + prefix
-                pipeline.zrevrangebylex(self._parts, top, bottom, 0, 1 if last_part_only else -1)
-                pipeline.hget(self._values, key).hget(self._shown, key)
-            replies = iter(pipeline.execute())
+                pipeline.zrevrangebylex(self._parts, _end_of(key), _start_of(key), 0, most)
+            *found, values, shown = (
+                pipeline.hmget(self._values, keys).hmget(self._shown, keys).execute()
+            )
         return {
             key: Entry(
                 [Part.unpacked(part) for part in reversed(parts)],
-                Folded((value or shown).decode(), shown.decode()) if shown else None,
+                Folded((value or served).decode(), served.decode()) if served else None,
             )
-            for key, parts, value, shown in zip(keys, replies, replies, replies, strict=True)
+            for key, parts, value, served in zip(keys, found, values, shown, strict=True)
         }
+
+    def since_waypoints(self, changed: Sequence[Part]) -> Iterator[tuple[str | None, list[Part]]]:
+        """For each part, yield the value at the last waypoint before it, and all parts since."""
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for part in changed:
+                pipeline.zrevrangebylex(
+                    self._waypoints, b"(" + part.place, _start_of(part.key), 0, 1
+                )
+            starts = [Part.unpacked(found[0]) if found else None for found in pipeline.execute()]
+            for part, start in zip(changed, starts, strict=True):
+                after = b"(" + start.place + b"\xff" if start else _start_of(part.key)
+                pipeline.zrangebylex(self._parts, after, _end_of(part.key))
+            for start, parts in zip(starts, pipeline.execute(), strict=True):
+                yield start.json if start else None, list(map(Part.unpacked, parts))
 
     @contextmanager
     def watching(self, *others: "Slot") -> Iterator[Any]:
@@ -140,6 +172,7 @@ class Slot:
         head: Head,
         changes: Sequence["Change"] = (),
         values: Mapping[str, Folded | None] = {},
+        refolds: Sequence[Refold] = (),
     ) -> None:
         """Write the checkpoint together with the parts and values that it stands for."""
         packed = {game: [part.packed() for part in new] for game, _, new in changes}
@@ -158,6 +191,12 @@ class Slot:
         if dropped := values.keys() - kept.keys():
             transaction.hdel(self._values, *dropped).hdel(self._shown, *dropped)
             transaction.zrem(self._keys, *dropped)
+        for earliest, waypoints in refolds:
+            transaction.zremrangebylex(
+                self._waypoints, b"[" + earliest.place, _end_of(earliest.key)
+            )
+            if waypoints:
+                transaction.zadd(self._waypoints, {waypoint.packed(): 0 for waypoint in waypoints})
         transaction.set(self._head, head.model_dump_json()).execute()
 
     def replace(self, transaction: Any, other: "Slot") -> None:
@@ -175,6 +214,14 @@ class Change(NamedTuple):
     game: str
     old: set[Part]
     new: set[Part]
+
+
+def _start_of(key: str) -> bytes:
+    return b"[" + json.dumps(key).encode()
+
+
+def _end_of(key: str) -> bytes:
+    return b"(" + json.dumps(key).encode() + b"\xff"
 
 
 def heads_of(redis: Any, projections: Sequence[str]) -> dict[str, Heads]:

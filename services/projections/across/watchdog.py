@@ -34,8 +34,8 @@ class Watchdog:
 
     def parts_of(self, game: PlayedGame) -> set[Part]:
         self._turn_to(game.id)
-        parts = self._projection.parts_of(game)
-        return {Part(key, game.order, game.id, part) for key, part in parts.items()}
+        parts, order = self._projection.parts_of(game), self._projection.order_of(game)
+        return {Part(key, order, game.id, part) for key, part in parts.items()}
 
     def fold(self, parts: Sequence[Part], start: str | None = None) -> Folded:
         def one_by_one() -> Iterator[str]:
@@ -43,7 +43,7 @@ class Watchdog:
                 self._turn_to(part.game)
                 yield part.json
 
-        self._turn_to(parts[0].game)
+        self._turn_to(parts[0].game if parts else self._game)
         return self._projection.fold(one_by_one(), start)
 
     def run(self, work: Callable[[], T]) -> T:

@@ -98,7 +98,9 @@ def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -
     for record in stored if len(stored) <= LISTED_GAMES else ():
         game = _game(session, record)
         setup = layout_of(game).setup(game["state"])
-        print("  ".join(filter(None, (record["id"], game["state"]["summary"], setup))))
+        mark = "(stored already)" if record["status"] == "duplicate" else ""
+        mark = "(stored already, and void)" if game.get("voided") else mark
+        print("  ".join(filter(None, (record["id"], game["state"]["summary"], setup, mark))))
     counts = Counter(record["status"] for record in records)
     print(
         f"{counts['imported']:,} imported, {counts['duplicate']:,} stored already, "

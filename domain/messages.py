@@ -119,6 +119,8 @@ def _field_error(error: Mapping[str, Any]) -> FieldError:
 
 def _sentence(error: Mapping[str, Any]) -> str:
     message = error["msg"].removeprefix("Value error, ").rstrip(".")
+    if error["type"] == "date_from_datetime_parsing":
+        return f"Write a day as year-month-day, not {error['input']!r:.40}."
     if error["type"] == "extra_forbidden":
         return "There is no such field."
     if error["type"] != "value_error" and isinstance(error["input"], str | int | float):

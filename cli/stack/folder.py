@@ -100,7 +100,7 @@ class DataFolder:
         """A secret is made on first use. Services that start at once all get the same."""
         file = self.path / name
         if not file.exists():
-            candidate = _write_privately(file, f"{new}\n")
+            candidate = _write_privately(file, new)
             with suppress(FileExistsError):
                 file.hardlink_to(candidate)
             candidate.unlink()

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.game import Context
-from scorelog.domain.players import Player, repeats_a_registered_player
+from scorelog.domain.players import Player, name_key, repeats_a_registered_player
 from scorelog.domain.tennis import commands, events
 from scorelog.domain.tennis.events import TennisEvent
 from scorelog.domain.tennis.joining import score_at
@@ -84,6 +84,7 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
         case commands.CorrectScore():
             return [_correct(match, command)]
         case commands.RecordResult():
+            _require_two_sides(match)
             return [result_of(match.score, command)]
         case commands.Suspend():
             _require_play(match)
@@ -151,6 +152,13 @@ def _correct(match: Match, command: commands.CorrectScore) -> events.ScoreCorrec
     sets = str(board.at((0, 0))) if command.score is None else command.score
     score = score_at(board.format, sets, command.points, board.server, within=())
     return events.ScoreCorrected(score=str(score.at((0, 0))), points=shown_points(score))
+
+
+def _require_two_sides(match: Match) -> None:
+    one, two = ({p.id or name_key(p.name): p.name for p in team} for team in match.opened.sides)
+    if both := [one[key] for key in one if key in two]:
+        detail = f'"{both[0]}" is on both sides. Two players of one name need their ids.'
+        raise Malformed(detail, code="player_repeated", name=both[0])
 
 
 def _require_play(match: Match) -> None:

@@ -15,6 +15,7 @@ NAMED_FORMATS = {
     "best-of-5": "SET5-S:6/TB7",
     "grand-slam-3": "SET3-S:6/TB7-F:6/TB10",
     "grand-slam-5": "SET5-S:6/TB7-F:6/TB10",
+    "best-of-3-tb10": "SET3-S:6/TB7-F:TB10",
     "doubles": "SET3-S:6NOAD/TB7-F:TB10",
     "fast4": "SET3-S:4NOAD/TB5NOAD@3",
     "pro-set": "SET1-S:8/TB7",

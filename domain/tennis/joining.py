@@ -72,7 +72,11 @@ def _has_the_next_set_in_brackets(score: Score, written: WrittenSet) -> bool:
 @lru_cache(maxsize=4_096)
 def _with_set(score: Score, written: WrittenSet, is_final: bool) -> Score:
     rules, (text, games, tiebreak, bracketed) = score.set_format, written
-    if games is None or (bracketed and not rules.is_only_a_tiebreak):
+    if bracketed and not rules.is_only_a_tiebreak:
+        which = f"set {len(score.sets) + 1} of {score.format.code}"
+        detail = f'"{text}" is a match tiebreak, but {which} is played in games.'
+        raise Malformed(detail, code="not_a_set_score", given=text)
+    if games is None:
         race = score.race if rules.is_only_a_tiebreak else rules.games
         most = max(race.target, race.margin)
         example = ("[{}-{}]" if rules.is_only_a_tiebreak else "{}-{}").format(

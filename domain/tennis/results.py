@@ -1,12 +1,15 @@
 """Ending a match with its final score, where no points or only some were scored."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.tennis.commands import RecordResult
 from scorelog.domain.tennis.events import ResultRecorded
+from scorelog.domain.tennis.formats import NAMED_FORMATS, parse_format
 from scorelog.domain.tennis.joining import after_sets
-from scorelog.domain.tennis.notation import read_score
+from scorelog.domain.tennis.notation import WrittenSet, read_score
 from scorelog.domain.tennis.score import Score, SetScore
 from scorelog.domain.tennis.sides import Side, other
 
@@ -18,13 +21,18 @@ def result_of(board: Score, result: RecordResult) -> ResultRecorded:
     with in_field("score"):
         sets, ending = read_score(result.score)
         ending = ending or ("retired" if result.retired else None)
-        score = after_sets(board.format, sets, is_final=not ending) if sets else board
-        if bool(score.winner) == bool(ending):
-            raise _over_already(score) if ending else _undecided(score, bool(sets))
+        try:
+            score = after_sets(board.format, sets, is_final=not ending) if sets else board
+            if bool(score.winner) == bool(ending):
+                raise _over_already(score) if ending else _undecided(score, bool(sets))
+        except Malformed as refusal:
+            raise _with_fitting_format(refusal, () if ending else sets) from None
         if ending == "walkover" and score.has_begun:
             detail = "Play has begun, so this is a retirement and not a walkover."
             raise Refused(detail, code="play_has_begun")
         score = _going_on_from(board, score) if board.has_begun else score
+    if ending == "abandoned" and result.retired:
+        raise Malformed("Nobody retires from a match that is abandoned.", code="wrong_winner")
     winner = None if ending == "abandoned" else _winner(score, result)
     return ResultRecorded(score=_written(score), ending=ending, winner=winner)
 
@@ -37,6 +45,15 @@ def final_score(board: Score, result: ResultRecorded) -> Score:
     return after_sets(board.format, read_score(result.score).sets, is_final=not result.ending)
 
 
+def _with_fitting_format(refusal: Malformed, sets: Sequence[WrittenSet]) -> Malformed:
+    for name in NAMED_FORMATS if sets else ():
+        with suppress(Malformed):
+            if after_sets(parse_format(name), sets, is_final=True).winner:
+                hint = f"It would be the result of a match in the format {name}."
+                return refusal.reworded(f"{refusal} {hint}", fits=name)
+    return refusal
+
+
 def _written(score: Score) -> str:
     return str(score if score.set_format.is_only_a_tiebreak else score.at((0, 0)))
 
@@ -46,7 +63,7 @@ def _winner(score: Score, result: RecordResult) -> Side:
     if winner is None:
         with in_field("retired"):
             raise Malformed(
-                'The score does not show who gave up. Name that side, 1 or 2, as "retired".',
+                "The score does not show who gave up. Give that side as retired (--retired).",
                 code="who_retired",
             )
     if result.winner not in (None, winner):
@@ -90,8 +107,7 @@ def _undecided(score: Score, was_given: bool) -> Malformed:
     if not was_given:
         return Malformed("The result has no score.", code="match_undecided", score=str(score))
     return Malformed(
-        f"At {score} nobody has won a match of {score.format.code}. Add the missing sets, or ret. "
-        "and who retired.",
+        f"At {score} nobody has won a match of {score.format.code}, and it does not end in ret.",
         code="match_undecided",
         score=str(score),
     )

@@ -11,7 +11,7 @@ from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import SIDES, leader
 from scorelog.domain.tennis.stats import SideStats, stats
 from scorelog.domain.yahtzee.table import Table as Cards
-from scorelog.plugins.records.players import keys_of
+from scorelog.plugins.records.players import identity_of, keys_of
 
 Figures = dict[str, Any]
 Career = dict[str, Figures]
@@ -61,6 +61,8 @@ _FIGURES: dict[str, Any] = {"tennis": in_tennis, "yahtzee": in_yahtzee, "poker":
 
 def contribute(game: PlayedGame) -> dict[str, Career]:
     parts: dict[str, Career] = {}
+    if game.standing.won and identity_of(*game.standing.won) == identity_of(*game.standing.lost):
+        return parts  # Nobody has a career against themselves.
     for player, figures in _FIGURES[game.kind](game.state):
         for key in keys_of(game.who(player)):
             parts[key] = evolve(parts.get(key, {}), {game.kind: figures})

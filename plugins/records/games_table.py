@@ -15,7 +15,7 @@ def row_of(game: PlayedGame) -> list[Row]:
         "kind": game.kind,
         "title": standing.title,
         "competition": standing.competition,
-        "players": _listed(game.players),
+        "players": ", ".join(player.name for player in game.players) or None,
         "winner": _listed(standing.won),
         "loser": _listed(standing.lost),
         "finished": game.finished,
@@ -26,6 +26,8 @@ def row_of(game: PlayedGame) -> list[Row]:
     if game.kind == "tennis":
         one, two = (_listed(map(game.who, team)) for team in game.state.opened.sides)
         row |= {"player1": one, "player2": two} | game.view.model_dump(include=set(_OF_A_MATCH))
+        if standing.unplayed:
+            row["score"] = None
     return [row]
 
 

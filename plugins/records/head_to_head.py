@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from scorelog.domain.projection import PlayedGame, Projection
-from scorelog.plugins.records.players import keys_of
+from scorelog.plugins.records.players import identity_of, keys_of
 
 Row = dict[str, Any]
 
@@ -17,7 +17,7 @@ def contribute(game: PlayedGame) -> dict[str, list[Row]]:
         return {}
     parts = defaultdict(list)
     for winner, loser in product([*standing.won, *standing.drawn], standing.lost):
-        if winner.id and winner.id == loser.id:  # A merge has made them one.
+        if identity_of(winner) == identity_of(loser):
             continue
         for player, opponent, wins in ((winner, loser, 1), (loser, winner, 0)):
             row = {"kind": game.kind, "opponent": opponent.name, "wins": wins, "losses": 1 - wins}

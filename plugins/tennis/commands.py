@@ -111,6 +111,10 @@ def result(
         match = session.client.open("tennis", id=game, players=sides, commands=[command], **options)
     elif game and not options:
         match = session.client.submit(_match(session, game)["id"], command)
+    elif game:
+        raise BadParameter(
+            f"--{min(options)} is given when a match is opened, not with its result."
+        )
     else:
         raise BadParameter("give two sides and a score, or only a score and --game.")
     session.show(match, show_game)

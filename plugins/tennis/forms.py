@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scorelog.domain.errors import Malformed
+from scorelog.domain.players import name_key
 from scorelog.plugins.tennis import pbp, result_rows, sheet, slam
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.plugins.tennis.point_rows import Lineups, read_lineups
@@ -26,7 +27,7 @@ def read_points(
         return result_rows.read_results(table, options)
     if columns & {"pbpid", "matchnum", "loser"}:
         raise Malformed(
-            f"This has neither points nor results with a score. {known_forms([FORM])}",
+            f"This looks like a list of results, but has no score. {known_forms([FORM])}",
             code="results_without_points",
         )
     return sheet.read_sheet(table, options, lineups) if "winner" in columns else None
@@ -47,9 +48,10 @@ def _read(table: Table, options: PointOptions, open_upload: OpenUpload) -> Itera
 
 
 def _within(competition: str, finding: Finding) -> Finding:
-    if isinstance(finding, Found):
+    """It is part of the id, so that a file can be imported again under the right name."""
+    if isinstance(finding, Found) and getattr(finding.opening, "competition", None) != competition:
         opening = finding.opening.model_copy(update={"competition": competition})
-        return finding._replace(opening=opening)
+        return finding._replace(opening=opening, content=[finding.content, name_key(competition)])
     return finding
 
 

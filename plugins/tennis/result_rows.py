@@ -1,5 +1,6 @@
 """Results with no points, a match a row: Jeff Sackmann's tennis_atp, or a club's own sheet."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,6 +27,7 @@ from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winnername", "winner1name", "loser", "player1"}
 
+_PAIR = re.compile(r"/| [&+] ")
 _OF_POINTS = {"point", "server", "how", "serve", "points1", "opening"}
 _SCORE = ("score", "result", "finalscore")
 _DATE = ("date", "tourneydate")
@@ -72,14 +74,15 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
         (sides, winner), date = _sides_and_winner(row), read_date(_cell(row, _DATE), day_first)
         command = parse(RecordResult, {"score": _cell(row, _SCORE), "winner": winner})
         format, result = _fit(command, usual[_event_of(row, options)])
-        competition = _competition(row, date.year if date else None)
+        competition = options.competition or _competition(row, date.year if date else None)
         labels = {"competition": competition, "date": date}
         labels |= {name: row(name) or None for name in ("group", "round")}
         opening = parse(OpenMatch, {"players": sides, "format": format.code, **labels})
-        content = [competition, row("round"), sides, result.score, result.ending, result.winner]
+        names = [competition or "", row("round"), *sides[0], *sides[1]]
+        content = [*map(name_key, names), result.score, result.ending, result.winner]
         # With no date, a row that comes twice is taken for two matches that ended alike.
         seen[repr(content)] += 1
-        when = str(date) if date else [options.competition, seen[repr(content)]]
+        when = str(date) if date else seen[repr(content)]
         return Found(row.line, opening, [command], ["result", when, *content])
 
     return table.read_each(read)
@@ -109,7 +112,7 @@ def _sides_and_winner(row: Row) -> tuple[Sides, Side | None]:
 
 
 def _team(row: Row, *columns: str) -> list[str]:
-    team = [name.strip() for column in columns if row(column) for name in row(column).split("/")]
+    team = [name.strip() for column in columns if row(column) for name in _PAIR.split(row(column))]
     if not team:
         raise Malformed("The row does not name both sides.", code="players_missing")
     return team
@@ -118,7 +121,7 @@ def _team(row: Row, *columns: str) -> list[str]:
 def _side_named(cell: str, sides: Sides) -> Side | None:
     if cell in ("", "1", "2"):
         return int(cell) if cell else None
-    names = {name_key(name) for name in cell.split("/")}
+    names = {name_key(name) for name in _PAIR.split(cell)}
     for side, team in zip(SIDES, sides, strict=True):
         if names <= set(map(name_key, team)):
             return side
@@ -198,6 +201,6 @@ def _in_a_file(refusal: ScorelogError) -> str:
             return (
                 "The winner lost on this score, which is read from the first-named player's view."
             )
-        case "set_cannot_follow" | "impossible_set_score" | "match_undecided":
-            return f"{refusal} For another format, add a column named format."
+        case _ if refusal.params.get("fits"):
+            return f"{refusal} Say so in a column named format."
     return str(refusal)

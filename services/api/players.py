@@ -20,7 +20,7 @@ from scorelog.services.api.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.commands import requests
 from scorelog.services.projections.documents import PLAYERS, RESULTS, record_list
-from scorelog.services.projections.finding import Stretch
+from scorelog.services.projections.finding import Filters, Stretch
 
 router = APIRouter(tags=["players"])
 
@@ -112,7 +112,14 @@ async def merge_player(request: Request, id: str) -> RegisteredPlayer:
         directory.find(given)  # It says which of the two is wrong.
     if called and not others:
         return await read_player(request, own)
-    return await _send(request, own, MergePlayer(other=others[0] if others else given), body)
+    other, finder = others[0] if others else given, service_of(request).backend.finder
+    meetings = Filters(player=own, opponent=other, finished=True)
+    met, _ = await asyncio.to_thread(finder.page, meetings, None, 1)
+    merged = await _send(request, own, MergePlayer(other=other), body)
+    merged.warnings += [
+        f'They played each other in "{game}". If they are two, undo this.' for game in met
+    ]
+    return merged
 
 
 @router.post("/players/{id:path}/undo", openapi_extra={"parameters": [IDEMPOTENCY_KEY]})

@@ -9,6 +9,8 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from scorelog.domain.errors import NotFound, Unavailable
+from scorelog.domain.players import name_key
+from scorelog.services import limits
 from scorelog.services.api.bodies import json_reply, page_reply
 from scorelog.services.api.schemas import Limit, Page
 from scorelog.services.api.service import PATIENCE_SECONDS, service_of
@@ -54,6 +56,8 @@ async def read_value(request: Request, name: str, key: str, fresh: Fresh = False
     served = await _served(request, name, fresh)
     if (value := await asyncio.to_thread(_value, service_of(request).backend, served, key)) is None:
         detail = f'The projection "{name}" has nothing under "{key:.255}".'
+        known = await asyncio.to_thread(served.keys, None, limits.PAGE_ITEMS)
+        detail += "".join(f' Did you mean "{k}"?' for k in known if name_key(k) == name_key(key))
         raise NotFound(detail, code="key_not_in_projection", projection=name, key=key[:255])
     return json_reply(_item(key, value))
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.games import SIX_ALL, latest, open_match, point_winners, send, shown_game
 from tests.browser.visitors import button, field, flaws, link
-from tests.support.stories import points
+from tests.support.stories import VOID, points, result
 
 OFFLINE = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED")
 COMMANDS = "**/commands?*"
@@ -169,7 +169,7 @@ def test_a_match_is_rewound(service, visit):
     expect(page.locator(".call")).to_have_text("Love-All")
 
 
-def test_a_new_player_is_simulated_and_enters_the_leaderboard(service, visit):
+def test_a_new_player_is_simulated_and_only_a_real_match_enters_the_leaderboard(service, visit):
     page = visit("/new/simulation")
     page.get_by_text("New player").click()
     field(page, "Name").fill("Simona")
@@ -182,13 +182,14 @@ def test_a_new_player_is_simulated_and_enters_the_leaderboard(service, visit):
     state = latest(service, shown_game(page))
     expect(page.locator(".call")).to_have_text(state["call"])
 
+    service.client.open("tennis", players=["SIMONA", "Bea"], commands=[result("6-0 6-0")])
     service.settle()
     link(page, "Players").click()
-    record = ["1", "0", "100%"] if state["winner"] == 1 else ["0", "1", "0%"]
+    record = ["1", "0", "100%"]
     expect(page.get_by_role("row", name="Simona").get_by_role("cell")).to_have_text(record)
     link(page, "Simona").click()
-    expect(page.locator(".game-card")).to_contain_text(["Simona"])
-    expect(page.locator(".game-card")).to_have_count(1)
+    expect(page.locator(".game-card")).to_contain_text(["SIMONA", "Simona"])
+    expect(page.locator(".game-card")).to_have_count(2)
 
 
 def test_a_bad_format_is_refused_beside_its_field(visitors, visit):
@@ -204,3 +205,19 @@ def test_a_bad_format_is_refused_beside_its_field(visitors, visit):
     expect(field(page, "Format code")).to_have_accessible_description(reason)
     expect(field(page, "Format code")).to_have_value("SET9000")
     expect(name).to_have_value("Ann")
+
+
+def test_the_page_says_what_was_not_recorded_or_is_void_and_shows_the_key(visit, service):
+    client, options = service.client, {"players": ["Ann", "Bea"], "competition": "Cup"}
+    bare = client.open("tennis", commands=[result("7-6 6-0"), VOID], **options)["id"]
+    page = visit(f"/games/{bare}")
+    for words in ("No points were recorded.", "This game is void", "Cup"):
+        expect(page.get_by_text(words)).to_be_visible()
+    expect(page.get_by_text("Win probability")).to_have_count(0)
+    assert flaws(page) == []
+    link(page, "Share").click()
+    expect(field(page, "Public key")).to_have_value(client.signing_key())
+
+    page = visit(f"/games/{client.open('tennis', commands=points('112'), **options)['id']}")
+    expect(page.get_by_text("Not recorded: On first serve, On second serve, Aces")).to_be_visible()
+    expect(page.get_by_role("rowheader", name="Aces")).to_have_count(0)

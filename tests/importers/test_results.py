@@ -36,7 +36,7 @@ def read(text, **options):
             "Ann v Bea: 6-4 1-0 (retired), won by Bea",
         ),
         (
-            "player1,player2,score\nAnn/Amy,Bea/Bo,4-6 6-4 8-10",
+            "player1,player2,score\nAnn & Amy,Bea/Bo,4-6 6-4 8-10",
             "Ann / Amy v Bea / Bo: 4-6 6-4 [8-10], won by Bea / Bo",
         ),
         (
@@ -92,6 +92,12 @@ def test_a_result_keeps_its_id_however_its_score_is_written_and_only_a_date_make
     assert (len({*twice}), twice[0]) == (2, *ids(",Ann,Bea,6-0 6-0"))
 
 
+def test_a_file_under_another_competition_is_other_games_but_not_in_another_case():
+    for text in (b"date,winner,loser,score\n2026-07-01,Ida,Jo,6-1 6-1", b"winner\n1"):
+        ids = [findings(text, competition=name)[0].id for name in ("Sumer", "Summer", "SUMMER")]
+        assert ids[0] != ids[1] == ids[2]
+
+
 def outside(name):
     return list(csv.DictReader(needs.outside_data(f"tennis/{name}").read_text().splitlines()))
 
@@ -102,7 +108,7 @@ def test_a_real_season_gives_its_ratings_and_careers_in_either_order():
     )
     assert len(stories) == 2_986
     expected = {
-        row["player"]: (float(row["rating"]), int(row["matches"]))
+        " ".join(row["player"].split()): (float(row["rating"]), int(row["matches"]))
         for row in outside("atp_results_2023.ratings.csv")
     }
     for order in (stories, sorted(stories, key=lambda story: story.standing.date.month < 7)):

@@ -61,6 +61,8 @@ def test_a_result_may_be_cut_short(command, score, status, winner):
         (result("6-4 3-6"), "match_undecided"),
         (result(""), "has no score"),
         (result("6-4 3-6 [10-8]"), "not_a_set_score"),
+        (result("6-4 3-6 10-8"), "in the format best-of-3-tb10"),
+        (result("6-4 abd", retired=2), "Nobody retires"),
         (result("six love"), "not_a_set_score"),
         (result("4-6 4-6", winner=1), "wrong_winner"),
         (result("6-4 2-1 ret."), "who_retired"),
@@ -77,6 +79,10 @@ def test_the_example_in_a_refusal_is_not_refused_in_turn(format):
     with pytest.raises(Malformed) as refused:
         given(match(format), correct("junk"))
     assert len(given(match(format), correct(refused.value.params["example"])).view["sets"]) == 1
+
+
+def test_nobody_has_a_result_against_themselves():
+    given(match(players=["Ann", "ann"])).refuses(result("6-0 6-0"), "on both sides")
 
 
 def test_a_result_invents_no_point():

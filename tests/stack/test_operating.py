@@ -70,7 +70,7 @@ def test_an_old_redis_on_the_path_is_never_started(tmp_path):
     assert (done.stdout[:6], "Redis 6.0.16" in done.stderr) == ("Roll 1", True)
     assert (tmp_path / "new/journal.jsonl").exists()
     shutil.copytree(FORMAT_1, tmp_path / "used")
-    assert "needs Redis 7" in refusal(roll_in(tmp_path / "used", PATH=path))
+    assert "needs Redis 7" in roll_in(tmp_path / "used", PATH=path).stderr.splitlines()[-1]
 
 
 def test_an_old_redis_at_a_url_is_refused_untouched(redis_server, monkeypatch):
@@ -94,7 +94,7 @@ def test_an_earlier_folder_is_made_private_and_fit_for_every_server(tmp_path):
 
     [snapshot] = (tmp_path / "theirs").rglob("*.rdb")
     snapshot.write_bytes(b"REDIS0099" + snapshot.read_bytes()[9:])
-    assert "with that server first on PATH" in refusal(roll_in(tmp_path / "theirs"))
+    assert "with that server first on PATH" in roll_in(tmp_path / "theirs").stderr.splitlines()[-1]
 
 
 def test_a_torn_append_only_file_starts_and_damage_further_in_names_the_command(tmp_path):

@@ -85,7 +85,13 @@ def test_projections_are_read_by_route_client_and_command(api):
     assert [item["key"] for item in page["items"] + rest["items"]] == sorted([*names, "Bea"])
     assert api.json("query", "careers")["items"] == list(api.client.projection("careers"))
     assert api.json("query", "careers", "Bea")["value"]["tennis"]["losses"] == 3
-    assert [p["name"] for p in api.json("query")["items"]] == ["careers", "head-to-head", "sixes"]
+    assert [p["name"] for p in api.json("query")["items"]] == [
+        "careers",
+        "head-to-head",
+        "ratings",
+        "sixes",
+        "standings",
+    ]
     metrics = httpx.get(f"{api.url}/metrics").text
     assert 'scorelog_projection_behind{projection="careers"} 0.0' in metrics
     for name, key, because in (("carers", "Bea", 'mean "careers"'), ("careers", "Cy", "nothing")):

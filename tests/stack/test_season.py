@@ -199,3 +199,14 @@ def test_parquet_without_pyarrow_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(Unavailable, match="pip install pyarrow"):
         write_parquet(iter([]), {}, io.BytesIO())
+
+
+def test_merging_two_who_have_met_is_warned_of(service):
+    client = service.client
+    game = client.open(**match(players=["Rival", "Other rival"]), commands=[result("6-0 6-0")])[
+        "id"
+    ]
+    client.register("Rival")
+    service.settle()
+    assert game in client.merge_player("rival", "other rival")["warnings"][0]
+    assert client.undo_player("Rival")["record"]["tennis"] == {"wins": 1, "losses": 0, "ties": 0}

@@ -258,11 +258,14 @@ def test_a_command_adds_no_workers_to_a_redis_that_has_them(service, tmp_path):
     eventually(
         lambda: all(queue["workers"] for queue in service.client.status()["queues"].values())
     )
-    born = service.redis().keys("rq:worker:*")
+    born = service.redis().keys("rq:worker:" + "?" * 32)
     done = scorelog(
         "tennis", "simulate", "weak", "weak", "--data", tmp_path, "--redis", service.banner["redis"]
     )
-    assert (done.returncode, set(service.redis().keys("rq:worker:*")) - set(born)) == (0, set())
+    assert (done.returncode, set(service.redis().keys("rq:worker:" + "?" * 32)) - set(born)) == (
+        0,
+        set(),
+    )
 
 
 def test_a_command_waits_for_deleted_projections_to_be_replayed(tmp_path):

@@ -12,6 +12,7 @@ from scorelog.domain.errors import Malformed, NotFound, Refused, Unreadable
 from scorelog.domain.messages import Event
 from scorelog.services.jobs import queues
 from scorelog.services.projections.documents import STUCK, document, game_list, record_list
+from scorelog.services.projections.finding import Filters
 from scorelog.services.projections.projector import project, projection_of
 from scorelog.services.store import records
 from scorelog.services.store.folding import Fold, fold_to
@@ -98,13 +99,15 @@ def test_lists_and_records_follow_a_result_and_its_undo(store):
     lists = [
         record_list(ann, "tennis", "lost"),
         record_list(bea, "tennis", "won"),
-        game_list("tennis", True, "ANN"),
+        game_list("tennis", True, ann),
         game_list(None, False, bea),
     ]
     for command, sizes in (({"type": "retire", "side": 1}, [1, 1, 1, 0]), (UNDO, [0, 0, 0, 1])):
         store.submit("m", command)
         store.work()
         assert store.projections.sizes(lists) == sizes
+        finished = Filters(kind="tennis", finished=True, player="ANN")
+        assert store.backend.finder.page(finished, None, 9)[0] == ["m"] * sizes[2]
 
 
 def test_an_unknown_player_id_is_not_taken_for_a_name(store):

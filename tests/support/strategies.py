@@ -46,7 +46,7 @@ def opening_for(kind, random):
     match kind:
         case "tennis":
             return random.choice([match, doubles])(
-                random.choice(FORMATS), serve_chances=[0.66, 0.58]
+                random.choice(FORMATS), serve_chances=[0.66, 0.58], competition="Cup"
             )
         case "poker":
             return {"kind": "poker", "rules": "holdem"}

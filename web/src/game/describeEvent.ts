@@ -65,7 +65,10 @@ function inItsOwnWords({ type, data }: Schemas["StoredEvent"]): string {
 function inMatch(type: string, data: Data, state: Schemas["MatchView"], t: TFunction): string {
   const { side, winner, player, penalty, deuce_court } = data;
   if (type === "ResultRecorded") return t("tennis.resultRecorded", { score: data.score });
-  if (type === "ScoreCorrected") return t("tennis.scoreCorrected", { score: data.score });
+  if (type === "ScoreCorrected")
+    return t("tennis.scoreCorrected", {
+      score: `${data.score}, ${[data.points].flat().join("-")}`,
+    });
   const forfeits = { retired: "retire", walkover: "walkover", defaulted: "default" } as const;
   const causes: Record<string, Command | undefined> = {
     PointWon: { type: "point", winner, how: data.how as Schemas["ScorePoint"]["how"] },

@@ -27,6 +27,7 @@ export function Momentum({ match, upTo = match.version }: { match: Match; upTo?:
   const now = upTo === match.version ? match.state.win_probability : chances[chances.length - 1];
   const chance = point?.win_probability ?? now ?? 0.5;
   const [one, two] = match.state.players;
+  if (match.finished && data?.items.length === 0) return null;
   return (
     <Panel title={t("tennis.winProbability")}>
       <p className="legend">

@@ -12,13 +12,12 @@ export function Scoreboard({ state }: Props) {
   const over = isOver(state);
   const sets = state.sets.map((set, at) => ({ ...set, number: at + 1 }));
   const showGames = state.status !== "completed";
+  const caption = [state.title, state.competition, state.round].filter(Boolean).join(" · ");
   return (
     <table className={sets.length > 2 ? "scoreboard long" : "scoreboard"}>
       <thead>
         <tr>
-          <th scope="col">
-            {state.title ?? <span className="unseen">{t("players.player")}</span>}
-          </th>
+          <th scope="col">{caption || <span className="unseen">{t("players.player")}</span>}</th>
           {sets.map(({ number }) => (
             <th key={number} scope="col">
               <span className="unseen">{t("tennis.set")} </span>

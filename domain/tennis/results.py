@@ -40,7 +40,7 @@ def result_of(board: Score, result: RecordResult) -> ResultRecorded:
 @lru_cache(maxsize=4_096)
 def final_score(board: Score, result: ResultRecorded) -> Score:
     """A match that was cut short where the board stands keeps that game's points."""
-    if result.score == _written(board):
+    if result.ending and result.score == _written(board):
         return board
     return after_sets(board.format, read_score(result.score).sets, is_final=not result.ending)
 

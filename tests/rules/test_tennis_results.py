@@ -81,6 +81,11 @@ def test_the_example_in_a_refusal_is_not_refused_in_turn(format):
     assert len(given(match(format), correct(refused.value.params["example"])).view["sets"]) == 1
 
 
+def test_a_match_tiebreak_of_unknown_points_ends_one_that_stood_at_one_love():
+    story = given(match("match-tiebreak"), point(1), result("[1-0]"))
+    story.then(sets=[{"games": [1, 0], "tiebreak": [1, 0]}], winner=1)
+
+
 def test_nobody_has_a_result_against_themselves():
     given(match(players=["Ann", "ann"])).refuses(result("6-0 6-0"), "on both sides")
 

@@ -23,7 +23,7 @@ from scorelog.services.projections.documents import (
     term_list,
 )
 from scorelog.services.projections.generations import Generation
-from scorelog.services.projections.store import Projections
+from scorelog.services.projections.store import Projections, stream_of
 
 MOST_LISTS_READ = 400
 """A filter that spreads over more lets so much through that it is quicker to check than to read."""
@@ -65,7 +65,7 @@ class Finder:
         """Return streams, newest first, and the cursor for more if there are more."""
         entries = list(islice(self._entries(filters, cursor or NEVER, limit + 1), limit + 1))
         more = entries[limit - 1] if len(entries) > limit else None
-        return [_stream_of(entry) for entry in entries[:limit]], more
+        return [stream_of(entry) for entry in entries[:limit]], more
 
     def sizes(self, unions: Sequence[Sequence[Stretch]]) -> list[int]:
         counts = iter(
@@ -188,7 +188,7 @@ class Finder:
                 if score is not None
             )
         else:
-            keys = [("checkpoint", _stream_of(entry)) for entry in asked]
+            keys = [("checkpoint", stream_of(entry)) for entry in asked]
             lists = read(lambda ask, at: [ask.hget(at.key(*key), "lists") for key in keys])
             by_list = defaultdict(list)
             for stretch in union:
@@ -204,10 +204,6 @@ class Finder:
 
 def _of_void(union: Iterable[Stretch]) -> list[Stretch]:
     return [stretch._replace(list=VOID + stretch.list) for stretch in union]
-
-
-def _stream_of(entry: str) -> str:
-    return entry.partition("_")[2]
 
 
 def _text_of(list_name: str) -> str:

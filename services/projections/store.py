@@ -94,7 +94,7 @@ class Projections:
             )
         )
         entries = [entry.decode() for entry in found[:limit]]
-        views = self.shown([entry.partition("_")[2] for entry in entries])
+        views = self.shown(list(map(stream_of, entries)))
         return list(filter(None, views)), entries[-1] if len(found) > limit else None
 
     def sizes(self, names: Sequence[str]) -> list[int]:
@@ -105,7 +105,7 @@ class Projections:
     def members(self, generation: Generation, name: str) -> list[str]:
         """Return every stream in a list."""
         entries = self._redis.zrange(generation.key("list", name), 0, -1)
-        return [entry.decode().partition("_")[2] for entry in entries]
+        return [stream_of(entry.decode()) for entry in entries]
 
     def need_replay(self, revisions: Mapping[str, int]) -> bool:
         """Whether any served view was made otherwise than these revisions of the games would."""
@@ -185,6 +185,10 @@ class Projections:
 
 def entry_for(stream: str, opened_at: str) -> str:
     return f"{opened_at}_{stream}"
+
+
+def stream_of(entry: str) -> str:
+    return entry.partition("_")[2]
 
 
 def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:

@@ -14,6 +14,7 @@ from scorelog.services.backend import Backend
 from scorelog.services.pacing import paced
 from scorelog.services.projections.documents import game_list
 from scorelog.services.projections.states import States
+from scorelog.services.projections.store import stream_of
 from scorelog.services.store.events import position_of
 from scorelog.services.store.folding import Checkpoint
 from scorelog.services.store.records import fact_in
@@ -77,7 +78,7 @@ class PlayedGames:
                 pipeline.zrange(at.key("list", game_list(player=key)), 0, -1) for key in keys
             ]
         )
-        return unfolded | {entry.decode().partition("_")[2] for found in lists for entry in found}
+        return unfolded | {stream_of(entry.decode()) for found in lists for entry in found}
 
     def _played(self, directory: Directory, at: Checkpoint | None) -> PlayedGame | None:
         with suppress(Exception):

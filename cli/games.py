@@ -116,22 +116,26 @@ def play(
     session: Session, kind: str, game: str | None, command: dict[str, Any], **options: Any
 ) -> None:
     """Run one command in `game`, or in a new one. A refused command leaves no game behind."""
-    client = session.client
     try:
-        found = client.game(game) if game else None
+        found = game_of_kind(session, game, kind) if game else None
     except NotFound:
         found = None
     if found is None:
-        session.show(client.open(kind, id=game, commands=[command], **options), show_game)
-    elif found["kind"] != kind:
+        session.show(session.client.open(kind, id=game, commands=[command], **options), show_game)
+    else:
+        session.show(session.client.submit(found["id"], command), show_game)
+
+
+def game_of_kind(session: Session, game: str, kind: str) -> Any:
+    found = session.client.game(game)
+    if found["kind"] != kind:
         raise Refused(
             f'"{game}" is a game of {found["kind"]}, not of {kind}.',
             code="wrong_kind",
             game=game,
             expected=kind,
         )
-    else:
-        session.show(client.submit(found["id"], command), show_game)
+    return found
 
 
 def _json(text: str) -> Any:

@@ -3,12 +3,12 @@
 import inspect
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from types import FunctionType
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, BadParameter, Exit, Option, Typer
 
 from scorelog.cli.files import reading
 from scorelog.cli.session import Session, with_session
@@ -23,13 +23,18 @@ File = Annotated[str, Argument(help="In any form that a plug-in knows. - is stdi
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="Such as windows-1250, if the file is not Unicode.")
 ]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet to read, of a workbook.")]
+Columns = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN=HEADER", help="What the file calls a column, such as winner=victor."),
+]
 Flags = Callable[..., dict[str, object]]
 """A plug-in's share of the command: from a `Session` and its own options to those of the job."""
 
 
 def _flags_of(plugins: Plugins) -> list[Flags]:
     flags = plugins.parts("import_flags", FunctionType)
-    taken = ["file", "encoding", *inspect.signature(Session).parameters]
+    taken = ["file", "encoding", "sheet", "column", *inspect.signature(Session).parameters]
     unique("import flag", flags, _options_of, taken)
     return [function for _, function in flags]
 
@@ -39,24 +44,38 @@ def import_commands(plugins: Plugins) -> Typer:
     flags = _flags_of(plugins)
 
     def import_file(
-        session: Session, file: File, *, encoding: Encoding = None, **given: Any
+        session: Session,
+        file: File,
+        *,
+        encoding: Encoding = None,
+        sheet: Sheet = None,
+        column: Columns = None,
+        **given: Any,
     ) -> None:
         """Store a file's games. What is stored already is not stored again."""
         session.long_work = True
-        job: dict[str, object] = {"type": "import", "encoding": encoding}
+        job: dict[str, object] = {"type": "import", "encoding": encoding, "sheet": sheet}
+        job["columns"] = dict(map(_column_and_header, column)) if column else None
         with reading(file) as source:
             for function in flags:
                 job |= function(session, **{name: given[name] for name in _options_of(function)})
             job["upload"] = session.client.upload(source)
         _run(session, file, job)
 
-    session, file, encoding, _ = inspect.signature(import_file).parameters.values()
+    session, file, *common, _ = inspect.signature(import_file).parameters.values()
     brought = [option for function in flags for option in _options_of(function).values()]
     by_kind = sorted(brought, key=lambda option: option.kind)
-    import_file.__signature__ = inspect.Signature([session, file, *by_kind, encoding])  # type: ignore[attr-defined]
+    import_file.__signature__ = inspect.Signature([session, file, *by_kind, *common])  # type: ignore[attr-defined]
     app = Typer()
     app.command("import", epilog="Example: scorelog import points.csv")(with_session(import_file))
     return app
+
+
+def _column_and_header(text: str) -> tuple[str, str]:
+    column, _, header = text.partition("=")
+    if not (column.strip() and header.strip()):
+        raise BadParameter(f'--column takes the form winner=HEADER, not "{text}".')
+    return column, header
 
 
 def _options_of(function: Flags) -> dict[str, inspect.Parameter]:
@@ -73,6 +92,10 @@ def _run(session: Session, file: str, job: dict[str, object]) -> None:
             which = file if option == "upload" else f"The file of --{option}"
             assumed = f"{which}: not Unicode, so {report['assumed_encoding']} was assumed."
             print(assumed, "If that is wrong, name its encoding with --encoding.", file=sys.stderr)
+    if report.get("other_sheets") and not job["sheet"]:
+        others = ", ".join(f'"{name}"' for name in report["other_sheets"])
+        read = f'{file}: the sheet "{report["sheet"]}" was read, and not {others}.'
+        print(one_line(read), "Name another with --sheet.", file=sys.stderr)
     records = report["records"]
     if session.as_json:
         _print_json(session, records)
@@ -86,7 +109,7 @@ def _print_json(session: Session, records: list[dict[str, Any]]) -> None:
     for record in records:
         line = {"line": record["line"], "status": record["status"]}
         game = _game(session, record) if "id" in record else None
-        why = {name: record[name] for name in ("code", "params") if name in record}
+        why = {name: record[name] for name in ("note", "code", "params") if name in record}
         print(json.dumps(line | {"game": game, "reason": record.get("reason")} | why))
 
 
@@ -95,6 +118,7 @@ def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -
     for record in records:
         if "reason" in record:
             print(one_line(f"{file}, line {record['line']}: {record['reason']}"), file=sys.stderr)
+    _print_notes(file, stored)
     for record in stored if len(stored) <= LISTED_GAMES else ():
         game = _game(session, record)
         setup = layout_of(game).setup(game["state"])
@@ -106,6 +130,17 @@ def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -
         f"{counts['imported']:,} imported, {counts['duplicate']:,} stored already, "
         f"{counts['rejected']:,} rejected."
     )
+
+
+def _print_notes(file: str, stored: list[dict[str, Any]]) -> None:
+    """A note that holds for many games is printed once."""
+    lines = defaultdict(list)
+    for record in stored:
+        lines[record.get("note")].append(record["line"])
+    for note, (first, *more) in lines.items():
+        where = f"line {first}" + f" and {len(more):,} more" * bool(more)
+        if note:
+            print(one_line(f"{file}, {where}: {note}"), file=sys.stderr)
 
 
 def _game(session: Session, record: dict[str, Any]) -> Any:

@@ -18,7 +18,7 @@ from scorelog.domain.messages import View
 from scorelog.plugins.dice import rolls
 from scorelog.plugins.poker import deals
 from scorelog.plugins.tennis import forms as points
-from scorelog.plugins.tennis.point_rows import Lineups
+from scorelog.plugins.tennis.listing import Lineups, lineups_in, read_listing
 from scorelog.services.api.bodies import page_reply
 from scorelog.services.api.events import fields_of
 from scorelog.services.api.feed import FeedEvent
@@ -27,7 +27,7 @@ from scorelog.services.api.service import service_of
 from scorelog.services.api.site import BUNDLE
 from scorelog.services.importers.findings import Finding
 from scorelog.services.importers.forms import Form, findings_in, import_request, known_forms
-from scorelog.services.importers.lists import ListForm, best_list
+from scorelog.services.importers.lists import ListForm, best_fit
 from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
@@ -59,8 +59,13 @@ def read_file(text: Text, options: Any, lineups: Lineups | None = None) -> Itera
     return findings_in(text, options, forms, lambda upload: nullcontext(text))
 
 
+def read_lineups(text: Text) -> Lineups:
+    return lineups_in(read_listing(text))
+
+
 def find_list(text: Text, options: Any) -> ListForm | None:
-    return best_list(text, [form.prepare(options) for form in (deals.FORM, rolls.FORM)])
+    fit = best_fit(text, [form.prepare(options) for form in (deals.FORM, rolls.FORM)])
+    return fit.form if fit else None
 
 
 def read_text(data: bytes) -> str:

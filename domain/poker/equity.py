@@ -24,6 +24,7 @@ class EquityQuestion(Value):
     rules: Rules = Field(default="holdem", validate_default=True)
     hands: Annotated[list[Cards], Field(min_length=2, max_length=10, examples=[["As Ah", "Ks Kh"]])]
     board: Cards = Field(default=(), examples=[""])
+    dead: Cards = Field(default=(), description="Cards that cannot come, such as a folded hand.")
     seed: int = Field(default=0, ge=0, description="For the sample, where one is needed.")
 
     @model_validator(mode="after")
@@ -41,7 +42,7 @@ class EquityQuestion(Value):
 
     @property
     def dealt(self) -> list[int]:
-        return [*self.board, *(card for hand in self.hands for card in hand)]
+        return [*self.board, *self.dead, *(card for hand in self.hands for card in hand)]
 
     @property
     def to_come(self) -> int:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import total_ordering
+from pathlib import Path
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.poker.cards import Card, names, parse_cards, require_distinct
 from scorelog.domain.poker.evaluator import evaluators
-from scorelog.domain.poker.rules import DEFAULT_RULES, Category, RuleSet, rule_set
+from scorelog.domain.poker.rules import DEFAULT_RULES, Category, RuleSet, rule_set, rules_in
 
 
 class HandResult(IntEnum):
@@ -38,9 +39,15 @@ def require_hand(cards: Sequence[Card], rules: RuleSet) -> None:
 
 @total_ordering
 class PokerHand:
-    """The greater of two hands wins, and equal hands tie, whatever their suits."""
+    """The greater of two hands wins, and equal hands tie, whatever their suits.
 
-    def __init__(self, cards: str | Sequence[str], rules: str | RuleSet = DEFAULT_RULES) -> None:
+    `rules` is a rule set, the name of a shipped one, or the `Path` of a TOML file.
+    """
+
+    def __init__(
+        self, cards: str | Sequence[str], rules: str | RuleSet | Path = DEFAULT_RULES
+    ) -> None:
+        rules = rules_in(rules) if isinstance(rules, Path) else rules
         self.rules = rule_set(rules) if isinstance(rules, str) else rules
         self.cards = parse_cards(cards)
         require_hand(self.cards, self.rules)

@@ -7,6 +7,7 @@ from pydantic import Field
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value
 from scorelog.domain.players import Name
 from scorelog.domain.poker.cards import Cards
+from scorelog.domain.poker.payments import Payment
 from scorelog.domain.poker.rules import DEFAULT_RULES, Rules, RuleSet
 from scorelog.domain.poker.showdown import Seat
 
@@ -27,15 +28,22 @@ class CompareHands(Command):
 class SeatRequest(Value):
     name: Name | None = Field(default=None, description="A name, or a registered player's id.")
     cards: Cards = ()
-    bet: Chips = Field(default=0, description="All that the seat put in during the hand.")
+    bet: Chips = Field(default=0, description="All that the seat put in, besides its ante.")
     folded: bool = False
+    ante: Chips = Field(default=0, description="It goes to the main pot, and makes no side pot.")
 
 
 class SettleShowdown(Command):
     type: Literal["showdown"] = "showdown"
     board: Cards = ()
     seats: Annotated[list[SeatRequest], Field(min_length=2, max_length=10)]
-    dead: Chips = Field(default=0, description="Antes and the like. They go to the main pot.")
+    dead: Chips = Field(default=0, description="Chips for the main pot that come from no seat.")
+
+
+class CloseTable(Command):
+    """End the evening, and say who pays whom."""
+
+    type: Literal["close"] = "close"
 
 
 class TableOpened(Opened):
@@ -52,3 +60,11 @@ class CardsShown(Event):
     dead: int
     payouts: list[int] | None = None
     """By seat. Format 1 did not record them, so they are worked out from its cards."""
+
+
+class TableClosed(Event):
+    payments: list[Payment]
+
+
+PokerCommand = CompareHands | SettleShowdown | CloseTable
+PokerEvent = HandsCompared | CardsShown | TableClosed

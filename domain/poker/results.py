@@ -13,7 +13,7 @@ from scorelog.domain.poker.evaluator import evaluators
 from scorelog.domain.poker.hand import HandResult
 from scorelog.domain.poker.reasons import Held, Note, Reason, notes_for, reason_for
 from scorelog.domain.poker.rules import RuleSet
-from scorelog.domain.poker.showdown import Award, Seat, settle
+from scorelog.domain.poker.showdown import Award, Seat, Settlement, settle
 
 
 class Five(Held):
@@ -49,6 +49,8 @@ class Showdown(Value):
     names: list[str]
     winners: list[int]
     bets: list[int]
+    antes: list[int] = Field(default=[])
+    dead: int = Field(default=0, description="Chips in the pot that no seat was charged for.")
     payouts: list[int] = Field(description="With uncalled bets, so they add up to what went in.")
     returned: list[int]
     pots: list[ShownPot]
@@ -76,8 +78,14 @@ def comparison(rules: RuleSet, hands: Sequence[Sequence[Card]]) -> Comparison:
     )
 
 
-def showdown(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead: int) -> Showdown:
-    settled = settle(rules, board, seats, dead)
+def showdown(
+    rules: RuleSet,
+    board: Sequence[Card],
+    seats: Sequence[Seat],
+    dead: int,
+    settled: Settlement | None = None,
+) -> Showdown:
+    settled = settled or settle(rules, board, seats, dead)
     labels = [seat.player.name for seat in seats]
     contested = sum(not seat.folded for seat in seats) > 1
     pots = [
@@ -103,6 +111,8 @@ def showdown(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead:
         names=labels,
         winners=sorted({seat for pot in pots for seat in pot.winners}),
         bets=[seat.bet for seat in seats],
+        antes=[seat.ante for seat in seats],
+        dead=dead,
         payouts=settled.payouts,
         returned=settled.returned,
         pots=pots,

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from functools import cache
 from importlib import resources
+from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -159,6 +160,16 @@ def rule_set(name: str) -> RuleSet:
             known=shipped_rules(),
         )
     return rules_from_toml((_SHIPPED / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def rules_in(file: Path) -> RuleSet:
+    """Read a rule set from a TOML file, which by that format's rule is in UTF-8."""
+    try:
+        return rules_from_toml(file.read_text(encoding="utf-8-sig"))
+    except UnicodeError:
+        raise Malformed(f"{file} is not text in UTF-8. Save it so.", code="not_text") from None
+    except Malformed as error:
+        raise error.reworded(f"{file}: {error}") from None
 
 
 def rules_from_toml(text: str) -> RuleSet:

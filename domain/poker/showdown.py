@@ -20,6 +20,7 @@ class Seat(Value):
     cards: Cards
     bet: int
     folded: bool
+    ante: int = 0
 
 
 class Award(Value):
@@ -37,7 +38,15 @@ class Settlement(NamedTuple):
     payouts: list[int]
 
 
-def settle(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead: int) -> Settlement:
+def settle(
+    rules: RuleSet,
+    board: Sequence[Card],
+    seats: Sequence[Seat],
+    dead: int,
+    *,
+    halves_apart: bool = False,
+) -> Settlement:
+    """`halves_apart` deals out each half's odd chips with no regard to the other half's."""
     live = {number: seat.cards for number, seat in enumerate(seats, 1) if not seat.folded}
     shown = live if len(board) == rules.board_cards and all(live.values()) else {}
     hands = [
@@ -49,7 +58,10 @@ def settle(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead: i
         for evaluator in evaluators(rules)
     ]
     bets = [seat.bet for seat in seats]
-    pots = [(pot, _awards(pot, rules, hands, board)) for pot in make_pots(bets, list(live), dead)]
+    made = make_pots(bets, list(live), dead + sum(seat.ante for seat in seats))
+    pots = [(pot, _awards(pot, rules, hands, board)) for pot in made]
+    if not halves_apart:
+        pots = [(pot, _evened(*awards) if len(awards) == 2 else awards) for pot, awards in pots]
     returned = uncalled(bets)
     payouts = list(returned)
     for _, awards in pots:
@@ -57,6 +69,20 @@ def settle(rules: RuleSet, board: Sequence[Card], seats: Sequence[Seat], dead: i
             for seat, chips in zip(award.reason.winners, award.chips, strict=True):
                 payouts[seat - 1] += chips
     return Settlement(hands, pots, returned, payouts)
+
+
+def as_paid(
+    rules: RuleSet,
+    board: Sequence[Card],
+    seats: Sequence[Seat],
+    dead: int,
+    payouts: Sequence[int] | None,
+) -> Settlement:
+    """Return the settlement of a stored showdown. Earlier releases settled the halves apart."""
+    settled = settle(rules, board, seats, dead)
+    if settled.payouts == payouts:
+        return settled
+    return settle(rules, board, seats, dead, halves_apart=True)
 
 
 def _awards(
@@ -73,3 +99,12 @@ def _awards(
         Award(chips=divide(half, len(reason.winners)), reason=reason)
         for reason, half in zip(reasons, divide(pot.chips, len(reasons)), strict=True)
     ]
+
+
+def _evened(high: Award, low: Award) -> list[Award]:
+    """Move the low half's odd chips, so that hands that tie both ways differ by a chip at most."""
+    highs, lows = (dict(zip(a.reason.winners, a.chips, strict=True)) for a in (high, low))
+    if both := [seat for seat in highs if seat in lows]:
+        shares = divide(sum(highs[seat] + lows[seat] for seat in both), len(both))
+        lows |= {seat: share - highs[seat] for seat, share in zip(both, shares, strict=True)}
+    return [high, Award(chips=list(lows.values()), reason=low.reason)]

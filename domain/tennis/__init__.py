@@ -18,5 +18,5 @@ GAME = Game(
     view=view.view,
     standing=view.standing,
     redo=redoing.redo,
-    revision=2,
+    revision=3,
 )

@@ -43,6 +43,12 @@ class OpenMatch(Opening):
     players: Annotated[tuple[Team, ...], AfterValidator(_singles_or_doubles)]
     format: FormatCode = DEFAULT_FORMAT
     first_server: Side = Field(default=1, description="Who serves the first point scored here.")
+    serving_first: tuple[Partner, Partner] | None = Field(
+        default=None, description="In doubles, the partner of each pair who serves first."
+    )
+    deuce_court: tuple[Partner, Partner] | None = Field(
+        default=None, description="In doubles, the partner of each pair who receives first."
+    )
     start: StartingScore | None = Field(default=None, description="Join a match under way.")
     serve_chances: tuple[Chance, Chance] | None = Field(
         default=None, description="Each side's chance of winning a point on its own serve."
@@ -77,7 +83,7 @@ class SetServer(Command):
 
 
 class SetReceivers(Command):
-    """Say which partner receives in the deuce court for this set."""
+    """Say which partner receives in the deuce court: for a new set, or to correct a mistake."""
 
     type: Literal["receivers"] = "receivers"
     side: Side

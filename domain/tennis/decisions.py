@@ -14,7 +14,8 @@ from scorelog.domain.tennis.results import result_of
 from scorelog.domain.tennis.scoreboard import shown_points
 from scorelog.domain.tennis.sides import Side, other
 from scorelog.domain.tennis.simulation import point_chance
-from scorelog.domain.tennis.tally import counts_in
+
+_SINGLES = "This is a singles match: a side has one player."
 
 # There are few kinds of point, and an import decides thousands.
 _point_won = cache(events.PointWon)
@@ -26,6 +27,8 @@ def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpe
         raise Malformed(
             "A registered player can take only one place in a match.", code="player_repeated"
         )
+    if len(one) == 1 and 2 in (*(opening.serving_first or ()), *(opening.deuce_court or ())):
+        raise Malformed(_SINGLES, code="not_doubles")
     return events.MatchOpened(
         kind=opening.kind,
         sides=(one, two),
@@ -40,6 +43,8 @@ def open_match(opening: commands.OpenMatch, context: Context) -> events.MatchOpe
         group=opening.group,
         round=opening.round,
         simulated=opening.simulated or None,
+        serving_first=opening.serving_first,
+        deuce_court=opening.deuce_court,
     )
 
 
@@ -64,11 +69,10 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
         case commands.CallFault():
             return [_call_fault(match)]
         case commands.SetServer():
-            if command.player == 2:
-                _require_doubles(match)
-            return [events.ServerSet(side=command.side, player=command.player)]
+            return [_set_server(match, command)]
         case commands.SetReceivers():
-            return [_set_receivers(match, command)]
+            _require_doubles(match)
+            return [events.ReceiversSet(side=command.side, deuce_court=command.deuce_court)]
         case commands.Penalize():
             if command.penalty != "warning":
                 _require_play(match)
@@ -125,15 +129,19 @@ def _call_fault(match: Match) -> TennisEvent:
     return events.FirstServeMissed()
 
 
-def _set_receivers(match: Match, command: commands.SetReceivers) -> events.ReceiversSet:
-    _require_doubles(match)
-    if counts_in(match.tally, command.side)["return_points"]:
-        raise Refused(
-            f"{match.name(command.side)} keep their courts until this set is over.",
-            code="receivers_fixed",
-            players=match.name(command.side),
-        )
-    return events.ReceiversSet(side=command.side, deuce_court=command.deuce_court)
+def _set_server(match: Match, command: commands.SetServer) -> events.ServerSet:
+    """Another side as server means that the games so far were on record the wrong way round.
+
+    Inside a tiebreak, though, whoever served its first point still did (Rule 5b).
+    """
+    if command.player == 2:
+        _require_doubles(match)
+    event = events.ServerSet(side=command.side, player=command.player)
+    if command.side == match.score.server:
+        return event
+    if match.tiebreak_opener:
+        return event.model_copy(update={"served_first": match.tiebreak_opener})
+    return event.model_copy(update={"pairs_swapped": match.odd_games or None})
 
 
 def _give_walkover(match: Match, side: Side) -> events.MatchForfeited:
@@ -168,4 +176,4 @@ def _require_play(match: Match) -> None:
 
 def _require_doubles(match: Match) -> None:
     if not match.is_doubles:
-        raise Refused("This is a singles match: a side has one player.", code="not_doubles")
+        raise Refused(_SINGLES, code="not_doubles")

@@ -32,6 +32,8 @@ class MatchOpened(Opened):
     group: str | None = None
     round: str | None = None
     simulated: Literal[True] | None = None
+    serving_first: tuple[Partner, Partner] | None = None
+    deuce_court: tuple[Partner, Partner] | None = None
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], schema_version: int) -> dict[str, Any]:
@@ -52,8 +54,14 @@ class FirstServeMissed(Event):
 
 
 class ServerSet(Event):
+    """Format 1 has neither `served_first` nor `pairs_swapped`, and folds as it did without them."""
+
     side: Side
     player: Partner | None = None
+    served_first: Side | None = None
+    """Inside a tiebreak: the side that opened it, and so receives first in the next set."""
+    pairs_swapped: Literal[True] | None = None
+    """Each pair had the other's games on record, so it is the other partner's turn in both."""
 
 
 class ReceiversSet(Event):

@@ -68,6 +68,8 @@ class Format(NamedTuple):
         return self.final if sets_played >= self.best_of - 1 else self.regular
 
 
+SHORT_TIEBREAK = Race(5, margin=1)
+"""That of Fast4, which the rules call the short set tiebreak."""
 _ONE_GAME = SetFormat(games=Race(1, margin=1), points=Race(4, margin=2))
 SINGLE_GAME = Format("GAME", 1, _ONE_GAME, _ONE_GAME)
 

@@ -24,7 +24,7 @@ from scorelog.domain.tennis.formats import Race, parse_format
 from scorelog.domain.tennis.joining import score_at, with_server
 from scorelog.domain.tennis.results import final_score
 from scorelog.domain.tennis.score import Score, server_at
-from scorelog.domain.tennis.sides import Pair, Side, other, plus_one, replacing
+from scorelog.domain.tennis.sides import SIDES, Pair, Side, other, plus_one, replacing
 from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
 
 Status = Literal["in_progress", "suspended", "resumed", "completed", "abandoned"] | Forfeit
@@ -50,6 +50,8 @@ class Match(NamedTuple):
     deuce_court: tuple[Partner, Partner] = (1, 1)
     penalties: tuple[Pair, Pair, Pair] = ((0, 0), (0, 0), (0, 0))
     """Warnings, points and games, each by the side at fault."""
+    odd_games: bool = False
+    """In doubles, whether one pair has served a game more than the other since scoring began."""
 
     @property
     def finished(self) -> bool:
@@ -61,8 +63,14 @@ class Match(NamedTuple):
 
     @property
     def serving_partner(self) -> Partner:
-        due = self.next_to_serve[self.score.server - 1]
-        return other(due) if self.score.service_turn // 2 % 2 else due
+        return _at_turn(self.next_to_serve[self.score.server - 1], self.score.service_turn)
+
+    @property
+    def tiebreak_opener(self) -> Side | None:
+        """Who served first in the running tiebreak, if a point of it was scored here."""
+        score = self.score
+        is_known = score.in_tiebreak and any(score.points) and self.last_winner
+        return score.opened_by if is_known else score.served_first
 
     def name(self, side: Side) -> str:
         return " / ".join(player.name for player in self.opened.sides[side - 1])
@@ -76,7 +84,19 @@ def initial(opened: MatchOpened) -> Match:
         opened.first_server,
     )
     unseen_sets = ((0, (0, 0)),) * len(score.sets)
-    return Match(score, 0, Run(), Run(), None, False, "in_progress", opened, unseen_sets)
+    match = Match(score, 0, Run(), Run(), None, False, "in_progress", opened, unseen_sets)
+    if opened.serving_first:
+        one, two = (
+            _at_turn(partner, score.service_turn + (side != score.server))
+            for side, partner in zip(SIDES, opened.serving_first, strict=True)
+        )
+        match = match._replace(next_to_serve=(one, two))
+    return match._replace(deuce_court=opened.deuce_court or match.deuce_court)
+
+
+def _at_turn(partner: Partner, service_turn: int) -> Partner:
+    """In a tiebreak, a pair's turns go to its partners by turns."""
+    return other(partner) if service_turn // 2 % 2 else partner
 
 
 def evolve(match: Match, event: TennisEvent) -> Match:
@@ -98,8 +118,7 @@ def evolve(match: Match, event: TennisEvent) -> Match:
         case MatchAbandoned():
             return match._replace(status="abandoned")
         case ScoreCorrected():
-            board = match.score
-            return _jumped(match, score_at(board.format, event.score, event.points, board.server))
+            return _corrected(match, event)
         case ResultRecorded():
             match = _jumped(match, final_score(match.score, event))
             return match._replace(status=event.ending or "completed", winner=event.winner)
@@ -118,7 +137,7 @@ def _after_point(match: Match, winner: Side, how: Ending, second_serve: bool) ->
     runs = run_after(set_run, winner), run_after(run, winner)
     after = score.after_game(winner, points) if ends_game else score.at(points)
     match = Match._make((after, tally + counted, *runs, winner, False, "in_progress", *match[7:]))
-    return _after_game(match, served=score.opener) if ends_game else match
+    return _after_game(match, served=score.opened_by) if ends_game else match
 
 
 @lru_cache(maxsize=16_384)
@@ -146,7 +165,8 @@ def _after_game(match: Match, served: Side) -> Match:
     """The rest of what changes once the score has moved on to the next game."""
     if match.is_doubles:
         due = other(match.next_to_serve[served - 1])
-        match = match._replace(next_to_serve=replacing(match.next_to_serve, served, due))
+        order = replacing(match.next_to_serve, served, due)
+        match = match._replace(next_to_serve=order, odd_games=not match.odd_games)
     if match.score.games != (0, 0):
         return match
     return match._replace(
@@ -156,6 +176,14 @@ def _after_game(match: Match, served: Side) -> Match:
         status="completed" if match.score.winner else "in_progress",
         winner=match.score.winner,
     )
+
+
+def _corrected(match: Match, event: ScoreCorrected) -> Match:
+    board = match.score
+    score = score_at(board.format, event.score, event.points, board.server)
+    if any(score.points) and (len(score.sets), score.games) == (len(board.sets), board.games):
+        score = score._replace(served_first=match.tiebreak_opener)
+    return _jumped(match, score)
 
 
 def _jumped(match: Match, score: Score) -> Match:
@@ -182,7 +210,11 @@ def _jumped(match: Match, score: Score) -> Match:
 def _with_server(match: Match, event: ServerSet) -> Match:
     """As the rules have it, a fault by an opponent who served out of turn does not stand."""
     if event.side != match.score.server:
-        match = match._replace(score=with_server(match.score, event.side), second_serve=False)
+        score = with_server(match.score, event.side)._replace(served_first=event.served_first)
+        match = match._replace(score=score, second_serve=False)
+    if event.pairs_swapped:
+        one, two = match.next_to_serve
+        match = match._replace(next_to_serve=(other(one), other(two)))
     if event.player not in (None, match.serving_partner):
         due = other(match.next_to_serve[event.side - 1])
         match = match._replace(next_to_serve=replacing(match.next_to_serve, event.side, due))
@@ -216,4 +248,4 @@ def _after_game_penalty(match: Match, winner: Side) -> Match:
         second_serve=False,
         status="in_progress",
     )
-    return _after_game(match, served=before.opener)
+    return _after_game(match, served=before.opened_by)

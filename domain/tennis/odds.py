@@ -28,7 +28,7 @@ def win_probability(score: Score, serve_chances: tuple[float, float]) -> float:
     rules, opener = score.set_format, score.opener
     game = _game(chances, score.race, score.in_tiebreak, opener, score.points)
     if score.in_tiebreak:
-        endings = _after_tiebreak(opener, game)
+        endings = _after_tiebreak(score.opened_by, game)
     else:
         endings = defaultdict(float)
         for winner, weight in _either(game):

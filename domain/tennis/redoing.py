@@ -14,7 +14,6 @@ from scorelog.domain.tennis.match import Match
 _COMMANDS: dict[type[Event], Any] = {
     events.PointWon: commands.ScorePoint,
     events.FirstServeMissed: commands.CallFault,
-    events.ServerSet: commands.SetServer,
     events.ReceiversSet: commands.SetReceivers,
     events.PenaltyGiven: commands.Penalize,
     events.MatchAbandoned: commands.Abandon,
@@ -37,13 +36,19 @@ def redo(match: Match, made: Sequence[events.MatchOpened | events.TennisEvent]) 
         again = open_match(_opening_for(event), Context.recalling(players))
         labels = {name: (text := getattr(event, name)) and printable(text) for name in _LABELS}
         return [again.model_copy(update=labels)]
-    return decide(match, command_for(event), _NOBODY)
+    decided = decide(match, command_for(event), _NOBODY)
+    is_format_1 = isinstance(event, events.ServerSet) and not (
+        event.served_first or event.pairs_swapped
+    )
+    return [event] if is_format_1 else decided
 
 
 @lru_cache(maxsize=1_024)
 def command_for(event: Event) -> commands.TennisCommand:
     if isinstance(event, events.MatchForfeited):
         command: commands.TennisCommand = _FORFEITS[event.how](side=event.side)
+    elif isinstance(event, events.ServerSet):
+        command = commands.SetServer(side=event.side, player=event.player)
     elif isinstance(event, events.ResultRecorded):
         score = f"{event.score} {event.ending or ''}".strip()
         command = commands.RecordResult(score=score, winner=event.winner)

@@ -30,6 +30,8 @@ class Score(NamedTuple):
     """The race for points that the current game or tiebreak is."""
     in_tiebreak: bool
     winner: Side | None = None
+    served_first: Side | None = None
+    """Who did open this tiebreak, once a correction has made the serve go on as if `opener` had."""
 
     @classmethod
     def at_love(
@@ -61,6 +63,10 @@ class Score(NamedTuple):
         return [done for done, level in pairs if level and min(done.games) == level[0]]
 
     @property
+    def opened_by(self) -> Side:
+        return self.served_first or self.opener
+
+    @property
     def service_turn(self) -> int:
         """How often the serve has changed sides within this game."""
         return _tiebreak_turn(self.points) if self.in_tiebreak else 0
@@ -74,13 +80,13 @@ class Score(NamedTuple):
         return self.after_game(side, points) if self.race.is_won(points) else self.at(points)
 
     def at(self, points: Pair) -> "Score":
-        format, opener, sets, games, _, race, in_tiebreak, _ = self
-        return Score(format, opener, sets, games, points, race, in_tiebreak)
+        format, opener, sets, games, _, race, in_tiebreak, _, served_first = self
+        return Score(format, opener, sets, games, points, race, in_tiebreak, None, served_first)
 
     def after_game(self, side: Side, points: Pair) -> "Score":
         """A tiebreak counts as one game, so whoever opened it receives first in the next set."""
         games = plus_one(self.games, side)
-        opener = other(self.opener)
+        opener = other(self.opened_by)
         if self.in_tiebreak:
             done = SetScore(games, tiebreak=points)
         elif self.set_format.games.is_won(games):

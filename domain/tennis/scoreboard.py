@@ -3,7 +3,7 @@
 from typing import Literal
 
 from scorelog.domain.messages import Value
-from scorelog.domain.tennis.formats import SINGLE_GAME
+from scorelog.domain.tennis.formats import SHORT_TIEBREAK, SINGLE_GAME
 from scorelog.domain.tennis.score import Score
 from scorelog.domain.tennis.sides import SIDES, Pair, Side
 
@@ -44,9 +44,13 @@ def court(score: Score) -> Court:
 
 
 def is_change_of_ends(score: Score) -> bool:
-    """After every odd game of a set, its last included, and every six points of a tiebreak."""
-    if any(score.points):
-        return score.in_tiebreak and sum(score.points) % 6 == 0
+    """After every odd game of a set, its last included, and every six points of a tiebreak.
+
+    In a short tiebreak ends change only after the fourth point (ITF Rules, Appendix VI).
+    """
+    if played := sum(score.points):
+        due = played == 4 if score.race == SHORT_TIEBREAK else played % 6 == 0
+        return score.in_tiebreak and due
     just_played = score.games if any(score.games) or not score.sets else score.sets[-1].games
     return sum(just_played) % 2 == 1
 

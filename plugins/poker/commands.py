@@ -9,9 +9,10 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli.files import reading
-from scorelog.cli.games import AtGame, play
+from scorelog.cli.games import AtGame, GameId, game_of_kind, play
 from scorelog.cli.output import table
 from scorelog.cli.session import Session, with_reading_session, with_session
+from scorelog.cli.showing import show_game
 from scorelog.domain.errors import Malformed, NotFound, Refused
 
 app = Typer(name="poker", help="Compare hands, settle tables, work out odds.", no_args_is_help=True)
@@ -48,13 +49,24 @@ def showdown(
         Argument(help="Each NAME=CARDS:BET, from the button's left. Name and bet are optional."),
     ],
     board: Board = "",
-    dead: Annotated[int, Option(help="Antes and other dead money.")] = 0,
+    dead: Annotated[int, Option(help="Chips in the pot that come from no seat.")] = 0,
     rules: Annotated[str | None, _rules("holdem")] = None,
     game: AtGame = None,
+    *,
+    ante: Annotated[int, Option(help="Each seat's, unless it has its own: BET+ANTE.")] = 0,
 ) -> None:
     """Settle a table: every pot, and the reason. A seat that folded has "fold" for cards."""
-    command = {"type": "showdown", "board": board, "seats": [*map(_seat, seats)], "dead": dead}
+    seated = [_seat(seat, ante) for seat in seats]
+    command = {"type": "showdown", "board": board, "seats": seated, "dead": dead}
     _at_table(session, game, command, rules, "holdem")
+
+
+@app.command(epilog="Example: scorelog poker close friday")
+@with_reading_session
+def close(session: Session, game: GameId) -> None:
+    """Close a table, and say who pays whom. Undo opens it again."""
+    table = game_of_kind(session, game, "poker")
+    session.show(session.client.submit(table["id"], {"type": "close"}), show_game)
 
 
 @app.command(epilog='Example: scorelog poker equity AhKh QsQc --board "Qh 7h 2c"')
@@ -65,10 +77,12 @@ def equity(
     board: Board = "",
     rules: Annotated[str, _rules("holdem")] = "holdem",
     seed: Annotated[int, Option(help="For the sample, where one is needed.")] = 0,
+    *,
+    dead: Annotated[str, Option(metavar="CARDS", help="Known cards that cannot come.")] = "",
 ) -> None:
     """Each hand's share of the pot over all the boards that can come."""
     chosen = rules_option(rules)
-    answer = session.client.equity(hands, board=board, rules=chosen, seed=seed)
+    answer = session.client.equity(hands, board=board, rules=chosen, seed=seed, dead=dead)
     session.show(answer, lambda answer: _show_equity(hands, answer))
 
 
@@ -112,11 +126,13 @@ def _at_table(
     play(session, "poker", game, command, rules=chosen)
 
 
-def _seat(text: str) -> dict[str, object]:
+def _seat(text: str, ante: int) -> dict[str, object]:
     name, _, rest = text.rpartition("=")
-    cards, _, bet = rest.partition(":")
+    cards, _, chips = rest.partition(":")
+    bet, _, own_ante = chips.partition("+")
     try:
         seat: dict[str, object] = {"name": name or None, "bet": int(bet or 0)}
+        seat["ante"] = int(own_ante or ante)
     except ValueError:
         raise BadParameter(f'the bet in "{text}" is not a whole number of chips.') from None
     return seat | ({"folded": True} if cards.lower() in ("fold", "folded") else {"cards": cards})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scorelog.domain.players import name_key
 from scorelog.domain.poker.cards import names
 from scorelog.domain.poker.messages import CardsShown
 from scorelog.domain.poker.table import payouts_of
@@ -10,22 +11,24 @@ from scorelog.services.tables.rows import DataTable, Row
 
 
 def rows_of(game: PlayedGame) -> Iterator[Row]:
-    rules = game.state.rules
+    rules, people = game.state.rules, game.state.people
     showdowns = (event for event in game.events if isinstance(event, CardsShown))
     for number, shown in enumerate(showdowns, 1):
         paid = zip(shown.seats, payouts_of(rules, shown), strict=True)
         for place, (seat, payout) in enumerate(paid, 1):
+            player = seat.player if seat.player.id else people[name_key(seat.player.name)]
             yield {
                 "rules": rules.name,
                 "showdown": number,
                 "board": " ".join(names(shown.board)),
                 "seat": place,
-                "player": game.who(seat.player).name,
+                "player": game.who(player).name,
                 "cards": " ".join(names(seat.cards)),
                 "folded": seat.folded,
                 "bet": seat.bet,
                 "payout": payout,
-                "net": payout - seat.bet,
+                "net": payout - seat.bet - seat.ante,
+                "ante": seat.ante,
             }
 
 
@@ -40,7 +43,7 @@ SHOWDOWNS = DataTable(
         "player": "text",
         "cards": "label",
         "folded": "boolean",
-        **dict.fromkeys(("bet", "payout", "net"), "integer"),
+        **dict.fromkeys(("bet", "payout", "net", "ante"), "integer"),
     },
     rows=rows_of,
 )

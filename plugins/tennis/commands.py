@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli.files import reading, writing
-from scorelog.cli.games import GameId
+from scorelog.cli.games import GameId, game_of_kind
 from scorelog.cli.output import table
 from scorelog.cli.prompts import keep_playing
 from scorelog.cli.session import Session, with_reading_session, with_session
@@ -26,6 +26,11 @@ Contestant = Annotated[str, Argument(help="weak, middle, strong, or a registered
 Competition = Annotated[str | None, Option(metavar="NAME", help="The competition, for standings.")]
 Group = Annotated[str | None, Option(metavar="NAME", help="Its round-robin group.")]
 Round = Annotated[str | None, Option(metavar="NAME", help="Such as RR, R16, QF, SF or F.")]
+Partners = tuple[int, int] | None
+
+
+def _partners(does: str) -> Any:
+    return Option(metavar="1|2 1|2", help=f"In doubles, who of each pair {does} first.")
 
 
 @app.command(epilog="Example: scorelog tennis simulate weak strong --format best-of-3 --seed 1")
@@ -64,12 +69,15 @@ def play(
     competition: Competition = None,
     group: Group = None,
     round: Round = None,
+    serving_first: Annotated[Partners, _partners("serves")] = None,
+    deuce_court: Annotated[Partners, _partners("receives")] = None,
 ) -> None:
     """Score a match from the keyboard."""
     if sides:
         start = {"score": score, "points": points.split("-")} if score or points != "0-0" else None
         options = {"format": format, "first_server": first_server, "start": start, "id": game}
         options |= {"competition": competition, "group": group, "round": round}
+        options |= {"serving_first": serving_first, "deuce_court": deuce_court}
         match = session.client.open(
             "tennis", key=None, players=[s.split("/") for s in sides], **options
         )
@@ -194,16 +202,22 @@ def import_flags(
     players: Annotated[
         tuple[str, str] | None, Option(metavar="ONE TWO", help='A pair is "Ann/Amy".')
     ] = None,
-    matches: Annotated[str | None, Option(metavar="FILE", help="Each match's players.")] = None,
+    matches: Annotated[
+        str | None, Option(metavar="FILE", help="Each match's players and result.")
+    ] = None,
     first_server: Annotated[int | None, Option(min=1, max=2)] = None,
     *,
     competition: Competition = None,
+    rows: Annotated[
+        str | None, Option(metavar="points|results", help="For a file that could be either.")
+    ] = None,
 ) -> dict[str, object]:
     options: dict[str, object] = {
         "format": format,
         "players": players,
         "first_server": first_server,
         "competition": competition,
+        "rows": rows,
     }
     if matches:
         with reading(matches) as file:
@@ -211,16 +225,8 @@ def import_flags(
     return options
 
 
-def _match(session: Session, game_id: str) -> "Game":
-    game = session.client.game(game_id)
-    if game["kind"] != "tennis":
-        raise Refused(
-            f'"{game_id}" is not a tennis match.',
-            code="wrong_kind",
-            game=game_id,
-            expected="tennis",
-        )
-    return game
+def _match(session: Session, game_id: str) -> Any:
+    return game_of_kind(session, game_id, "tennis")
 
 
 def _show_points(session: Session, game: "Game") -> None:

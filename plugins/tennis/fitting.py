@@ -33,6 +33,15 @@ class Misfit(Malformed):
         self.line = line
 
 
+def of_length(codes: Sequence[str], best_of: str) -> tuple[str, ...]:
+    """Return the formats with that many sets, or all if `best_of` has no number."""
+    sets = "".join(filter(str.isdecimal, best_of))
+    if kept := tuple(code for code in codes if sets in ("", code[3])):
+        return kept
+    detail = f'No usual format is the best of "{best_of}" sets. Give the format.'
+    raise Malformed(detail, code="not_a_format", given=best_of)
+
+
 def fit(codes: Sequence[str], ends_the_match: Callable[[Format], bool]) -> Format:
     """The first format in which the last point ends the match, else the first that fits at all.
 

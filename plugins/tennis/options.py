@@ -1,5 +1,7 @@
 """What an import job may say about a file of tennis points or results."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from scorelog.domain.messages import Value
@@ -14,4 +16,7 @@ class PointOptions(Value):
     format: FormatCode | None = Field(default=None, description="Otherwise it is worked out.")
     players: tuple[str, str] | None = Field(default=None, description='A pair is "Ann / Amy".')
     first_server: Side | None = None
+    rows: Literal["points", "results"] | None = Field(
+        default=None, description="What a row is, where the file does not show it."
+    )
     competition: Name | None = Field(default=None, description="For every match of the file.")

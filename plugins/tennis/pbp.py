@@ -9,7 +9,7 @@ from scorelog.domain.tennis.commands import OpenMatch, ScorePoint
 from scorelog.domain.tennis.formats import Format
 from scorelog.domain.tennis.score import Score, SetScore
 from scorelog.domain.tennis.sides import SIDES, other
-from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit
+from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit, of_length
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.services.importers.dates import day_comes_first, read_date
 from scorelog.services.importers.findings import Finding, Found
@@ -51,7 +51,8 @@ def _match(row: Row, options: PointOptions, day_first: bool | None) -> Found:
         _check_result(row, _play(format, letters, points), len(points))
         return True
 
-    format = fit([options.format] if options.format else USUAL_FORMATS, ends_the_match)
+    codes = [options.format] if options.format else of_length(USUAL_FORMATS, row("bestof"))
+    format = fit(codes, ends_the_match)
     date, players = read_date(row("date"), day_first), [row("server1"), row("server2")]
     title = row("tnyname")[:100] or None
     opening = {"players": players, "format": format.code, "date": date, "title": title}

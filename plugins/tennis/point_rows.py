@@ -1,43 +1,25 @@
-"""What the forms with a row a point share: rows into matches, checked against a replay."""
+"""What the forms with a row a point share: rows into matches, each in the format that fits it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-from random import Random
+from contextlib import suppress
+from functools import cache
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
-from scorelog.domain import tennis
 from scorelog.domain.errors import Malformed, ScorelogError
-from scorelog.domain.game import Context
-from scorelog.domain.history import History
-from scorelog.domain.messages import Command, parse
-from scorelog.domain.players import Player
+from scorelog.domain.messages import parse
 from scorelog.domain.tennis.commands import OpenMatch
-from scorelog.domain.tennis.formats import Format
+from scorelog.domain.tennis.formats import Format, parse_format
 from scorelog.domain.tennis.match import Match
-from scorelog.domain.tennis.scoreboard import shown_games, shown_points
-from scorelog.domain.tennis.sides import Side
-from scorelog.plugins.tennis.fitting import Misfit, fit
+from scorelog.plugins.tennis.draws import draw_of, lengths_shown
+from scorelog.plugins.tennis.fitting import Misfit, fit, of_length
+from scorelog.plugins.tennis.listing import Listing, Outcome, about, outcome_in
+from scorelog.plugins.tennis.steps import Step, replay
 from scorelog.services import limits
-from scorelog.services.importers.findings import Finding, Found, Rejected
-from scorelog.services.importers.tables import Row, Table, find_table
-from scorelog.services.importers.text import Text
+from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
+from scorelog.services.importers.tables import Row, Table
 
-PLAYER_COLUMNS = {"matchid", "player1", "player2"}
-
-Sides = list[list[str]]
-Lineups = dict[str, Sides]
-
-_NO_OUTSIDE_WORLD = Context(Random(0), lambda name: Player(name=name), str)
-
-
-class Step(NamedTuple):
-    """A command, with what its row says of the server before it and the score after it."""
-
-    line: int
-    command: Command
-    server: Side | None = None
-    games: tuple[str, str] = ("", "")
-    points: tuple[str, str] = ("", "")
+Replay = Callable[[Format], Match]
 
 
 class Played(NamedTuple):
@@ -47,17 +29,12 @@ class Played(NamedTuple):
     steps: Sequence[Step]
 
 
-def read_matches(table: Table, read: Callable[[str, list[Row]], Played]) -> Iterator[Finding]:
-    seen, latest = set(), ""
-
-    def match_id(row: Row) -> str:
-        """A row that does not say, or cannot be read, belongs to the match above it."""
-        nonlocal latest
-        latest = (not row.problem and row.cells.get("matchid")) or latest
-        return latest
-
-    for name, group in groupby(table.rows(), match_id):
-        rows = list(group)
+def read_matches(
+    table: Table, read: Callable[[str, list[Row]], Played], listing: Listing | None = None
+) -> Iterator[Finding]:
+    listed, seen = listing or {}, set()
+    lengths = lengths_shown((about(rows, listed.get(name)), rows) for name, rows in _matches(table))
+    for name, rows in _matches(table):
         try:
             if name in seen:
                 raise Malformed(
@@ -71,7 +48,8 @@ def read_matches(table: Table, read: Callable[[str, list[Row]], Played]) -> Iter
                     limit=limits.EVENTS_A_GAME,
                 )
             seen.add(name)
-            yield _found(rows[0].line, name, read(name, rows))
+            match = about(rows, listed.get(name))
+            yield _found(name, read(name, rows), match, lengths.get(draw_of(match)))
         except ScorelogError as error:
             line = (error.line if isinstance(error, Misfit) else None) or rows[0].line
             yield Rejected.because(
@@ -79,83 +57,89 @@ def read_matches(table: Table, read: Callable[[str, list[Row]], Played]) -> Iter
             )
 
 
-def steps_of(rows: Sequence[Row], read: Callable[[Row], Sequence[Step]]) -> list[Step]:
-    steps: list[Step] = []
-    for row in rows:
-        try:
-            steps += read(row)
-        except Malformed as error:
-            raise Misfit(0, str(error), row.line, code=error.code, **error.params) from None
-    return steps
+def _matches(table: Table) -> Iterator[tuple[str, list[Row]]]:
+    latest = ""
+
+    def match_id(row: Row) -> str:
+        """A row that does not say, or cannot be read, belongs to the match above it."""
+        nonlocal latest
+        latest = (not row.problem and row.cells.get("matchid")) or latest
+        return latest
+
+    for name, rows in groupby(table.rows(), match_id):
+        yield name, list(islice(rows, limits.EVENTS_A_GAME))
 
 
-def read_lineups(text: Text) -> Lineups:
-    table = find_table(text, PLAYER_COLUMNS)
-    if table is None:
-        raise Malformed(
-            "The file of matches needs the columns match_id, player1 and player2.",
-            code="columns_missing",
-            columns=sorted(PLAYER_COLUMNS),
-        )
-    table.require(PLAYER_COLUMNS, "a file of matches")
-    return {row("matchid"): sides for row in table.rows() if (sides := sides_in(row))}
-
-
-def sides_in(row: Row) -> Sides | None:
-    sides = [[name for role in ("player", "partner") if (name := row(role + n))] for n in "12"]
-    return sides if any(sides) else None
-
-
-def sides_from(players: tuple[str, str] | None) -> Sides | None:
-    return [[name.strip() for name in side.split("/")] for side in players] if players else None
-
-
-def _found(line: int, match_id: str, played: Played) -> Found:
+def _found(match_id: str, played: Played, match: Row, length_in_draw: int | None) -> Found:
     def opening(format: Format) -> OpenMatch:
         return parse(OpenMatch, played.opening | {"format": format.code})
 
-    chosen = opening(fit(played.formats, lambda format: _replay(opening(format), played.steps)))
+    under = cache(lambda format: replay(opening(format), played.steps))
+    outcome = outcome_in(match, played.opening["players"])
+    format, remark = _format_of(played.formats, under, match, outcome, length_in_draw)
+    state, ending = under(format), None
+    if state.finished and outcome.winner not in (None, state.winner):
+        raise Malformed(
+            f"The points give the match to {state.winner}, but the winner is {outcome.winner}.",
+            code="wrong_winner",
+            expected=state.winner,
+            given=outcome.winner,
+        )
+    if not state.finished and (ending := outcome.command):
+        replay(opening(format), [*played.steps, Step(match.line, ending)])
+        remark = None
+    elif not state.finished and (outcome.is_complete or outcome.ending):
+        remark = _left_open(outcome, state)
+    if not (played.steps or ending or "opening" in match.cells):
+        raise Malformed("It has no points.", code="no_points")
+
+    # The id has the format that the points alone suggest, unless that ends the match otherwise.
+    named = format
+    with suppress(Misfit):
+        guess = fit(played.formats, lambda format: under(format).finished)
+        named = guess if under(guess).winner == state.winner else format
+    in_id = (opening(named), *(step.in_id or step.command for step in played.steps))
+    content = [match_id, [part.model_dump(mode="json", exclude_none=True) for part in in_id]]
     commands = [step.command for step in played.steps]
-    parts = [part.model_dump(mode="json", exclude_none=True) for part in (chosen, *commands)]
-    return Found(line, chosen, commands, [match_id, parts])
+    return Found(match.line, opening(format), commands, content, ending, remark)
 
 
-def _replay(opening: OpenMatch, steps: Sequence[Step]) -> bool:
-    history = History.begin(tennis.GAME, tennis.GAME.open(opening, _NO_OUTSIDE_WORLD))
-    for reached, step in enumerate(steps):
-        before = history.state
-        try:
-            if step.server not in (None, before.score.server) and not before.finished:
-                raise Malformed(
-                    f"Side {before.score.server} is to serve, not side {step.server}.",
-                    code="wrong_server",
-                    expected=before.score.server,
-                    given=step.server,
-                )
-            history.execute([step.command], _NO_OUTSIDE_WORLD)
-            _check_score(step, before, history.state)
-        except ScorelogError as error:
-            reason = f"Under {opening.format}: {error}"
-            raise Misfit(reached, reason, step.line, code=error.code, **error.params) from None
-    return history.state.finished
+def _format_of(
+    codes: Sequence[str], under: Replay, match: Row, outcome: Outcome, length_in_draw: int | None
+) -> tuple[Format, Remark | None]:
+    """Return the format, with a remark if it is a guess that decides whether the match is won."""
+
+    def ends_as_listed(format: Format) -> bool:
+        return under(format).finished != bool(outcome.ending)
+
+    if len(codes) > 1 and (match("format") or match("bestof")):
+        codes = [match("format")] if match("format") else of_length(codes, match("bestof"))
+    format = fit(codes, ends_as_listed)
+    is_won = under(format).finished
+    if length_in_draw == 5 and format.best_of == 3 and not (is_won and outcome.is_complete):
+        with suppress(Malformed):
+            longer = fit(of_length(codes, "5"), ends_as_listed)
+            note = "It is taken as an unfinished best-of-five, like the file's other matches."
+            return longer, Remark(note, "format_of_the_draw", {}) if is_won else None
+    if is_won and not outcome.is_complete and length_in_draw != format.best_of:
+        for other in map(parse_format, codes):
+            with suppress(Misfit):
+                if not under(other).finished:
+                    return format, _guessed(format, other)
+    return format, None
 
 
-def _check_score(step: Step, before: Match, after: Match) -> None:
-    """After a set's last point, a row may show the finished set or the new one."""
-    score = after.score
-    games = [shown_games(score), *(done.games for done in score.sets[len(before.score.sets) :])]
-    if any(step.games) and step.games not in [(str(one), str(two)) for one, two in games]:
-        raise Malformed(
-            "The games stand at {}-{}, not {}-{}.".format(*games[-1], *step.games),
-            code="wrong_games",
-            expected=games[-1],
-            given=step.games,
-        )
-    points = shown_points(score)
-    if any(step.points) and tuple(shown.upper() for shown in step.points) != points:
-        raise Malformed(
-            "The points stand at {}-{}, not {}-{}.".format(*points, *step.points),
-            code="wrong_points",
-            expected=points,
-            given=step.points,
-        )
+def _guessed(taken: Format, other: Format) -> Remark:
+    note = (
+        f"The format is a guess that decides the winner. It is taken as {taken.code}, but as "
+        f"{other.code} the match is unfinished. Give --format, or a column best_of."
+    )
+    return Remark(note, "format_guessed", {"format": taken.code, "other": other.code})
+
+
+def _left_open(outcome: Outcome, state: Match) -> Remark:
+    if outcome.ending:
+        note = f"It is listed as {outcome.ending}, but with no winner, so it stays in progress."
+        return Remark(note, "winner_not_listed", {"status": outcome.ending})
+    note = f"It is listed as over, but its points stop at {state.score}, so it stays in progress."
+    return Remark(note, "points_stop_early", {"score": str(state.score)})

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from scorelog.domain.errors import Malformed, ScorelogError
@@ -18,18 +17,24 @@ from scorelog.domain.tennis.notation import read_score
 from scorelog.domain.tennis.results import result_of
 from scorelog.domain.tennis.score import Score
 from scorelog.domain.tennis.sides import SIDES, Side
-from scorelog.plugins.tennis.fitting import USUAL_FORMATS
+from scorelog.plugins.tennis.cells import PAIR, Sides, side_named, unescaped
+from scorelog.plugins.tennis.fitting import USUAL_FORMATS, of_length
+from scorelog.plugins.tennis.listing import ending_in
 from scorelog.plugins.tennis.options import PointOptions
-from scorelog.plugins.tennis.point_rows import Sides
 from scorelog.services.importers.dates import day_comes_first, read_date
 from scorelog.services.importers.findings import Finding, Found
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winnername", "winner1name", "loser", "player1"}
 
-_PAIR = re.compile(r"/| [&+] ")
-_OF_POINTS = {"point", "server", "how", "serve", "points1", "opening"}
+_SETS = range(1, 6)
+_STATUS = ("status", "comment")
+_MADE_A_DATE = re.compile(
+    r"\d{1,4}([-/.])\d\d?\1\d{1,4}( [\d:]+)?|\d+:\d\d:\d\d|4\d{4}"
+    r"|\d\d?\.?[- ][^\W\d]{3}\.?([- ]\d+)?|[^\W\d]{3}\.?[- ]\d\d?"
+)
 _SCORE = ("score", "result", "finalscore")
+SCORE_COLUMNS = {*_SCORE, "set1", "w1"}
 _DATE = ("date", "tourneydate")
 _TOURNAMENT = ("tourneyname", "tournament")
 _SHORT_SETS = ("S:4/TB7@3", "S:4/TB7", "S:4NOAD/TB5NOAD@3", "S:4/TB7@3-F:TB10", "S:4/TB7-F:TB10")
@@ -48,31 +53,61 @@ class _Event(NamedTuple):
     formats: tuple[str, ...]
 
 
-def holds_results(table: Table) -> bool:
-    """A sheet of points may have these columns too, but its scores are of matches in play."""
-    columns = set(table.columns)
-    if columns & _OF_POINTS or columns.isdisjoint(_SCORE) or columns.isdisjoint(COLUMNS):
-        return False
-    if columns & (COLUMNS - {"player1"}):
-        return True
-    scores = [_cell(row, _SCORE) for row in islice(table.rows(), 50)]
-    return 2 * sum(_fits(score, _FORMATS) for score in scores) >= len(scores)
+def is_final(score: str) -> bool:
+    """Whether it is the score of a whole match, and not of a game or set in play."""
+    return _fits(score, _FORMATS) and not re.fullmatch(
+        r"[0-5]\D+[0-5]|\d\d\D+\d+|\d+\D+\d\d", score
+    )
+
+
+def score_in(row: Row) -> str:
+    """It is in one column, in one for each set, or in two for each: `W1`, `L1`, `W2`."""
+    return " ".join(_score_cells(row))
+
+
+def _score_cells(row: Row) -> list[str]:
+    cells = row.cells
+    games = ((cells.get(f"w{n}"), cells.get(f"l{n}")) for n in _SETS)
+    sets = [cells.get(f"set{n}") for n in _SETS] + [
+        f"{w}-{lost}" for w, lost in games if w and lost
+    ]
+    found = list(filter(None, [_cell(row, _SCORE)] if _cell(row, _SCORE) else sets))
+    ending = ending_in(status) if (status := _cell(row, _STATUS)) else None
+    return [*found, ending] if ending and not read_score(" ".join(found)[:200]).ending else found
+
+
+def is_a_date(cell: str) -> bool:
+    """As a spreadsheet makes of `6-4`, `6/4` or `6:4`."""
+    return _MADE_A_DATE.fullmatch(cell) is not None and not read_score(cell).ending
 
 
 def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
+    if SCORE_COLUMNS.isdisjoint(table.columns):
+        raise Malformed(
+            "This looks like a list of results, but has no column score. If it has one by another "
+            "name, give --column score=NAME.",
+            code="results_without_points",
+        )
     _require_both_sides(table)
     dates, seen = set(), Counter[str]()
     scores: defaultdict[_Event, list[str]] = defaultdict(list)
     for row in table.rows():
         dates.add(_cell(row, _DATE))
         with suppress(Malformed):
-            scores[_event_of(row, options)].append(_cell(row, _SCORE))
+            scores[_event_of(row, options)].append(score_in(row))
     day_first = day_comes_first(dates)
     usual = {event: _usual_formats(event.formats, found) for event, found in scores.items()}
 
     def read(row: Row) -> Found:
         (sides, winner), date = _sides_and_winner(row), read_date(_cell(row, _DATE), day_first)
-        command = parse(RecordResult, {"score": _cell(row, _SCORE), "winner": winner})
+        for cell in filter(is_a_date, _score_cells(row)):
+            raise Malformed(
+                f'A spreadsheet has turned the score into the date or time "{cell}". Format that '
+                "column as text, and type the score again.",
+                code="score_is_a_date",
+                given=cell,
+            )
+        command = parse(RecordResult, {"score": score_in(row), "winner": winner})
         format, result = _fit(command, usual[_event_of(row, options)])
         competition = options.competition or _competition(row, date.year if date else None)
         labels = {"competition": competition, "date": date}
@@ -95,7 +130,7 @@ def _require_both_sides(table: Table) -> None:
     ):
         if first in table.columns:
             return table.require(second, "a list of results")
-    return None
+    return table.require({"winner", "loser"}, "a list of results")
 
 
 def _cell(row: Row, columns: Sequence[str]) -> str:
@@ -106,28 +141,21 @@ def _sides_and_winner(row: Row) -> tuple[Sides, Side | None]:
     """Side 1 is whoever the score is written for: the first player, or else the winner."""
     if row("player1") or row("player2"):
         sides = [_team(row, f"player{side}", f"partner{side}") for side in SIDES]
-        return sides, _side_named(row("winner"), sides)
+        return sides, side_named(row("winner"), sides, "winner") if row("winner") else None
     ends = ("winner", "loser")
     return [_team(row, end, f"{end}name", f"{end}1name", f"{end}2name") for end in ends], 1
 
 
 def _team(row: Row, *columns: str) -> list[str]:
-    team = [name.strip() for column in columns if row(column) for name in _PAIR.split(row(column))]
+    team = [
+        name.strip()
+        for column in columns
+        if row(column)
+        for name in PAIR.split(unescaped(row(column)))
+    ]
     if not team:
         raise Malformed("The row does not name both sides.", code="players_missing")
     return team
-
-
-def _side_named(cell: str, sides: Sides) -> Side | None:
-    if cell in ("", "1", "2"):
-        return int(cell) if cell else None
-    names = {name_key(name) for name in _PAIR.split(cell)}
-    for side, team in zip(SIDES, sides, strict=True):
-        if names <= set(map(name_key, team)):
-            return side
-    one, two = (" / ".join(team) for team in sides)
-    detail = f'The winner is 1, 2, "{one}" or "{two}", not "{cell}".'
-    raise Malformed(detail, code="not_a_side", column="winner", given=cell)
 
 
 def _competition(row: Row, year: int | None) -> str | None:
@@ -147,9 +175,7 @@ def _event_of(row: Row, options: PointOptions) -> _Event:
 
 @lru_cache(maxsize=16)
 def _formats_of(best_of: str, is_tour: bool) -> tuple[str, ...]:
-    if not (codes := tuple(code for code in _FORMATS if best_of in ("", code[3]))):
-        detail = f'A match is the best of 1, 3 or 5 sets, not of "{best_of}". Give its format.'
-        raise Malformed(detail, code="not_a_format", given=best_of)
+    codes = of_length(_FORMATS, best_of)
     # A third set of 10-8 is a match tiebreak at a club. The tour's files put those in brackets.
     if _MATCH_TIEBREAK in codes and not is_tour:
         return codes[0], _MATCH_TIEBREAK, *codes[1:]

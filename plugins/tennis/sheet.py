@@ -9,28 +9,53 @@ from typing import Any
 from scorelog.domain import tennis
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Command, parse
+from scorelog.domain.players import name_key
 from scorelog.domain.tennis.commands import Penalize, ScorePoint
 from scorelog.domain.tennis.sides import SIDES, Side, other
+from scorelog.plugins.tennis.cells import Sides, side_named
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit
+from scorelog.plugins.tennis.listing import Lineups, Listing, sides_from, sides_in
 from scorelog.plugins.tennis.options import PointOptions
-from scorelog.plugins.tennis.point_rows import (
-    Lineups,
-    Played,
-    Sides,
-    Step,
-    read_matches,
-    sides_from,
-    sides_in,
-    steps_of,
-)
+from scorelog.plugins.tennis.point_rows import Played, read_matches
+from scorelog.plugins.tennis.steps import Step, steps_of, with_flags
 from scorelog.services.importers.dates import day_comes_first, read_date
 from scorelog.services.importers.findings import Finding
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winner"}
+POINT_WINNER = ("pointvictor", "ptwinner", "pointwinner", "pointwonby", "wonby")
+_SERVES = {"": None, "1": 1, "1st": 1, "first": 1, "2": 2, "2nd": 2, "second": 2}
+_ALSO_CALLED = {
+    "point": ("pointno", "pointnumber", "pt"),
+    "server": ("svr", "pointserver"),
+    **{f"games{n}": (f"p{n}games", f"gm{n}") for n in SIDES},
+    **{f"points{n}": (f"p{n}score",) for n in SIDES},
+}
+OF_POINTS = {
+    *("how", "serve", "serveno", "servenumber", "opening", *POINT_WINNER),
+    *("point", "server", "points1", "pointno", "pointnumber", "svr", "pointserver"),
+}
+"""Columns that a list of results does not have."""
 
 
-def read_sheet(table: Table, options: PointOptions, lineups: Lineups | None) -> Iterator[Finding]:
+def _with_usual_headers(table: Table) -> Table:
+    """Beside a column for the point's winner, one that is called `winner` is the match's."""
+    columns = set(table.columns)
+    if columns.isdisjoint(POINT_WINNER):
+        return table
+    absent = {column: names for column, names in _ALSO_CALLED.items() if column not in columns}
+    others = absent | {"winner": POINT_WINNER, "matchwinner": ("winner",)}
+    found = {
+        column: [name for name in names if name in columns] for column, names in others.items()
+    }
+    return table.renamed({column: names[0] for column, names in found.items() if names})
+
+
+def read_sheet(
+    table: Table, options: PointOptions, lineups: Lineups | None, listing: Listing | None = None
+) -> Iterator[Finding]:
+    table = _with_usual_headers(table)
+    table.require(COLUMNS, "a sheet of points")
     day_first = day_comes_first(row.cells.get("date", "") for row in table.rows())
 
     def read(match_id: str, rows: list[Row]) -> Played:
@@ -42,6 +67,7 @@ def read_sheet(table: Table, options: PointOptions, lineups: Lineups | None) -> 
             or _sides_named_in(rows)
         )
         _require_order(rows)
+        _require_the_same_players(rows)
         steps = steps_of(rows, partial(_steps, sides))
         opening = {
             "players": sides,
@@ -54,12 +80,12 @@ def read_sheet(table: Table, options: PointOptions, lineups: Lineups | None) -> 
         code = options.format or first("format")
         return Played(opening, [code] if code else USUAL_FORMATS, steps)
 
-    return read_matches(table, read)
+    return read_matches(table, read, listing)
 
 
 def _sides_named_in(rows: list[Row]) -> Sides:
     """The first two names that appear, the first server's before the first winner's."""
-    cells = (row.cells.get(column, "") for row in rows for column in ("server", "winner"))
+    cells = (row.cells.get(column, "") for row in rows for column in ("server", "winner", "loser"))
     names: dict[str, str] = {}
     for cell in filter(None, cells):
         names.setdefault(cell.casefold(), cell)
@@ -84,6 +110,14 @@ def _require_order(rows: list[Row]) -> None:
             )
 
 
+def _require_the_same_players(rows: list[Row]) -> None:
+    named = [(sides, row.line) for row in rows if not row.problem and (sides := sides_in(row))]
+    for (earlier, _), (later, line) in pairwise(named):
+        if later != earlier and name_key(str(later)) != name_key(str(earlier)):
+            reason = "The players change here. Tell the matches apart by a column match_id."
+            raise Misfit(0, reason, line, code="players_change")
+
+
 def _steps(sides: Sides, row: Row) -> list[Step]:
     before, after = (
         [Step(row.line, command) for command in tennis.GAME.parse_commands(_json(row, column, []))]
@@ -91,41 +125,26 @@ def _steps(sides: Sides, row: Row) -> list[Step]:
     )
     if not row("winner") and row("opening"):
         return after
+    winner = side_named(row("winner"), sides, "winner")
+    if row("loser") and side_named(row("loser"), sides, "loser") == winner:
+        detail = f'"{row("loser")}" is both the winner and the loser.'
+        raise Malformed(detail, code="not_a_side", column="loser", given=row("loser"))
     point = Step(
         row.line,
-        _point(row, _side(sides, row("winner"), "winner")),
-        server=_side(sides, row("server"), "server") if row("server") else None,
+        _point(row, winner),
+        server=side_named(row("server"), sides, "server") if row("server") else None,
         games=(row("games1"), row("games2")),
         points=(row("points1"), row("points2")),
     )
-    return [*before, point, *after]
+    return [*before, with_flags(point, row), *after]
 
 
 def _point(row: Row, winner: Side) -> Command:
     how = row("how").lower().replace(" ", "_") or None
     if how == "penalty":
         return Penalize(side=other(winner), penalty="point")
-    serve = {"": None, "1": 1, "2": 2}.get(row("serve"), row("serve"))
+    serve = _SERVES.get(row("serve").lower(), row("serve"))
     return parse(ScorePoint, {"winner": winner, "how": how, "serve": serve})
-
-
-def _side(sides: Sides, cell: str, column: str) -> Side:
-    if cell in ("1", "2"):
-        return int(cell)
-    named = [
-        side
-        for side, names in zip(SIDES, sides, strict=True)
-        if cell.casefold() in {name.casefold() for name in (*names, " / ".join(names))}
-    ]
-    if len(named) != 1:
-        one, two = (" / ".join(names) for names in sides)
-        raise Malformed(
-            f'The {column} is 1, 2, "{one}" or "{two}", not "{cell}".',
-            code="not_a_side",
-            column=column,
-            given=cell,
-        )
-    return named[0]
 
 
 def _json(row: Row, column: str, empty: Any) -> Any:

@@ -21,7 +21,10 @@ COLUMNS = (
     *("player1", "partner1", "player2", "partner2", "format", "title", "date"),
     *("opening", "before", "after"),
 )
-_OPTIONS = {"first_server", "serve_chances", "competition", "group", "round", "simulated"}
+_OPTIONS = {
+    *("first_server", "serving_first", "deuce_court", "serve_chances"),
+    *("competition", "group", "round", "simulated"),
+}
 
 
 def points_csv(match_id: str, facts: Sequence[Fact]) -> bytes:

@@ -9,12 +9,23 @@ from scorelog.domain.errors import Malformed, ScorelogError
 from scorelog.domain.messages import Command, Opening
 
 
+class Remark(NamedTuple):
+    """What the reader of a report should know of a game that was stored."""
+
+    note: str
+    code: str
+    params: Mapping[str, Any]
+
+
 class Found(NamedTuple):
     line: int
     opening: Opening
     commands: Sequence[Command]
     content: object
     """The record as parsed, in JSON values. It decides the id, so its form must never change."""
+    ending: Command | None = None
+    """A last command that is no part of the id, and is added to a game stored without it."""
+    remark: Remark | None = None
 
     @property
     def id(self) -> str:

@@ -8,16 +8,17 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, create_model
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, choose_from
 from scorelog.domain.messages import Value
 from scorelog.services.importers.findings import Finding
-from scorelog.services.importers.lists import ListForm, best_list, read_list
-from scorelog.services.importers.tables import Table, find_table
+from scorelog.services.importers.lists import Fit, ListForm, best_fit, read_list
+from scorelog.services.importers.tables import Table, column_name, find_table
 from scorelog.services.importers.text import Text
 from scorelog.services.jobs.uploads import UploadId
 from scorelog.services.plugins import Plugins, unique
 
 OpenUpload = Callable[[str], AbstractContextManager[Text]]
+Heading = Annotated[str, Field(min_length=1, max_length=200)]
 
 
 class ImportFile(Value):
@@ -27,6 +28,14 @@ class ImportFile(Value):
     upload: UploadId = Field(description="From `POST /uploads`.")
     encoding: Annotated[str, Field(min_length=1, max_length=40)] | None = Field(
         default=None, description="Otherwise UTF-8, UTF-16 or Windows-1252 is taken."
+    )
+    sheet: Heading | None = Field(
+        default=None, description="Of a workbook. Otherwise the first in a known form is taken."
+    )
+    columns: Annotated[dict[Heading, Heading], Field(max_length=50)] | None = Field(
+        default=None,
+        description="The file's own header for each column that it calls something else.",
+        examples=[{"winner": "Point to"}],
     )
 
 
@@ -46,6 +55,8 @@ class TableForm(_Form):
     """Those that it is known by, in lower case with only their letters and digits."""
     read: Callable[[Table, Any, OpenUpload], Iterator[Finding] | None]
     """It is given the table, the job, and a way to open a second upload. None declines."""
+    also_reads: Set[str] = frozenset()
+    """Its other columns, spelt the same way. `--column` takes only these and `columns`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,23 +84,57 @@ def import_request(plugins: Plugins) -> type[ImportFile]:
     return cast(type[ImportFile], create_model("Import", __base__=(*models, ImportFile)))
 
 
+def is_in_a_form(text: Text, options: ImportFile, forms: Sequence[Form]) -> bool:
+    """For choosing among a workbook's sheets."""
+    try:
+        return bool(_table_in(text, options, forms) or _list_in(text, options, forms))
+    except Malformed as error:
+        return error.code != "no_such_column"
+
+
 def findings_in(
     text: Text, options: ImportFile, forms: Sequence[Form], open_upload: OpenUpload
 ) -> Iterator[Finding]:
+    table, listed = _table_in(text, options, forms), _list_in(text, options, forms)
     tables = [form for form in forms if isinstance(form, TableForm)]
-    if table := find_table(text, {column for form in tables for column in form.columns}):
+    if table and not (listed and _only_beside_a_list(table, listed[1], tables)):
         header = set(table.columns)
         for form in sorted(tables, key=lambda form: -len(header & form.columns)):
             if header & form.columns and (found := form.read(table, options, open_upload)):
                 allow_only(options, *form.options.model_fields)
                 return found
-    lines = [form for form in forms if isinstance(form, LineForm)]
-    lists = [form.prepare(options) for form in lines]
-    if best := best_list(text, lists):
-        allow_only(options, *lines[lists.index(best)].options.model_fields)
-        return read_list(text, best)
+    if listed:
+        allow_only(options, *listed[0].options.model_fields)
+        return read_list(text, listed[1].form)
     problem = "is in no form that scorelog knows" if text.line_count else "is empty"
     raise Malformed(f"The file {problem}. {known_forms(forms)}", code="unknown_form")
+
+
+def _table_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> Table | None:
+    tables = [form for form in forms if isinstance(form, TableForm)]
+    known = sorted(_columns_of(tables))
+    for given in options.columns or ():
+        if column_name(given) not in known:
+            detail = f'scorelog reads no column "{given}". {choose_from(given, known)}'
+            raise Malformed(detail, code="unknown_column", given=given, known=known)
+    return find_table(text, {name for form in tables for name in form.columns}, options.columns)
+
+
+def _list_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> tuple[Form, Fit] | None:
+    lines = [form for form in forms if isinstance(form, LineForm) and not options.columns]
+    lists = [form.prepare(options) for form in lines]
+    fit = best_fit(text, lists)
+    return (lines[lists.index(fit.form)], fit) if fit else None
+
+
+def _only_beside_a_list(table: Table, fit: Fit, forms: Sequence[TableForm]) -> bool:
+    """As a column `winner` is, beside the cards of each deal."""
+    headings = fit.margins.headings
+    return bool(headings) and headings <= set(table.columns) - _columns_of(forms)
+
+
+def _columns_of(forms: Sequence[TableForm]) -> set[str]:
+    return {column for form in forms for column in (*form.columns, *form.also_reads)}
 
 
 def known_forms(forms: Sequence[Form]) -> str:

@@ -4,17 +4,24 @@ import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
 
-from scorelog.domain.errors import Malformed, ScorelogError
-from scorelog.domain.messages import Value
+from scorelog.domain.errors import Malformed, Refused, ScorelogError
+from scorelog.domain.messages import Command, Value
 from scorelog.services.backend import Backend
 from scorelog.services.commands import requests
 from scorelog.services.commands.writer import Writer
-from scorelog.services.importers.findings import Finding, Found, Rejected
-from scorelog.services.importers.forms import ImportFile, findings_in, forms_of, known_forms
+from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
+from scorelog.services.importers.forms import (
+    ImportFile,
+    findings_in,
+    forms_of,
+    is_in_a_form,
+    known_forms,
+)
 from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs.uploads import Upload
 from scorelog.services.projections.replay import Progress
@@ -32,7 +39,8 @@ class Imported(Value):
     id: str | None = None
     version: int | None = None
     reason: str | None = None
-    code: str | None = None
+    note: str | None = Field(default=None, description="What to check in a game that is stored.")
+    code: str | None = Field(default=None, description="Of the reason, or of the note.")
     params: dict[str, Any] | None = None
 
 
@@ -40,6 +48,8 @@ class ImportReport(Value):
     records: list[Imported]
     assumed_encoding: str | None = Field(default=None, description="Set if a file is not Unicode.")
     assumed_for: list[str] | None = Field(default=None, description="The ids of those uploads.")
+    sheet: str | None = Field(default=None, description="The sheet of a workbook that was read.")
+    other_sheets: list[str] | None = None
 
 
 def import_upload(
@@ -48,14 +58,16 @@ def import_upload(
     forms, assumed = forms_of(backend.plugins), {}
 
     @contextmanager
-    def open_upload(id: str) -> Iterator[Text]:
-        with Upload(backend.redis, id).opened() as file, text_of(file, options.encoding) as text:
+    def open_upload(id: str, **sheet: Any) -> Iterator[Text]:
+        upload = Upload(backend.redis, id)
+        with upload.opened() as file, text_of(file, options.encoding, **sheet) as text:
             if text.assumed_encoding:
                 assumed[id] = text.assumed_encoding
             yield text
 
     records: list[Imported] = []
-    with open_upload(options.upload) as text:
+    is_known = partial(is_in_a_form, options=options, forms=forms)
+    with open_upload(options.upload, sheet=options.sheet, is_wanted=is_known) as text:
         for batch in _ahead(_batches(findings_in(text, options, forms, open_upload))):
             records += _store(writer, batch)
             progress(batch[-1].line - 1, text.line_count)
@@ -68,6 +80,8 @@ def import_upload(
         records=records,
         assumed_encoding=next(iter(assumed.values()), None),
         assumed_for=list(assumed) or None,
+        sheet=text.sheet,
+        other_sheets=list(text.other_sheets) or None,
     )
 
 
@@ -114,10 +128,31 @@ def _store(writer: Writer, batch: list[Finding]) -> Iterator[Imported]:
             raise result
         else:
             status = "imported" if result.checkpoint else "duplicate"
-            yield Imported(line=game.line, status=status, id=result.stream, version=result.version)
+            stored = Imported(
+                line=game.line,
+                status=status,
+                id=result.stream,
+                version=result.version,
+                **(game.remark._asdict() if game.remark else {}),
+            )
+            yield _ended(writer, stored, game.ending) if game.ending else stored
     for finding in batch:
         if isinstance(finding, Rejected):
             yield _rejection(finding)
+
+
+def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:
+    """A game that somebody has gone on with since it was imported stays as it is."""
+    key = f"import-{stored.id}-ending"
+    try:
+        result = writer.write(
+            requests.to_submit(stored.id, ending.model_dump(), key, stored.version)
+        )
+    except Refused:
+        note = "It has changed since it was first imported, so this ending was not added."
+        return stored.model_copy(update=Remark(note, "ending_not_added", {})._asdict())
+    status = "imported" if result.checkpoint else stored.status
+    return stored.model_copy(update={"status": status, "version": result.version})
 
 
 def _rejection(rejected: Rejected) -> Imported:

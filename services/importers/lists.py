@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,10 +12,24 @@ from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Command, Opening, malformed
 from scorelog.services import limits
 from scorelog.services.importers.findings import Finding, Found, Rejected
-from scorelog.services.importers.tables import HEADER_WITHIN_LINES
+from scorelog.services.importers.margins import SHORTEST_RUN, Margins, items_among, possible_margins
+from scorelog.services.importers.tables import HEADER_WITHIN_LINES, column_name
 from scorelog.services.importers.text import Text
 
-_SEPARATORS = str.maketrans(',;|"', "    ")
+_HEADINGS = {
+    "",
+    "id",
+    "no",
+    "nr",
+    "row",
+    "roll",
+    "throw",
+    "turn",
+    "round",
+    "name",
+    "player",
+    "date",
+}
 
 
 class ListForm(NamedTuple):
@@ -27,40 +42,68 @@ class ListForm(NamedTuple):
     """What looks like one word of a line, such as a card, whether right or wrong."""
 
 
-def best_list(text: Text, forms: Sequence[ListForm]) -> ListForm | None:
-    """Return the form that can read most of the first lines, if any can read one."""
-    lines = [words for _, words in islice(_lines(text), HEADER_WITHIN_LINES)]
+class Fit(NamedTuple):
+    """How well a form reads the first lines of a file."""
 
-    def readable(form: ListForm) -> int:
-        return sum(_can_read(form, words) for words in lines)
-
-    return max(filter(readable, forms), key=readable, default=None)
+    form: ListForm
+    margins: Margins
+    readable: int
 
 
-def _read(form: ListForm, words: list[str]) -> tuple[Command, str]:
+def best_fit(text: Text, forms: Sequence[ListForm]) -> Fit | None:
+    """Return the way to read most of the first lines, if any can read one.
+
+    Leaving a part of each line out must make most of them sound, or all under headings that do not
+    suggest items. Otherwise it would find rolls in any table of numbers.
+    """
+    fits = []
+    for form in forms:
+        for margins in possible_margins(text, partial(_weight, form)):
+            lines = [line.words for line in islice(margins.lines(text), HEADER_WITHIN_LINES)]
+            readable = sum(_can_read(form, words, margins.has_words) for words in lines)
+            attempts = sum(sum(_weight(form, word) for word in words) > 2 for words in lines)
+            needed = attempts if margins.may_be_other_numbers else attempts // 2 + 1
+            if readable and (readable >= needed or not margins.has_words):
+                fits.append(Fit(form, margins, readable))
+    return max(fits, key=lambda fit: fit.readable, default=None)
+
+
+def _weight(form: ListForm, word: str) -> int:
+    if not form.item.sub("", word).strip("\ufe0f"):
+        return len(form.item.findall(word))
+    return SHORTEST_RUN * _can_read(form, [word])
+
+
+def _read(form: ListForm, words: list[str], has_words: bool = False) -> tuple[Command, str]:
     """A command that a plug-in builds from a bad line rejects that line, and not the file."""
     try:
         return form.read(words)
-    except ValidationError as error:
-        raise malformed(error.errors()) from None
+    except (Malformed, ValidationError) as error:
+        items = items_among(words, partial(_weight, form)) if has_words else []
+        if items and items != words and (_can_read(form, items) or not _weight(form, words[0])):
+            return _read(form, items)
+        raise error if isinstance(error, Malformed) else malformed(error.errors()) from None
 
 
-def _can_read(form: ListForm, words: list[str]) -> bool:
+def _can_read(form: ListForm, words: list[str], has_words: bool = False) -> bool:
     try:
-        _read(form, words)
+        return bool(words and _read(form, words, has_words))
     except Malformed:
         return False
-    return True
 
 
 def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
     """One game, or several where there are more items than a game holds."""
+    fit = best_fit(text, [form])
+    margins = fit.margins if fit else Margins()
     items: list[tuple[int, Command, str]] = []
     begun, part = False, 0
-    for line, words in _lines(text):
+    for line, words, beside in margins.lines(text):
+        if not (begun or items) and _numbers_the_columns(words, beside):
+            continue
         begun = begun or _is_an_attempt(form, words)
         try:
-            items.append((line, *_read(form, words)))
+            items.append((line, *_read(form, words, margins.has_words)))
         except Malformed as error:
             if begun or items:
                 yield Rejected.because(line, error)
@@ -69,6 +112,13 @@ def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
             items, part = [], part + 1
     if items:
         yield _game(form, items, part)
+
+
+def _numbers_the_columns(words: list[str], beside: Sequence[str]) -> bool:
+    """As the header `Roll, 1, 2, 3, 4, 5` does, or pandas with its `, 0, 1, 2, 3, 4`."""
+    counts = [[str(n) for n in range(first, first + len(words))] for first in (0, 1)]
+    is_heading = bool(beside) and all(column_name(cell) in _HEADINGS for cell in beside[:1])
+    return is_heading and words in counts
 
 
 def _is_an_attempt(form: ListForm, words: list[str]) -> bool:
@@ -83,10 +133,3 @@ def _is_an_attempt(form: ListForm, words: list[str]) -> bool:
 def _game(form: ListForm, items: list[tuple[int, Command, str]], part: int) -> Found:
     lines, commands, spelt = zip(*items, strict=True)
     return Found(lines[0], form.opening, commands, [form.variant, part, spelt])
-
-
-def _lines(text: Text) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(text.lines(), 1):
-        words = line.translate(_SEPARATORS).split()
-        if words and not words[0].startswith("#"):
-            yield number, words

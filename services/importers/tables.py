@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from scorelog.services.importers.findings import Finding, Found, Rejected
 from scorelog.services.importers.text import Text
 
 HEADER_WITHIN_LINES = 30
+DELIMITERS = ",;\t|"
 
 
 class Row(NamedTuple):
@@ -34,35 +35,31 @@ class Table(NamedTuple):
     header_line: int
     columns: list[str]
     """In lower case, with only their letters and digits."""
+    header: Sequence[str] = ()
+    """The same, before any was given another name."""
 
     def require(self, columns: Set[str], form: str) -> None:
         if missing := sorted(columns - set(self.columns)):
             raise Malformed(
-                f"This looks like {form}, but has no column {', '.join(missing)}.",
+                f"This looks like {form}, but has no column {', '.join(missing)}. If it has one "
+                f"by another name, give --column {missing[0]}=NAME.",
                 code="columns_missing",
                 columns=missing,
             )
 
+    def renamed(self, headers: Mapping[str, str]) -> "Table":
+        """`headers` says which header each column goes by here. It displaces one of that name."""
+        meant = {header: column for column, header in headers.items()}
+        columns = [meant.get(name, "" if name in headers else name) for name in self.columns]
+        return self._replace(columns=columns, header=self.header or self.columns)
+
     def rows(self) -> Iterator[Row]:
-        reader = _reader(islice(self.text.lines(), self.header_line, None), self.delimiter)
-        while True:
-            line = self.header_line + reader.line_num + 1
-            try:
-                cells = [_cell(cell) for cell in next(reader)]
-            except StopIteration:
-                return
-            except csv.Error as error:
-                last = self.header_line + reader.line_num
-                yield Row(line, {}, f"Lines {line} to {last} are not valid CSV: {error}.")
+        for line, cells, problem in records_of(self.text, self.delimiter, self.header_line):
+            if not problem and (not any(cells) or (cells[0] and self._is_header(cells))):
                 continue
-            if not any(cells) or (cells[0] and self._is_header(cells)):
-                continue
-            named = dict(zip(self.columns, cells, strict=False))
             if any(cells[len(self.columns) :]):
                 problem = f"The row has {len(cells)} cells, but the header has {len(self.columns)}."
-                yield Row(line, named, problem)
-            else:
-                yield Row(line, named)
+            yield Row(line, dict(zip(self.columns, cells, strict=False)), problem)
 
     def read_each(self, read: Callable[[Row], Found]) -> Iterator[Finding]:
         """Make a game of each row. A row that `read` finds fault with is rejected alone."""
@@ -76,20 +73,47 @@ class Table(NamedTuple):
 
     def _is_header(self, cells: list[str]) -> bool:
         """Files that were joined repeat it."""
-        return _column(cells[0]) == self.columns[0] and list(map(_column, cells)) == self.columns
+        header = self.header or self.columns
+        return column_name(cells[0]) == header[0] and list(map(column_name, cells)) == header
 
 
-def find_table(text: Text, telltales: Set[str]) -> Table | None:
-    """The table whose header is the line with most of the `telltales`, if any line has one."""
+def records_of(
+    text: Text, delimiter: str, skip: int = 0
+) -> Iterator[tuple[int, list[str], str | None]]:
+    """Yield each record's line, its tidied cells, and what is wrong with it if it has none."""
+    reader = _reader(islice(text.lines(), skip, None), delimiter)
+    while True:
+        line = skip + reader.line_num + 1
+        try:
+            yield line, [_cell(cell) for cell in next(reader)], None
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield line, [], f"Lines {line} to {skip + reader.line_num} are not valid CSV: {error}."
+
+
+def find_table(
+    text: Text, telltales: Set[str], headers: Mapping[str, str] | None = None
+) -> Table | None:
+    """The table whose header is the line with most of the `telltales`, if any line has one.
+
+    `headers` gives the header of each column that goes by another name in this file.
+    """
+    named = {column_name(column): column_name(header) for column, header in (headers or {}).items()}
+    telltales = {*telltales, *named.values()}
     lines = list(islice(text.lines(), HEADER_WITHIN_LINES))
     announced = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
-    delimiters = announced[1] if announced and announced[1] != '"' else ",;\t|"
+    delimiters = announced[1] if announced and announced[1] != '"' else DELIMITERS
     candidates = [
-        Table(text, delimiter, number, [_column(cell) for cell in _cells(line, delimiter)])
+        Table(text, delimiter, number, [column_name(cell) for cell in _cells(line, delimiter)])
         for number, line in enumerate(lines, 1)
         for delimiter in delimiters
     ]
     table = max(candidates, key=lambda table: len(telltales & {*table.columns}), default=None)
+    for header in (headers or {}).values():
+        if table and column_name(header) not in table.columns:
+            detail = f'The file has no column "{header}".'
+            raise Malformed(detail, code="no_such_column", given=header)
     if table is None or telltales.isdisjoint(table.columns):
         return None
     for column in telltales:
@@ -100,7 +124,7 @@ def find_table(text: Text, telltales: Set[str]) -> Table | None:
                 column=column,
                 line=table.header_line,
             )
-    return table
+    return table.renamed(named)
 
 
 def _reader(lines: Iterable[str], delimiter: str) -> Any:
@@ -126,5 +150,5 @@ def _cell(text: str) -> str:
     return text[1:] if text[:1] == "'" and text[1:2] in "-=+@'0123456789" else text
 
 
-def _column(text: str) -> str:
+def column_name(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())

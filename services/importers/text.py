@@ -5,7 +5,7 @@ import io
 import unicodedata
 import zlib
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from tempfile import TemporaryFile
@@ -13,8 +13,10 @@ from typing import IO
 
 from charset_normalizer import from_bytes
 
-from scorelog.domain.errors import Malformed, TooLarge
+from scorelog.domain.errors import Malformed, TooLarge, choose_from
+from scorelog.domain.players import name_key
 from scorelog.services import limits
+from scorelog.services.importers import workbooks
 
 _SPACES = str.maketrans("\u00a0\u2007\u202f", "   ", "\ufeff\u200b\x1a")
 # Detection among all encodings misreads half of all small files of names, so these few are tried.
@@ -24,10 +26,11 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 class Text:
     """It can be read more than once, but by one reader at a time."""
 
+    sheet: str | None = None
+    """Its name, if it is a sheet of a workbook."""
+    other_sheets: Sequence[str] = ()
+
     def __init__(self, file: IO[bytes], encoding: str | None = None) -> None:
-        if _peek(file).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            advice = "Save the sheet as CSV, and import that."
-            raise Malformed(f"This is a workbook or an archive. {advice}", code="workbook")
         if _peek(file).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
             encoding = None  # The file says what it is.
         chosen = encoding or _likeliest_encoding(file.read())
@@ -59,12 +62,46 @@ class Text:
 
 
 @contextmanager
-def text_of(file: IO[bytes], encoding: str | None = None) -> Iterator[Text]:
+def text_of(
+    file: IO[bytes],
+    encoding: str | None = None,
+    sheet: str | None = None,
+    is_wanted: Callable[[Text], object] = bool,
+) -> Iterator[Text]:
+    """Of a workbook it gives the named `sheet`, or else the first that `is_wanted`."""
     with ExitStack() as stack:
         if _peek(file).startswith(b"\x1f\x8b"):
             packed, file = file, stack.enter_context(TemporaryFile())
             _unpack(packed, file)
-        yield Text(file, encoding)
+        if not _peek(file).startswith(workbooks.SIGNATURES):
+            if sheet:
+                detail = "The option sheet does not apply: this is not a workbook."
+                raise Malformed(detail, code="option_does_not_apply", option="sheet")
+            yield Text(file, encoding)
+            return
+        sheets = stack.enter_context(workbooks.sheets_of(file))
+
+        def read(name: str) -> Text:
+            text = Text(stack.enter_context(sheets[name].open("rb")), "utf-8")
+            text.sheet, text.other_sheets = name, [other for other in sheets if other != name]
+            return text
+
+        names = [_sheet_named(sheet, list(sheets))] if sheet else list(sheets)
+        if not names:
+            raise Malformed("The workbook is empty.", code="no_rows")
+        yield next(filter(is_wanted, map(read, names)), None) or read(names[0])
+
+
+def _sheet_named(given: str, names: list[str]) -> str:
+    for name in names:
+        if name_key(name) == name_key(given):
+            return name
+    raise Malformed(
+        f'The workbook has no sheet "{given}" with anything in it. {choose_from(given, names)}',
+        code="no_such_sheet",
+        given=given,
+        known=names,
+    )
 
 
 def _unpack(packed: IO[bytes], into: IO[bytes]) -> None:

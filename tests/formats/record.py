@@ -46,13 +46,14 @@ def play_every_kind_of_event(client):
         **doubles("doubles", id="doubles", **joined), commands=[*calls, *games("1"), *ending]
     )
     seats = [
-        {"name": zoe, "cards": "As2sKhKd", "bet": 9},
+        {"name": zoe, "cards": "As2sKhKd", "bet": 9, "ante": 1},
         {"cards": "Ah2hJc7c", "bet": 20},
         {"bet": 4, "folded": True},
     ]
     hands = [
         {"type": "compare", "hands": ["AS 2H 3C 4D 5D", "KS KH 2C 7D 9D"]},
         {"type": "showdown", "board": "3c 4d 8h Ks Qd", "seats": seats, "dead": 1},
+        {"type": "close"},
     ]
     client.open("poker", id="table", rules=rule_set("omaha-hi-lo").model_dump(), commands=hands)
     mends = [{"type": "correct", "score": "6-4"}, result("6-4 7-6"), rename("Ann", "Amy"), VOID]

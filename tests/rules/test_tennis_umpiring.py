@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given as for_all
 
 from scorelog.domain.errors import Malformed
+from scorelog.domain.game import Fact
 from scorelog.domain.players import Player
-from tests.support.stories import SIX_ALL, UNDO, doubles, games, given, match, point, points
+from scorelog.domain.retracing import Retrace
+from scorelog.domain.tennis.events import PointWon, ServerSet
+from tests.support.stories import GAMES, SIX_ALL, UNDO, doubles, games, given, match, point, points
 from tests.support.strategies import FORMATS, randoms
 
 FAULT = {"type": "fault"}
@@ -120,15 +123,15 @@ def test_a_pair_chooses_its_server_and_then_alternates():
     assert seen[::4] == [(1, 2), (2, 1), (1, 1), (2, 2)]
 
 
-def test_receivers_keep_their_courts_for_the_whole_set():
+def test_receivers_keep_their_courts_until_the_record_is_corrected():
     swap = {"type": "receivers", "side": 2, "deuce_court": 2}
     story = given(doubles(), swap)
     seen = seen_while_playing(
         story, SIX_ALL + points("1" * 6), "server", "court", "receiving_player"
     )
     assert set(seen) == {(1, "deuce", 2), (1, "ad", 1), (2, "deuce", 1), (2, "ad", 2)}
-    story.refuses(swap | {"deuce_court": 1}, because="keep their courts")
-    story.when(point(1), swap | {"deuce_court": 1}, games("1")).then(server=1, receiving_player=1)
+    story.when(point(1), games("1"), point(1)).then(server=1, court="ad", receiving_player=1)
+    story.when(swap | {"deuce_court": 1}).then(points=["15", "0"], receiving_player=2)
 
 
 def test_singles_has_no_partners_to_arrange():
@@ -153,7 +156,7 @@ def test_correcting_the_server_keeps_the_points(played):
     story, right = given(match(), played), given(match(first_server=2), played)
     story.when({"type": "server", "side": right.view["server"]})
     fields = ("server", "points", "games", "at_stake", "call")
-    rest = points("1" * 12)
+    rest = points("1" * (5 if story.view["tiebreak"] else 12))
     assert seen_while_playing(story, rest, *fields) == seen_while_playing(right, rest, *fields)
 
 
@@ -244,3 +247,89 @@ def test_serve_chances_come_from_the_opening_else_the_skills_else_are_even():
     given(match(players=["a", "b"], serve_chances=[0.6, 0.7]), players=known).then(
         serve_chances=[0.6, 0.7]
     )
+
+
+def server(side, player=None):
+    return {"type": "server", "side": side, "player": player}
+
+
+def servers_of_the_next_games(story, count):
+    names = []
+    for winner in ("12" * count)[:count]:
+        view = story.view
+        names.append(view["sides"][view["server"] - 1][view["serving_player"] - 1]["name"])
+        story.when(games(winner))
+    return names
+
+
+@pytest.mark.parametrize(
+    ("format", "level", "changes"), [("fast4", 3, [4]), ("SET3-S:4/TB7@3", 3, [6, 12])]
+)
+def test_in_fast4s_tiebreak_ends_change_only_after_the_fourth_point(format, level, changes):
+    story = given(match(format), games("12" * level))
+    played = range(1, 9 if format == "fast4" else 13)
+    assert [n for n in played if story.when(point(n % 2 + 1)).view["change_ends"]] == changes
+
+
+@pytest.mark.parametrize("played", ["1", "12", "121", "1212"])
+@pytest.mark.parametrize("twice", [False, True])
+def test_whoever_served_first_in_a_tiebreak_receives_after_it_despite_a_correction(played, twice):
+    story = given(match(), SIX_ALL, points(played))
+    for _ in range(1 + twice):
+        story.when(server(3 - story.view["server"]))
+    story.when(points("1" * (7 - played.count("1")))).then(games=[0, 0], server=2)
+
+
+def test_a_corrected_tiebreak_score_does_not_change_who_opened_it():
+    story = given(match(), SIX_ALL, points("12"), {"type": "correct", "points": ["2", "1"]})
+    story.then(server=2).when(points("11111")).then(games=[0, 0], server=2)
+
+
+def test_a_server_corrected_before_a_tiebreaks_first_point_opens_it():
+    given(match(), SIX_ALL, server(2), points("1" * 7)).then(games=[0, 0], server=1)
+
+
+@pytest.mark.parametrize(
+    ("before", "side", "expected"),
+    [
+        ("1", 1, ["Ann", "Bo", "Amy", "Bea", "Ann"]),
+        ("12", 2, ["Bo", "Amy", "Bea", "Ann", "Bo"]),
+        ("121", 1, ["Amy", "Bea", "Ann", "Bo", "Amy"]),
+    ],
+)
+def test_partners_alternate_after_a_match_was_opened_with_the_wrong_pair(before, side, expected):
+    corrected = given(doubles(), games(before), server(side))
+    assert servers_of_the_next_games(corrected, 5) == expected
+    assert servers_of_the_next_games(given(doubles(first_server=2), games(before)), 5) == expected
+
+
+def test_a_correction_stored_in_format_1_folds_and_verifies_as_it_did():
+    story = given(match(), SIX_ALL, points("1"), server(1), points("1" * 6))
+    stored = [
+        fact._replace(event=ServerSet(side=1)) if type(fact.event) is ServerSet else fact
+        for fact in story.facts
+    ]
+    stored.append(Fact(len(stored) + 1, len(stored) + 1, PointWon(winner=1, how="ace")))
+    retrace = Retrace(GAMES["tennis"])
+    for fact in stored:
+        retrace.take(fact)
+    assert retrace.finish() == "Ann v Bea: 7-6(0) 0-0, 15-0"
+
+
+def test_an_opening_says_who_serves_and_receives_first():
+    story = given(doubles(serving_first=[2, 1], deuce_court=[1, 2])).then(receiving_player=2)
+    assert servers_of_the_next_games(story, 4) == ["Amy", "Bea", "Ann", "Bo"]
+
+
+@pytest.mark.parametrize("at", ["0", "1", "3", "5"])
+def test_who_serves_first_holds_in_a_tiebreak_that_is_joined(at):
+    story = given(doubles(serving_first=[2, 1], start={"score": "6-6", "points": [at, "0"]}))
+    story.then(server=1, serving_player=2)
+    while story.view["server"] == 1:
+        story.when(point(2))
+    story.then(serving_player=1)
+
+
+def test_singles_have_no_second_partner():
+    with pytest.raises(Malformed, match="singles"):
+        given(match(serving_first=[2, 1]))

@@ -11,6 +11,7 @@ from scorelog.domain.poker.rules import CATEGORIES
 from scorelog.services.plugins import INSTALLED
 from tests.support.needs import outside_data
 from tests.support.processes import Service, scorelog
+from tests.support.workbooks import xlsx
 
 
 def every_command(group, path=()):
@@ -164,3 +165,50 @@ def test_real_matches_and_deals_come_back_from_projections_also_after_a_restore(
 def test_a_name_that_the_terminal_cannot_show_is_no_crash(service):
     done = service.run("players", "add", "Zoë", PYTHONIOENCODING="ascii")
     assert (done.returncode, "Zo\\xeb" in done.stdout) == (0, True)
+
+
+def test_a_match_imported_without_its_ending_gets_it_from_a_later_import(service, tmp_path):
+    points, matches = tmp_path / "points.csv", tmp_path / "matches.csv"
+    points.write_text("match_id,PointNumber,PointWinner,PointServer\nlate,1,1,1\n")
+
+    def imported(status):
+        matches.write_text(f"match_id,player1,player2,status,winner\nlate,Ann,Bea,{status}\n")
+        record = service.json("import", points, "--matches", matches)
+        return record["game"]["id"], record["status"], record["game"]["state"]["winner"]
+
+    id, *first = imported(",")
+    assert first == ["imported", None]
+    assert imported("Retired,2") == (id, "imported", 2)
+    assert imported("Retired,2") == imported("Retired,1") == (id, "duplicate", 2)
+    assert "ending was not added" in service.run("import", points, "--matches", matches).stderr
+
+
+def test_an_import_says_which_sheet_it_read_and_what_it_guessed(service, tmp_path):
+    book = tmp_path / "club.xlsx"
+    book.write_bytes(xlsx({"Notes": [["Club"]], "May": [["Who"], *[["Gus"]] * 48]}))
+    done = service.run("import", book, "--column", "winner=who")
+    assert 'the sheet "May" was read, and not "Notes"' in done.stderr
+    assert "line 2: The format is a guess that decides the winner" in done.stderr
+    assert (done.returncode, "won by Gus" in done.stdout) == (0, True)
+
+
+def test_a_name_is_found_however_its_accent_was_typed(service):
+    game = service.client.open("tennis", players=["Jos\u00e9 Real", "Bea"])["id"]
+    service.settle()
+    assert [found["id"] for found in service.client.games(player="Jose\u0301 Real")] == [game]
+
+
+def test_a_poker_evening_shows_everybodys_total_and_who_pays_whom(service):
+    def settle(*seats):
+        return service.run("poker", "showdown", *seats, "--game", "evening").stdout
+
+    settle("Ann=:10", "Bea=fold:10", "Cy=fold:0+3", "--ante", "1")
+    rows = [line.split() for line in settle("ann=fold:5", "Bea=:5", "--dead", "2").splitlines()]
+    assert [(row[0], row[-1]) for row in rows[1:4]] == [("Ann", "9"), ("Bea", "-4"), ("Cy", "-3")]
+    assert service.run("poker", "close", "evening").stdout.splitlines()[4:8] == [
+        "The table is closed.",
+        "Bea pays Ann 4.",
+        "Cy pays Ann 3.",
+        "Ann takes 2 of the dead chips.",
+    ]
+    assert service.json("show", "evening")["finished"]

@@ -2,8 +2,9 @@
 
 import csv
 import io
+from functools import partial
 
-from scorelog.services.importers.forms import findings_in, forms_of, import_request
+from scorelog.services.importers.forms import findings_in, forms_of, import_request, is_in_a_form
 from scorelog.services.importers.text import text_of
 from scorelog.services.plugins import INSTALLED
 
@@ -45,7 +46,8 @@ def saved(rows, **dialect):
 
 def findings(data, matches=None, **options):
     job = import_request(INSTALLED)(upload="0" * 24, matches=matches and "1" * 24, **options)
-    with text_of(io.BytesIO(data), job.encoding) as text:
+    is_known = partial(is_in_a_form, options=job, forms=forms_of(INSTALLED))
+    with text_of(io.BytesIO(data), job.encoding, job.sheet, is_known) as text:
         return list(
             findings_in(text, job, forms_of(INSTALLED), lambda _: text_of(io.BytesIO(matches)))
         )

@@ -75,11 +75,14 @@ def command_for(kind, random):
         case "tennis":
             hows = [None, None, None, "ace", "double_fault", "winner", "unforced_error"]
             return point(random.randint(1, 2), random.choice(hows))
+        case "poker" if chance < 0.13:
+            return {"type": "close"}
         case "poker" if chance < 0.6:
             return {"type": "compare", "hands": [random.sample(NAMES, 5) for _ in range(2)]}
         case "poker":
             cards = random.sample(NAMES, 11)
             seats = [{"cards": cards[at : at + 2], "bet": random.randrange(99)} for at in (5, 7, 9)]
+            seats[0]["ante"] = random.randrange(3)
             return {"type": "showdown", "board": cards[:5], "seats": seats}
         case "yahtzee" if chance < 0.5:
             return {"type": "score", "box": random.choice(BOXES)}

@@ -24,6 +24,9 @@ Part = Annotated[str | None, Option("--q", "-q", help="Part of a name, title or 
 Competition = Annotated[str | None, Option(help="Its whole name.")]
 From = Annotated[str | None, Option("--from", metavar="DAY", help="Such as 2026-05-01.")]
 To = Annotated[str | None, Option("--to", metavar="DAY", help="That day is included.")]
+Casual = Annotated[
+    bool | None, Option("--casual/--no-casual", help="Shakers, and tables that only compare.")
+]
 Voided = Annotated[bool, Option("--voided", help="The voided games, in place of the others.")]
 
 
@@ -42,11 +45,14 @@ def games(
     from_: From = None,
     to: To = None,
     voided: Voided = False,
+    casual: Casual = None,
 ) -> None:
     """List the games, the latest to be stored first."""
     filters: dict[str, Any] = {"kind": kind, "finished": finished, "player": player, "q": q}
     filters |= {"opponent": opponent, "competition": competition, "from": from_, "to": to}
-    found = list(islice(session.client.games(**filters, voided=voided or None), limit))
+    found = list(
+        islice(session.client.games(**filters, voided=voided or None, casual=casual), limit)
+    )
     session.show({"items": found}, lambda _: _show(found) if found else print("No games."))
 
 
@@ -65,6 +71,7 @@ def table(
     from_: From = None,
     to: To = None,
     voided: Voided = False,
+    casual: Casual = None,
 ) -> None:
     """Write games, or what happened in them, as a table for a spreadsheet or a data frame."""
     if (session.as_json and file == "-") or file.lower().endswith((".xlsx", ".xls", ".ods", ".gz")):
@@ -72,7 +79,7 @@ def table(
     session.without_store = "refuse"
     filters: dict[str, Any] = {"kind": kind, "finished": finished, "player": player, "q": q}
     filters |= {"opponent": opponent, "competition": competition, "from": from_, "to": to}
-    filters["voided"] = voided or None
+    filters |= {"voided": voided or None, "casual": casual}
     client = session.client
     with writing(file) as out:
         if file.lower().endswith(".parquet"):

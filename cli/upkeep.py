@@ -56,9 +56,14 @@ def cancel(session: Session, job: Annotated[str, Argument(metavar="ID")]) -> Non
 
 @app.command(epilog="Example: scorelog key final")
 @with_reading_session
-def key(session: Session, game: Annotated[str, Argument(metavar="ID")]) -> None:
+def key(
+    session: Session,
+    game: Annotated[str, Argument(metavar="ID")],
+    *,
+    seat: Annotated[int | None, Option(help="A key that is good only on this seat's turn.")] = None,
+) -> None:
     """Print the key that lets somebody score one game and no other."""
-    found = session.client.scorer_key(session.client.game(game)["id"])
+    found = session.client.scorer_key(session.client.game(game)["id"], seat)
     session.show(
         {"scorer_key": found}, lambda _: print(found or "No token is set, so none is needed.")
     )

@@ -7,14 +7,14 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from scorelog.domain.errors import Refused, choose_from, in_field
-from scorelog.domain.messages import Command, Event
+from scorelog.domain.messages import Command, Event, SeatedCommand
 from scorelog.domain.players import Name, Player, name_key
 
 T = TypeVar("T")
 
 
-class Undo(Command):
-    """Take back the latest command that still stands."""
+class Undo(SeatedCommand):
+    """Take back the latest command that still stands. With `seat`, only one of that seat's turn."""
 
     type: Literal["undo"] = "undo"
 

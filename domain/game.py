@@ -61,6 +61,8 @@ class Standing:
     """Those who play together, and so are not each other's opponents."""
     simulated: bool = False
     """Whether it is made up. It is then listed, but counts in no record or projection."""
+    casual: bool = False
+    """Whether it is a one-off that nobody will finish, such as a shaker."""
 
     def with_each(self, change: Callable[[Player], Player]) -> "Standing":
         """Return the same standing with every player changed."""
@@ -103,6 +105,8 @@ class Game(Generic[State]):
 
     join: Callable[[State], State] | None = None
     """Make one of two players whom a rename has made equal. Without it, that is refused."""
+    turn: Callable[[State], int] | None = None
+    """The seat to move. A command that has a `seat` is then taken only on that seat's turn."""
     redo: Callable[[State, Sequence[Any]], Sequence[Event]] | None = None
     """Decide again the command that made these events. Verifying requires the same events back.
 
@@ -136,6 +140,11 @@ class Game(Generic[State]):
     @cached_property
     def state_adapter(self) -> TypeAdapter[State]:
         return TypeAdapter(self.state)
+
+    def turn_in(self, state: State) -> int:
+        if self.turn is None:
+            raise Malformed("This game is not played in turns, so give no seat.", code="no_turns")
+        return self.turn(state)
 
     def parse_commands(self, given: Sequence[object]) -> list[Command]:
         """From JSON values. What is a command already passes through."""

@@ -17,7 +17,7 @@ from scorelog.domain.corrections import (
 )
 from scorelog.domain.errors import Refused, ScorelogError, Unreadable, in_list
 from scorelog.domain.game import Context, Fact, Game, State
-from scorelog.domain.messages import Command, Event, Opened
+from scorelog.domain.messages import Command, Event, Opened, SeatedCommand
 from scorelog.domain.players import Player
 
 
@@ -87,7 +87,11 @@ class History(Generic[State]):
     def decide(self, command: Command, context: Context) -> Sequence[Event]:
         if type(command) is Undo:
             if self._before_commands:
-                return [Undone(to=self._before_commands[-1][0])]
+                version, state = self._before_commands[-1]
+                if command.seat:
+                    self.require_not_voided()
+                    self._require_turn(state, command.seat)
+                return [Undone(to=version)]
             raise Refused(
                 "There is nothing to undo: what still stands in this game is final.",
                 code="nothing_to_undo",
@@ -98,7 +102,19 @@ class History(Generic[State]):
         if type(command) is Rename:
             players, new = self.game.standing(self.state).players, context.player(command.new)
             return [rename(players, command.old, new, can_join=self.game.join is not None)]
+        if isinstance(command, SeatedCommand) and command.seat:
+            self._require_turn(self.state, command.seat)
         return self.game.decide(self.state, command, context)
+
+    def _require_turn(self, state: State, seat: int) -> None:
+        standing, turn = self.game.standing(state), self.game.turn_in(state)
+        if turn != seat and not standing.finished:
+            raise Refused(
+                f"That move belongs to seat {turn}, and not to seat {seat}.",
+                code="not_your_turn",
+                seat=turn,
+                computer=standing.computer_to_move,
+            )
 
     def require_not_voided(self) -> None:
         if self.voided:

@@ -1,7 +1,7 @@
 """What goes into a game (commands), what it remembers (events) and what it shows (views)."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -25,6 +25,14 @@ class Command(Value):
     """A request to a game in progress. Subclasses fix `type` to a literal."""
 
     type: str
+
+
+class SeatedCommand(Command):
+    """A command of a game that is played in turns."""
+
+    seat: Annotated[int, Field(strict=True, ge=1, le=1_000)] | None = Field(
+        default=None, description="It is then refused unless that seat is to move."
+    )
 
 
 class Event(Value):

@@ -1,6 +1,7 @@
 """The shaker as a game: it takes rolls for ever and shows the latest."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -38,9 +39,12 @@ class ShakerView(View):
     outcomes: dict[str, int]
 
 
+def shake(random: Random) -> Dice:
+    return tuple(random.choice(FACES) for _ in range(5))
+
+
 def decide(shaker: Shaker, command: RollDice, context: Context) -> list[DiceRolled]:
-    dice = command.dice or tuple(context.random.choice(FACES) for _ in range(5))
-    return [DiceRolled(dice=dice)]
+    return [DiceRolled(dice=command.dice or shake(context.random))]
 
 
 def redo(shaker: Shaker, events: Sequence[ShakerOpened | DiceRolled]) -> Sequence[Event]:
@@ -73,6 +77,7 @@ GAME = Game(
     decide=decide,
     evolve=evolve,
     view=view,
-    standing=lambda shaker: Standing(),
+    standing=lambda shaker: Standing(casual=True),
     redo=redo,
+    revision=2,
 )

@@ -41,13 +41,14 @@ def require_hand(cards: Sequence[Card], rules: RuleSet) -> None:
 class PokerHand:
     """The greater of two hands wins, and equal hands tie, whatever their suits.
 
-    `rules` is a rule set, the name of a shipped one, or the `Path` of a TOML file.
+    `rules` is a rule set, the name of a shipped one, or the path of a TOML file.
     """
 
     def __init__(
         self, cards: str | Sequence[str], rules: str | RuleSet | Path = DEFAULT_RULES
     ) -> None:
-        rules = rules_in(rules) if isinstance(rules, Path) else rules
+        if isinstance(rules, Path) or (isinstance(rules, str) and rules.endswith(".toml")):
+            rules = rules_in(Path(rules))
         self.rules = rule_set(rules) if isinstance(rules, str) else rules
         self.cards = parse_cards(cards)
         require_hand(self.cards, self.rules)

@@ -78,4 +78,5 @@ def _still_owed(totals: dict[str, int], payments: list[ShownPayment]) -> dict[st
 
 
 def standing(table: Table) -> Standing:
-    return Standing(table.closed, players=[player for player, _ in table.totals])
+    only_compares = table.last is not None and not table.showdowns
+    return Standing(table.closed, [player for player, _ in table.totals], casual=only_compares)

@@ -139,9 +139,10 @@ def _set_server(match: Match, command: commands.SetServer) -> events.ServerSet:
     event = events.ServerSet(side=command.side, player=command.player)
     if command.side == match.score.server:
         return event
-    if match.tiebreak_opener:
-        return event.model_copy(update={"served_first": match.tiebreak_opener})
-    return event.model_copy(update={"pairs_swapped": match.odd_games or None})
+    opener = match.tiebreak_opener
+    is_uneven = match.score.service_turn % 2 if opener else match.odd_games
+    swapped = True if match.is_doubles and is_uneven else None
+    return event.model_copy(update={"served_first": opener, "pairs_swapped": swapped})
 
 
 def _give_walkover(match: Match, side: Side) -> events.MatchForfeited:

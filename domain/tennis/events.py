@@ -61,7 +61,7 @@ class ServerSet(Event):
     served_first: Side | None = None
     """Inside a tiebreak: the side that opened it, and so receives first in the next set."""
     pairs_swapped: Literal[True] | None = None
-    """Each pair had the other's games on record, so it is the other partner's turn in both."""
+    """In both pairs the turn passes to the other partner, so that partners go on alternating."""
 
 
 class ReceiversSet(Event):

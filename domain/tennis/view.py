@@ -29,6 +29,15 @@ class Penalties(Value):
     games: Pair
 
 
+class Order(Value):
+    """What it takes, besides the score, to tell who will serve and receive."""
+
+    next_to_serve: tuple[Partner, Partner] = Field(description="When each side next opens a game.")
+    deuce_court: tuple[Partner, Partner]
+    odd_games: bool = Field(description="Whether one pair has served a game more than the other.")
+    tiebreak_opener: Side | None = Field(description="If a point of this tiebreak was scored.")
+
+
 class MatchView(View):
     players: tuple[str, str] = Field(description="Each side's name.")
     sides: tuple[tuple[Player, ...], tuple[Player, ...]]
@@ -59,6 +68,7 @@ class MatchView(View):
     stats: Stats
     serve_chances: tuple[float, float]
     win_probability: float = Field(description="Side 1's.")
+    order: Order | None = None
 
 
 def view(match: Match) -> MatchView:
@@ -96,6 +106,12 @@ def view(match: Match) -> MatchView:
         stats=stats(match),
         serve_chances=opened.serve_chances,
         win_probability=chance_of_side_1(match),
+        order=Order(
+            next_to_serve=match.next_to_serve,
+            deuce_court=match.deuce_court,
+            odd_games=match.odd_games,
+            tiebreak_opener=match.tiebreak_opener,
+        ),
     )
 
 

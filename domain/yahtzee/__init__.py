@@ -16,6 +16,7 @@ GAME = Game(
     evolve=table.evolve,
     view=view.view,
     standing=view.standing,
+    turn=lambda table: table.seat,
     redo=redoing.redo,
     audit=audit,
 )

@@ -95,10 +95,16 @@ def best_move(strategy: Strategy, table: Table) -> RollYahtzeeDice | ScoreBox:
 def review(strategy: Strategy, facts: Sequence[Fact]) -> Review:
     opened = facts[0].event
     assert isinstance(opened, YahtzeeOpened)
-    table, decisions = initial(opened), []
+    table, decisions, final_dice_only = initial(opened), [], False
     for version, _, event in still_standing(facts)[1:]:
         if table.dice and isinstance(event, RealDiceRolled | FairDiceRolled | BoxScored):
-            decisions.append(_decision(strategy, table, version, event))
+            is_box = isinstance(event, BoxScored)
+            faced = table._replace(rolls_left=0) if final_dice_only and is_box else table
+            decisions.append(_decision(strategy, faced, version, event))
+        # One entry of real dice may be what three rolls came to, unless it says that it kept none.
+        final_dice_only = (
+            isinstance(event, RealDiceRolled) and not table.dice and event.keep is None
+        )
         table = evolve(table, event)  # type: ignore[arg-type]
     seats = range(1, len(table.cards) + 1)
     costs = [sum(made.cost for made in decisions if made.seat == seat) for seat in seats]

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field, StrictInt
 
 from scorelog.domain.dice.outcomes import Dice, Die, FiveDice
-from scorelog.domain.messages import Command, Event, Opened, Opening
+from scorelog.domain.messages import Event, Opened, Opening, SeatedCommand
 from scorelog.domain.players import Name, Player
 from scorelog.domain.yahtzee.card import Box, Joker
 
@@ -20,7 +20,7 @@ class OpenYahtzee(Opening):
     computers: list[StrictInt] = Field(default=[], description="The seats that the coach plays.")
 
 
-class Move(Command):
+class Move(SeatedCommand):
     computer: ClassVar[bool] = False
 
 
@@ -47,7 +47,7 @@ class ComputerScores(ScoreBox):
     computer: ClassVar[bool] = True
 
 
-class GiveUp(Command):
+class GiveUp(SeatedCommand):
     """End the game with no winner, and reveal its seed."""
 
     type: Literal["give_up"] = "give_up"

@@ -1,9 +1,10 @@
-"""The dice shaker: its files and commands. The rules are in `domain.dice`."""
+"""The dice shaker: its route, files and commands. The rules are in `domain.dice`."""
 
 from scorelog.services.plugins import Plugin
 
 PLUGIN = Plugin(
     games=["scorelog.domain.dice:GAME"],
+    routes=["scorelog.plugins.dice.routes:router"],
     forms=["scorelog.plugins.dice.rolls:FORM"],
     tables=["scorelog.plugins.dice.rolls_table:ROLLS"],
     commands=["scorelog.plugins.dice.commands:app"],

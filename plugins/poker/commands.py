@@ -78,11 +78,15 @@ def equity(
     rules: Annotated[str, _rules("holdem")] = "holdem",
     seed: Annotated[int, Option(help="For the sample, where one is needed.")] = 0,
     *,
-    dead: Annotated[str, Option(metavar="CARDS", help="Known cards that cannot come.")] = "",
+    dead: Annotated[
+        list[str] | None, Option(metavar="CARDS", help="Cards that cannot come.")
+    ] = None,
 ) -> None:
     """Each hand's share of the pot over all the boards that can come."""
     chosen = rules_option(rules)
-    answer = session.client.equity(hands, board=board, rules=chosen, seed=seed, dead=dead)
+    answer = session.client.equity(
+        hands, board=board, rules=chosen, seed=seed, dead=" ".join(dead or ())
+    )
     session.show(answer, lambda answer: _show_equity(hands, answer))
 
 
@@ -130,6 +134,13 @@ def _seat(text: str, ante: int) -> dict[str, object]:
     name, _, rest = text.rpartition("=")
     cards, _, chips = rest.partition(":")
     bet, _, own_ante = chips.partition("+")
+    if "+" in cards or (
+        not name
+        and cards.isalpha()
+        and cards.lower()[:4] != "fold"
+        and cards.upper().strip("TJQKASHDC")
+    ):
+        raise BadParameter(f'a seat is NAME=CARDS:BET+ANTE, such as Cy=fold:20+5, not "{text}".')
     try:
         seat: dict[str, object] = {"name": name or None, "bet": int(bet or 0)}
         seat["ante"] = int(own_ante or ante)

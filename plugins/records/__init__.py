@@ -9,5 +9,7 @@ PLUGIN = Plugin(
         "scorelog.plugins.records.ratings:RATINGS",
         "scorelog.plugins.records.standings:STANDINGS",
     ],
+    routes=["scorelog.plugins.records.routes:router"],
+    commands=["scorelog.plugins.records.commands:app"],
     tables=["scorelog.plugins.records.games_table:GAMES"],
 )

@@ -1,7 +1,9 @@
 """Elo ratings for tennis singles."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from scorelog.domain.messages import Value
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.plugins.records.players import identity_of
 
@@ -28,6 +30,23 @@ def evolve(ratings: Ratings, result: list[tuple[str, str]]) -> Ratings:
 
 def _moved(name: str, rating: float, matches: int, surprise: float) -> tuple[str, float, int]:
     return name, rating + 250 / (matches + 5) ** 0.4 * surprise, matches + 1
+
+
+class Rated(Value):
+    opponent: str
+    won: bool
+    rating: float
+
+
+def history_of(identity: str, results: Iterable[list[tuple[str, str]]]) -> Iterator[Rated]:
+    ratings: Ratings = {}
+    for result in results:
+        evolve(ratings, result)
+        (winner, _), (loser, _) = result
+        if identity in (winner, loser):
+            opponent = ratings[loser if identity == winner else winner][0]
+            rating = round(ratings[identity][1], 3)
+            yield Rated(opponent=opponent, won=identity == winner, rating=rating)
 
 
 def best_first(ratings: Ratings) -> list[dict[str, Any]]:

@@ -119,7 +119,10 @@ def _format_of(
     if length_in_draw == 5 and format.best_of == 3 and not (is_won and outcome.is_complete):
         with suppress(Malformed):
             longer = fit(of_length(codes, "5"), ends_as_listed)
-            note = "It is taken as an unfinished best-of-five, like the file's other matches."
+            note = (
+                "It is taken as an unfinished best-of-five, like the file's other matches. If an "
+                "earlier import stored it as won, void that game."
+            )
             return longer, Remark(note, "format_of_the_draw", {}) if is_won else None
     if is_won and not outcome.is_complete and length_in_draw != format.best_of:
         for other in map(parse_format, codes):
@@ -139,7 +142,7 @@ def _guessed(taken: Format, other: Format) -> Remark:
 
 def _left_open(outcome: Outcome, state: Match) -> Remark:
     if outcome.ending:
-        note = f"It is listed as {outcome.ending}, but with no winner, so it stays in progress."
+        note = f"It is listed as {outcome.ending}, but with no winner, so no ending is added."
         return Remark(note, "winner_not_listed", {"status": outcome.ending})
-    note = f"It is listed as over, but its points stop at {state.score}, so it stays in progress."
+    note = f"It is listed as over, but its points stop at {state.score}, and no more is known."
     return Remark(note, "points_stop_early", {"score": str(state.score)})

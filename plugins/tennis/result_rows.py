@@ -1,6 +1,5 @@
 """Results with no points, a match a row: Jeff Sackmann's tennis_atp, or a club's own sheet."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,22 +18,21 @@ from scorelog.domain.tennis.score import Score
 from scorelog.domain.tennis.sides import SIDES, Side
 from scorelog.plugins.tennis.cells import PAIR, Sides, side_named, unescaped
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, of_length
-from scorelog.plugins.tennis.listing import ending_in
 from scorelog.plugins.tennis.options import PointOptions
+from scorelog.plugins.tennis.score_cells import (
+    SCORE_COLUMNS,
+    first_filled,
+    is_a_date,
+    score_cells,
+    score_in,
+)
 from scorelog.services.importers.dates import day_comes_first, read_date
 from scorelog.services.importers.findings import Finding, Found
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winnername", "winner1name", "loser", "player1"}
 
-_SETS = range(1, 6)
-_STATUS = ("status", "comment")
-_MADE_A_DATE = re.compile(
-    r"\d{1,4}([-/.])\d\d?\1\d{1,4}( [\d:]+)?|\d+:\d\d:\d\d|4\d{4}"
-    r"|\d\d?\.?[- ][^\W\d]{3}\.?([- ]\d+)?|[^\W\d]{3}\.?[- ]\d\d?"
-)
-_SCORE = ("score", "result", "finalscore")
-SCORE_COLUMNS = {*_SCORE, "set1", "w1"}
+_SIDES_ALSO = (("home", "away"), ("playera", "playerb"), ("team1", "team2"), ("teama", "teamb"))
 _DATE = ("date", "tourneydate")
 _TOURNAMENT = ("tourneyname", "tournament")
 _SHORT_SETS = ("S:4/TB7@3", "S:4/TB7", "S:4NOAD/TB5NOAD@3", "S:4/TB7@3-F:TB10", "S:4/TB7-F:TB10")
@@ -53,32 +51,12 @@ class _Event(NamedTuple):
     formats: tuple[str, ...]
 
 
-def is_final(score: str) -> bool:
-    """Whether it is the score of a whole match, and not of a game or set in play."""
-    return _fits(score, _FORMATS) and not re.fullmatch(
-        r"[0-5]\D+[0-5]|\d\d\D+\d+|\d+\D+\d\d", score
-    )
-
-
-def score_in(row: Row) -> str:
-    """It is in one column, in one for each set, or in two for each: `W1`, `L1`, `W2`."""
-    return " ".join(_score_cells(row))
-
-
-def _score_cells(row: Row) -> list[str]:
-    cells = row.cells
-    games = ((cells.get(f"w{n}"), cells.get(f"l{n}")) for n in _SETS)
-    sets = [cells.get(f"set{n}") for n in _SETS] + [
-        f"{w}-{lost}" for w, lost in games if w and lost
-    ]
-    found = list(filter(None, [_cell(row, _SCORE)] if _cell(row, _SCORE) else sets))
-    ending = ending_in(status) if (status := _cell(row, _STATUS)) else None
-    return [*found, ending] if ending and not read_score(" ".join(found)[:200]).ending else found
-
-
-def is_a_date(cell: str) -> bool:
-    """As a spreadsheet makes of `6-4`, `6/4` or `6:4`."""
-    return _MADE_A_DATE.fullmatch(cell) is not None and not read_score(cell).ending
+def with_usual_sides(table: Table) -> Table:
+    columns = set(table.columns)
+    pairs = [pair for pair in _SIDES_ALSO if set(pair) <= columns and "player1" not in columns]
+    if pairs:
+        return table.renamed(dict(zip(("player1", "player2"), pairs[0], strict=True)))
+    return table.renamed({"loser": "opponent"}) if columns.isdisjoint(COLUMNS) else table
 
 
 def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
@@ -88,19 +66,23 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
             "name, give --column score=NAME.",
             code="results_without_points",
         )
+    table = with_usual_sides(table)
     _require_both_sides(table)
     dates, seen = set(), Counter[str]()
     scores: defaultdict[_Event, list[str]] = defaultdict(list)
     for row in table.rows():
-        dates.add(_cell(row, _DATE))
+        dates.add(first_filled(row, _DATE))
         with suppress(Malformed):
             scores[_event_of(row, options)].append(score_in(row))
     day_first = day_comes_first(dates)
     usual = {event: _usual_formats(event.formats, found) for event, found in scores.items()}
 
     def read(row: Row) -> Found:
-        (sides, winner), date = _sides_and_winner(row), read_date(_cell(row, _DATE), day_first)
-        for cell in filter(is_a_date, _score_cells(row)):
+        (sides, winner), date = (
+            _sides_and_winner(row),
+            read_date(first_filled(row, _DATE), day_first),
+        )
+        for cell in filter(is_a_date, score_cells(row)):
             raise Malformed(
                 f'A spreadsheet has turned the score into the date or time "{cell}". Format that '
                 "column as text, and type the score again.",
@@ -109,11 +91,12 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
             )
         command = parse(RecordResult, {"score": score_in(row), "winner": winner})
         format, result = _fit(command, usual[_event_of(row, options)])
-        competition = options.competition or _competition(row, date.year if date else None)
+        named = _competition(row, date.year if date else None)
+        competition = options.competition or (named and unescaped(named))
         labels = {"competition": competition, "date": date}
         labels |= {name: row(name) or None for name in ("group", "round")}
         opening = parse(OpenMatch, {"players": sides, "format": format.code, **labels})
-        names = [competition or "", row("round"), *sides[0], *sides[1]]
+        names = [competition or "", unescaped(row("round")), *sides[0], *sides[1]]
         content = [*map(name_key, names), result.score, result.ending, result.winner]
         # With no date, a row that comes twice is taken for two matches that ended alike.
         seen[repr(content)] += 1
@@ -133,15 +116,12 @@ def _require_both_sides(table: Table) -> None:
     return table.require({"winner", "loser"}, "a list of results")
 
 
-def _cell(row: Row, columns: Sequence[str]) -> str:
-    return next(filter(None, map(row.cells.get, columns)), "")
-
-
 def _sides_and_winner(row: Row) -> tuple[Sides, Side | None]:
     """Side 1 is whoever the score is written for: the first player, or else the winner."""
     if row("player1") or row("player2"):
         sides = [_team(row, f"player{side}", f"partner{side}") for side in SIDES]
-        return sides, side_named(row("winner"), sides, "winner") if row("winner") else None
+        winner = {"home": "1", "away": "2"}.get(row("winner").lower(), row("winner"))
+        return sides, side_named(winner, sides, "winner") if winner else None
     ends = ("winner", "loser")
     return [_team(row, end, f"{end}name", f"{end}1name", f"{end}2name") for end in ends], 1
 
@@ -160,7 +140,7 @@ def _team(row: Row, *columns: str) -> list[str]:
 
 def _competition(row: Row, year: int | None) -> str | None:
     """A season can begin in December, so the year in a tournament's id comes first."""
-    if row("competition") or not (name := _cell(row, _TOURNAMENT)):
+    if row("competition") or not (name := first_filled(row, _TOURNAMENT)):
         return row("competition") or None
     season = row("tourneyid")[:4] if row("tourneyid")[4:5] == "-" else str(year or "")
     return name if season in name else f"{name} {season}"

@@ -1,52 +1,89 @@
 """Whether a table with a winner on each row lists a match's points, or the results of matches."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice, pairwise
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.players import name_key
-from scorelog.plugins.tennis.result_rows import is_a_date, is_final, score_in
+from scorelog.plugins.tennis.result_rows import with_usual_sides
+from scorelog.plugins.tennis.score_cells import SCORE_COLUMNS, is_a_date, is_final, score_in
 from scorelog.plugins.tennis.sheet import OF_POINTS
 from scorelog.services.importers.tables import Row, Table
 
 SAMPLE_ROWS = 200
+_SHORTEST_MATCH = 24
 _OF_THE_TOUR = {"winnername", "winner1name", "pbpid", "matchnum"}
-_OF_A_MATCH = ("matchid", "match", "tournament", "tourneyname", "competition", "event", "round")
+_OF_AN_OCCASION = {
+    *("matchid", "match", "tournament", "tourneyname", "competition", "event", "round"),
+    *("date", "day", "matchday", "week", "month", "year", "season"),
+}
+_DAY = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d)(?![\d:])")
+_AT_THE_FIRST_POINT = re.compile(r"(?:\D|0|15|1(?!\d))*")
 
 
 def holds_results(table: Table) -> bool:
     """Raises where it could be either, since a wrong guess would be stored without a complaint."""
+    table = with_usual_sides(table)
     rows, columns = list(islice(table.rows(), SAMPLE_ROWS)), set(table.columns)
-    scores = [score for row in rows if (score := score_in(row))]
-    scores_change = _changes(rows, score_in) >= 0.5
-    ended = sum(is_final(score) or (is_a_date(score) and scores_change) for score in scores)
-    are_final = 2 * ended > len(scores)
-    occasions_change = _changes(rows, _occasion) >= 0.5
-    shares_an_id = _share(rows, lambda row: row.cells.get("matchid"), equal=True) > 0.5
-
-    if columns & OF_POINTS or shares_an_id:
+    scores, ids = [score_in(row) for row in rows], _column(rows, "matchid")
+    are_final, scores_change = _are_results(scores), _changes(scores) >= 0.5
+    if columns & OF_POINTS or (len(rows) > 1 and all(ids) and _changes(ids) < 0.5):
         if not (are_final and scores_change):
             return False
-    elif columns & _OF_THE_TOUR or _changes(rows, _pairing) >= 0.5:
-        return True
-    elif are_final:
-        if scores_change or occasions_change or len(rows) < 24:
-            return True
-    elif scores and occasions_change:
-        return True
-    elif not (
-        (scores and is_final(scores[0]))
-        or (len(rows) == 1 and _pairing(rows[0]))
-        or occasions_change
-        or _changes(rows, _occasion) > max(0.1, 2 / (len(rows) or 1))
+    elif (
+        columns & _OF_THE_TOUR
+        or _changes(list(map(_pairing, rows))) >= 0.5
+        or (are_final and (scores_change or len(rows) < _SHORTEST_MATCH))
+        or (any(scores) and any(_changes(_occasions(rows, name)) >= 0.5 for name in columns))
     ):
+        return True
+    elif not rows or not _may_be_results(rows, columns):
         return False
+    advice = "" if columns & SCORE_COLUMNS else " Results need a column score."
     raise Malformed(
         "This could be a list of results or the points of a match, so nothing was stored. Say "
-        "which with --rows results or --rows points. Results need a column score.",
+        f"which with --rows results or --rows points.{advice}",
         code="points_or_results",
     )
+
+
+def _may_be_results(rows: Sequence[Row], columns: set[str]) -> bool:
+    """Whether anything in it, under whatever header, does not belong to one match."""
+    first, winners = rows[0], set(map(name_key, _column(rows, "winner"))) - {"", "1", "2"}
+    has_no_scores = "loser" in columns and columns & SCORE_COLUMNS and not any(map(score_in, rows))
+    is_one_match = (
+        len(rows) == 1 and _pairing(first) and ("matchid" not in columns or "status" in columns)
+    )
+    opening = [score_in(first), *(first.cells.get(name, "") for name in columns if "sets" in name)]
+    if has_no_scores or is_one_match or not all(map(_AT_THE_FIRST_POINT.fullmatch, opening)):
+        return True
+    for name in columns - {"winner", "player1", "player2", "partner1", "partner2"}:
+        cells = [cell for cell in _column(rows, name) if not re.search(r"\d:\d\d:", cell)]
+        names = set(map(name_key, cells)) - {""}
+        occasions = _changes(_occasions(rows, name))
+        if (
+            (_are_results(cells) and _changes(cells) >= 0.5 and name not in _OF_AN_OCCASION)
+            or (names & winners and len(names | winners) > 2 and len(winners) <= 2)
+            or occasions >= 0.5
+            or occasions > max(0.1, 2 / len(rows))
+        ):
+            return True
+    return False
+
+
+def _are_results(cells: Sequence[str]) -> bool:
+    """A running score that a spreadsheet has made a date stays the same for a game's points."""
+    filled, changing = list(filter(None, cells)), _changes(cells) >= 0.5 or len(cells) == 1
+    ended = sum(
+        is_final(cell) or (changing and any(map(is_a_date, [cell, *cell.split()])))
+        for cell in filled
+    )
+    return 2 * ended > len(filled)
+
+
+def _column(rows: Iterable[Row], name: str) -> list[str]:
+    return [row.cells.get(name, "") for row in rows]
 
 
 def _pairing(row: Row) -> frozenset[str]:
@@ -55,16 +92,13 @@ def _pairing(row: Row) -> frozenset[str]:
     return frozenset(map(name_key, names) if all(names) else ())
 
 
-def _occasion(row: Row) -> str:
-    day = re.sub(r"[ T]\d+:\d.*", "", row.cells.get("date", ""))
-    return "".join([day, *(row.cells.get(column, "") for column in _OF_A_MATCH)])
+def _occasions(rows: Sequence[Row], name: str) -> list[str]:
+    """Return the days in a column, or its cells if its header says that they name an occasion."""
+    days = ((_DAY.match(cell), cell) for cell in _column(rows, name))
+    return [day[1] if day else cell * (name in _OF_AN_OCCASION) for day, cell in days]
 
 
-def _changes(rows: Sequence[Row], key: Callable[[Row], Hashable]) -> float:
-    return _share(rows, key, equal=False)
-
-
-def _share(rows: Sequence[Row], key: Callable[[Row], Hashable], equal: bool) -> float:
-    """Return the share of the rows whose `key` equals that of the row above, or differs from it."""
-    alike = [one == next_one for one, next_one in pairwise(filter(None, map(key, rows)))]
-    return alike.count(equal) / max(len(rows) - 1, 1)
+def _changes(values: Sequence[Hashable]) -> float:
+    """Return the share of the rows that differ from the one above. Empty ones do not."""
+    differing = sum(one != other for one, other in pairwise(filter(None, values)))
+    return differing / max(len(values) - 1, 1)

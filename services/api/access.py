@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 from collections.abc import Sequence
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -26,12 +27,23 @@ class Access:
     def is_open(self) -> bool:
         return self._token is None
 
-    def scorer_key(self, game_id: str) -> str | None:
+    def scorer_key(self, game_id: str, seat: int | None = None) -> str | None:
         """Derived, so that it is never stored and every API process agrees on it."""
         if self._token is None:
             return None
-        digest = hmac.digest(self._token.encode(), f"scorer:{game_id}".encode(), "sha256")
-        return base64.urlsafe_b64encode(digest[:18]).decode()
+        about = f"seat:{game_id}:{seat}" if seat else f"scorer:{game_id}"
+        digest = hmac.digest(self._token.encode(), about.encode(), "sha256")
+        return f"{seat}." * bool(seat) + base64.urlsafe_b64encode(digest[:18]).decode()
+
+    def require_seat(self, request: Request, game_id: str | None) -> int | None:
+        """Like `require`, but it also takes a seat's key, and then returns that seat."""
+        offered = request.headers.get("authorization", "")
+        if found := re.fullmatch(r"(?i:bearer) +(([1-9]\d{0,3})\.[\w-]+) *", offered, re.ASCII):
+            key = game_id and self.scorer_key(game_id, int(found[2]))
+            if key and hmac.compare_digest(found[1], key):
+                return int(found[2])
+        self.require(request, game_id)
+        return None
 
     def allows(self, request: Request, game_id: str | None = None) -> bool:
         try:
@@ -60,6 +72,26 @@ class Access:
         offered = given.strip().encode("latin-1")
         if not any(hmac.compare_digest(offered, secret.encode()) for secret in accepted):
             raise NotAllowed(f"That is not {needed}.", code="wrong_token", game=game_id)
+
+
+def for_seat(commands: object, seat: int) -> object:
+    """Return a request's commands as those of one seat, whose turn the game then checks."""
+    if isinstance(commands, list):
+        return [_as_seat(command, seat) for command in commands]
+    return _as_seat(commands, seat)
+
+
+def _as_seat(command: object, seat: int) -> object:
+    if not isinstance(command, dict):
+        return command  # It is refused when it is parsed.
+    if command.get("seat") not in (None, seat) or command.get("type") in ("void", "rename"):
+        raise only_for_seat(seat)
+    return command | {"seat": seat}
+
+
+def only_for_seat(seat: int) -> NotAllowed:
+    detail = f"This key is good only for the moves of seat {seat}."
+    return NotAllowed(detail, code="only_own_seat", seat=seat)
 
 
 class OnlyThisMachine:

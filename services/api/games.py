@@ -13,6 +13,7 @@ from pydantic_core import from_json, to_json
 from scorelog.domain.errors import Malformed, NotFound, choose_from
 from scorelog.domain.game import Fact
 from scorelog.services import limits
+from scorelog.services.api.access import for_seat, only_for_seat
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
 from scorelog.services.api.live import GIVES_EVENTS, live_reply
 from scorelog.services.api.schemas import (
@@ -27,11 +28,12 @@ from scorelog.services.api.service import Service, service_of
 from scorelog.services.commands import requests
 from scorelog.services.projections.documents import document
 from scorelog.services.projections.finding import Filters
-from scorelog.services.store.folding import facts_of, fold_to, fold_until, no_such_game
+from scorelog.services.store.folding import Checkpoint, facts_of, fold_to, fold_until, no_such_game
 
 T = TypeVar("T")
 
-KEEP_ALIVE_SECONDS = 15
+KEEP_ALIVE_SECONDS = 5
+"""The page takes a stream that is silent for much longer to be dead."""
 
 router = APIRouter(tags=["games"])
 
@@ -108,8 +110,9 @@ async def read_game(
 )
 async def submit(request: Request, id: str, expected_version: Version = None) -> Response:
     """One command, or a list that is applied all or nothing."""
-    service_of(request).access.require(request, id)
+    seat = service_of(request).access.require_seat(request, id)
     key, body = request.headers.get("idempotency-key"), await json_body(request)
+    body = for_seat(body, seat) if seat else body
     wanted = requests.to_submit(stream_of_game(id), body, key, expected_version)
     return json_reply(await service_of(request).write(wanted, request))
 
@@ -131,11 +134,26 @@ async def open_game(request: Request) -> Response:
 
 
 @router.get("/games/{id}/key")
-async def read_scorer_key(request: Request, id: str) -> dict[str, str | None]:
-    """For whoever may score this game already. `scorer_key` is null if no token is set."""
-    access = service_of(request).access
-    access.require(request, id)
-    return {"scorer_key": access.scorer_key(stream_of_game(id))}
+async def read_scorer_key(
+    request: Request, id: str, seat: Annotated[int | None, Query(ge=1, le=1_000)] = None
+) -> dict[str, str | None]:
+    """For whoever may score this game already. `scorer_key` is null if no token is set.
+
+    With `seat`, the key is good only on that seat's turn.
+    """
+    service, stream = service_of(request), stream_of_game(id)
+    if (own := service.access.require_seat(request, id)) and own != seat:
+        raise only_for_seat(own)
+    if seat:
+        _require_seat(await asyncio.to_thread(service.latest, stream), seat)
+    return {"scorer_key": service.access.scorer_key(stream, seat)}
+
+
+def _require_seat(at: Checkpoint, seat: int) -> None:
+    at.game.turn_in(at.state)
+    if seat > (seats := len(at.game.standing(at.state).players)):
+        detail = f"There is no seat {seat}: seats are 1 to {seats}."
+        raise Malformed(detail, code="no_such_seat", seat=seat, seats=seats)
 
 
 class GamesWanted(Filters):

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel, Field
 
+from scorelog.domain.errors import NotAllowed
 from scorelog.services.api.metrics import Metrics
 from scorelog.services.api.service import service_of
 from scorelog.services.api.status import Status, status_of
@@ -14,6 +15,9 @@ router = APIRouter(tags=["operations"])
 class Permission(BaseModel):
     token_needed: bool
     allowed: bool = Field(description="Whether this request's Authorization may write.")
+    seat: int | None = Field(
+        default=None, exclude_if=lambda seat: not seat, description="If the key is only one seat's."
+    )
 
 
 @router.get("/healthz")
@@ -33,8 +37,11 @@ def read_status(request: Request) -> Status:
 async def check_access(request: Request, game: str | None = None) -> Permission:
     """Whether the caller may open games, or with `game`, send commands to that one."""
     access = service_of(request).access
-    allowed = access.allows(request, game)
-    return Permission(token_needed=not (allowed and access.is_open), allowed=allowed)
+    try:
+        seat = access.require_seat(request, game)
+    except NotAllowed:
+        return Permission(token_needed=True, allowed=False)
+    return Permission(token_needed=not access.is_open, allowed=True, seat=seat)
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})

@@ -46,14 +46,14 @@ async def read_projection(
     request: Request, name: str, fresh: Fresh = False, cursor: str | None = None, limit: Limit = 100
 ) -> Response:
     """In the order of the keys."""
-    served = await _served(request, name, fresh)
+    served = await served_slot(request, name, fresh)
     items, more = await asyncio.to_thread(served.page, cursor, limit)
     return page_reply((_item(key, value) for key, value in items), more)
 
 
 @router.get("/projections/{name}/{key:path}", response_model=KeyAndValue)
 async def read_value(request: Request, name: str, key: str, fresh: Fresh = False) -> Response:
-    served = await _served(request, name, fresh)
+    served = await served_slot(request, name, fresh)
     if (value := await asyncio.to_thread(_value, service_of(request).backend, served, key)) is None:
         detail = f'The projection "{name}" has nothing under "{key:.255}".'
         known = await asyncio.to_thread(served.keys, None, limits.PAGE_ITEMS)
@@ -72,7 +72,7 @@ def _item(key: str, value: bytes) -> bytes:
     return b'{"key":%s,"value":%s}' % (to_json(key), value)
 
 
-async def _served(request: Request, name: str, fresh: bool) -> Slot:
+async def served_slot(request: Request, name: str, fresh: bool) -> Slot:
     """Wait until the projection has been filled, and with `fresh` until it has caught up."""
     service = service_of(request)
     backend, deadline = service.backend, time.monotonic() + PATIENCE_SECONDS

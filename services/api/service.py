@@ -20,7 +20,7 @@ from scorelog.services.commands.requests import Request
 from scorelog.services.commands.writer import Written
 from scorelog.services.pacing import pacing
 from scorelog.services.projections.store import Shown
-from scorelog.services.store.folding import no_such_game, no_such_player
+from scorelog.services.store.folding import Checkpoint, no_such_game, no_such_player
 from scorelog.services.store.keys import PLAYER_PREFIX
 
 PATIENCE_SECONDS = 10
@@ -81,6 +81,9 @@ class Service:
                     raise _not_there_yet(min_version, head)
                 await next_change(changed, deadline - time.monotonic())
         return found
+
+    def latest(self, stream: str) -> Checkpoint:
+        return self._writer.latest(stream)
 
     async def follow(self, stream: str, every: float) -> AsyncIterator[Shown | None]:
         """The projection now, after each change, and at least `every` so many seconds."""

@@ -27,6 +27,9 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 @router.get("/dice")
 @router.get("/players")
+@router.get("/players/{rest:path}")
+@router.get("/season")
+@router.get("/season/{rest:path}")
 @router.get("/new/{rest:path}")
 @router.get("/games/{rest:path}")
 def read_page() -> Response:
@@ -34,6 +37,14 @@ def read_page() -> Response:
     if not (BUNDLE / "index.html").exists():
         return HTMLResponse(NO_PAGE, headers=headers)
     return FileResponse(BUNDLE / "index.html", headers=headers)
+
+
+@router.get("/offline.js")
+def read_service_worker() -> Response:
+    """A service worker can stand in only for the addresses beside and below its own."""
+    if not (BUNDLE / "offline.js").exists():
+        return Response(status_code=404)
+    return FileResponse(BUNDLE / "offline.js", headers={"Cache-Control": "no-cache"})
 
 
 def assets() -> ASGIApp:

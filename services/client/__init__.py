@@ -205,8 +205,16 @@ class Client:
     def review(self, game_id: str) -> Json:
         return dict(self._http.get(f"{path_of(game_id)}/review"))
 
-    def scorer_key(self, game_id: str) -> str | None:
-        key: str | None = self._http.get(f"{path_of(game_id)}/key")["scorer_key"]
+    def roll(self) -> Json:
+        """Five dice and their outcomes. Nothing is stored."""
+        return dict(self._http.get("/dice/roll"))
+
+    def ratings_of(self, player: str) -> Iterator[Json]:
+        """A player's tennis rating after each of their matches."""
+        return self._http.pages(f"/ratings/{step_of(player)}", fresh=True)
+
+    def scorer_key(self, game_id: str, seat: int | None = None) -> str | None:
+        key: str | None = self._http.get(f"{path_of(game_id)}/key", seat=seat)["scorer_key"]
         return key
 
     def status(self) -> Json:

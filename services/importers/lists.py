@@ -51,21 +51,33 @@ class Fit(NamedTuple):
 
 
 def best_fit(text: Text, forms: Sequence[ListForm]) -> Fit | None:
-    """Return the way to read most of the first lines, if any can read one.
+    """Return the form that can read most of the first lines, if any can read one."""
+    fits = filter(None, (_fit(text, form) for form in forms))
+    return max(fits, key=lambda fit: fit.readable, default=None)
 
-    Leaving a part of each line out must make most of them sound, or all under headings that do not
-    suggest items. Otherwise it would find rolls in any table of numbers.
+
+def _fit(text: Text, form: ListForm) -> Fit | None:
+    """Margins that only make more lines readable are no better: they may hide a missing item.
+
+    A mere guess must make half of them sound, or it would find rolls in any table of numbers.
     """
-    fits = []
-    for form in forms:
-        for margins in possible_margins(text, partial(_weight, form)):
+    weigh, plain = partial(_weight, form), None
+    for ways in possible_margins(text, weigh):
+        found = []
+        for margins in ways:
             lines = [line.words for line in islice(margins.lines(text), HEADER_WITHIN_LINES)]
             readable = sum(_can_read(form, words, margins.has_words) for words in lines)
-            attempts = sum(sum(_weight(form, word) for word in words) > 2 for words in lines)
-            needed = attempts if margins.may_be_other_numbers else attempts // 2 + 1
-            if readable and (readable >= needed or not margins.has_words):
-                fits.append(Fit(form, margins, readable))
-    return max(fits, key=lambda fit: fit.readable, default=None)
+            attempts = sum(sum(map(weigh, words)) >= SHORTEST_RUN for words in lines)
+            fit = Fit(form, margins, readable)
+            if readable and readable >= attempts:
+                return fit
+            if readable and not margins.has_words:
+                plain = fit
+            elif readable and (margins.is_shown or 2 * readable >= attempts):
+                found.append(fit)
+        if found:
+            return found[-1]
+    return plain
 
 
 def _weight(form: ListForm, word: str) -> int:
@@ -94,7 +106,7 @@ def _can_read(form: ListForm, words: list[str], has_words: bool = False) -> bool
 
 def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
     """One game, or several where there are more items than a game holds."""
-    fit = best_fit(text, [form])
+    fit = _fit(text, form)
     margins = fit.margins if fit else Margins()
     items: list[tuple[int, Command, str]] = []
     begun, part = False, 0

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from scorelog.services.importers.tables import (
@@ -40,11 +40,8 @@ class Margins(NamedTuple):
     """Whether other words may stand among the items."""
     headings: frozenset[str] = frozenset()
     """Those of the columns that hold the items."""
-
-    @property
-    def may_be_other_numbers(self) -> bool:
-        """Whether many columns have headings that are not like `die1`, `die2` and so on."""
-        return sum(not heading[-1:].isdecimal() for heading in self.headings) > 2
+    is_shown: bool = False
+    """Whether a header or a column of row numbers shows it, so that it is more than a guess."""
 
     def lines(self, text: Text) -> Iterator[Line]:
         """Yield all but empty lines and comments."""
@@ -65,45 +62,65 @@ def items_among(words: Sequence[str], weigh: Weigh) -> list[str]:
     return [word for run in runs if sum(map(weigh, run)) >= SHORTEST_RUN for word in run]
 
 
-def possible_margins(text: Text, weigh: Weigh) -> Iterator[Margins]:
-    """Yield the ways in which the first lines may be laid out, the plainest first."""
-    yield Margins()
+def possible_margins(text: Text, weigh: Weigh) -> Iterator[list[Margins]]:
+    """Yield the ways in which the first lines may be laid out: as cells, and then as words.
+
+    Under a header like `id, die1, die2` there is just one. Under one that does not suggest items,
+    as a league table's does not, a line must be nothing but items.
+    """
     start = "".join(islice(text.lines(), HEADER_WITHIN_LINES))
-    for delimiter in (*filter(start.count, DELIMITERS), None):
+    commonest = max(DELIMITERS, key=lambda delimiter: start.count(delimiter) * (delimiter != ","))
+    for delimiter in (*filter(start.count, dict.fromkeys([commonest, ","])), None):
         records = [cells for _, cells in islice(_records(text, delimiter), HEADER_WITHIN_LINES)]
         rows = [cells for cells in records if items_among(words_of(" ".join(cells)), weigh)]
-        if not rows:
+        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+        if width < 2:
             continue
-        width = Counter(map(len, rows)).most_common(1)[0][0]
+        columns = list(zip_longest(*rows, fillvalue=""))
+        held = [at for at, column in enumerate(columns) if _holds_items(column, weigh)]
         above = records[: records.index(rows[0])]
-        header = [*map(column_name, above[-1])] if above and len(above[-1]) >= width > 1 else []
-        for beside in _columns_beside(rows, header, weigh, are_words=delimiter is None):
-            headings = frozenset(name for at, name in enumerate(header) if at not in beside)
-            yield Margins(delimiter, beside, True, headings)
+        header = [*map(column_name, above[-1])] if above and len(above[-1]) >= width else []
+        header = header if delimiter or len(header) == width else []
+        stems = {_stem(header[at]) for at in held if at < len(header)} - {None, ""}
+        if stems:
+            kept = [at for at, heading in enumerate(header) if _stem(heading) in stems]
+            yield [_keeping(kept, delimiter, header, len(columns))._replace(is_shown=True)]
+            return
+        kept = held if delimiter else list(range(len(columns)))
+        ways = [_keeping(kept, delimiter, header, len(columns))]
+        counting = [at for at in range(held[0] + 1 if held else 0) if _counts_up(columns[at])]
+        if counting:
+            kept = [at for at in kept if at != counting[0]]
+            ways.append(_keeping(kept, delimiter, header, len(columns))._replace(is_shown=True))
+        if delimiter and header:
+            yield [Margins(), *(way for way in ways if len(way.headings) <= 2)]
+            return
+        yield [Margins(), *ways]
+    yield [Margins()]
 
 
-def _columns_beside(
-    rows: list[list[str]], header: list[str], weigh: Weigh, are_words: bool
-) -> Iterator[frozenset[int]]:
-    def holds_items(cell: str) -> bool:
-        words = words_of(cell)
-        return bool(words) and bool(all(map(weigh, words)) or items_among(words, weigh))
+def _keeping(kept: list[int], delimiter: str | None, header: list[str], width: int) -> Margins:
+    beside = frozenset(range(max(width, len(header)))) - set(kept)
+    headings = frozenset(header[at] for at in kept if at < len(header))
+    return Margins(delimiter, beside, True, headings)
 
-    width = max(map(len, [header, *rows]))
-    columns = [[cells[at] if at < len(cells) else "" for cells in rows] for at in range(width)]
-    others = frozenset(
-        at
-        for at, column in enumerate(columns)
-        if not are_words and 2 * sum(map(holds_items, column)) <= len(rows)
-    )
-    if header:  # As in `turn, die1, die2, ...`.
-        yield others | {at for at, name in enumerate(header) if not name[-1:].isdecimal()}
-    yield others
-    for at, column in enumerate(columns):
-        numbers = [int(cell) for cell in column if re.fullmatch("[0-9]{1,9}", cell)]
-        steps = [later - earlier for earlier, later in pairwise(numbers)]
-        if 2 * steps.count(1) > len(steps):
-            yield others | {at}
+
+def _stem(heading: str) -> str | None:
+    """Return `die` for `die1`, and None for a heading that is not numbered."""
+    return heading.rstrip("0123456789") if heading[-1:].isdecimal() else None
+
+
+def _holds_items(column: Sequence[str], weigh: Weigh) -> bool:
+    cells = list(filter(None, map(words_of, column)))
+    holding = sum(bool(all(map(weigh, words)) or items_among(words, weigh)) for words in cells)
+    return 2 * holding >= max(len(cells), 1)
+
+
+def _counts_up(column: Sequence[str]) -> bool:
+    numbers = [int(cell) for cell in column if re.fullmatch("[0-9]{1,9}", cell)]
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    is_each_once = len(numbers) > 2 and sorted(numbers) == list(range(1, len(numbers) + 1))
+    return is_each_once or 2 * steps.count(1) > len(steps)
 
 
 def _records(text: Text, delimiter: str | None) -> Iterator[tuple[int, list[str]]]:

@@ -14,6 +14,7 @@ Result = Literal["won", "lost", "drawn"]
 RESULTS: tuple[Result, ...] = get_args(Result)
 PLAYERS = "players"
 STUCK = "stuck"
+CASUAL = "casual"
 COMPUTER_TO_MOVE = "computer-to-move"
 CARRIED_OVER = "carried-over"
 """Views that a replay copied, since another worker has a newer plug-in for them."""
@@ -100,6 +101,7 @@ def lists_of(
     ]
     found_in = {game_list(*chosen) for chosen in filters}
     found_in |= {term_list(field, term) for field, term in terms if term}
+    found_in |= {CASUAL} if standing.casual else set()
     if voided:
         return sorted(VOID + name for name in found_in)
     records = {

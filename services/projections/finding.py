@@ -17,6 +17,7 @@ from scorelog.domain.directory import EVER, NEVER, Directory, Span
 from scorelog.domain.players import is_player_id, name_key
 from scorelog.services.pacing import paced
 from scorelog.services.projections.documents import (
+    CASUAL,
     VOID,
     game_list,
     partners_term,
@@ -42,6 +43,9 @@ class Filters(BaseModel):
     competition: str | None = Field(default=None, description="A whole name in any case.")
     first_day: datetime.date | None = Field(default=None, alias="from")
     last_day: datetime.date | None = Field(default=None, alias="to")
+    casual: bool | None = Field(
+        default=None, description="Shakers, and tables where hands were only compared."
+    )
     voided: bool = Field(default=False, description="The voided games, in place of the others.")
 
 
@@ -91,7 +95,7 @@ class Finder:
         read = readable[sizes.index(min(sizes))]
         everything = [Stretch(VOID * filters.voided + game_list())]
         checks = [union for union in unions if union is not read and union != everything]
-        step *= 8 if checks else 1
+        step *= 8 if checks or barred else 1
         while entries := self._newest(read, before, step):
             passed = set(entries)
             for union in checks:
@@ -122,7 +126,10 @@ class Finder:
         if not set(own).isdisjoint(theirs):
             unions.append([])  # Nobody is their own opponent.
         pairs = (partners_term(one.key, two.key) for one, two in product(own, theirs))
-        return unions, [Stretch(term_list("partners", pair)) for pair in pairs]
+        barred = [Stretch(term_list("partners", pair)) for pair in pairs]
+        if filters.casual:
+            unions.append([Stretch(CASUAL)])
+        return unions, barred + [Stretch(CASUAL)] * (filters.casual is False)
 
     def _spans(self, name_or_id: str | None) -> list[Span]:
         """A name that is not one player's alone also finds the games that are nobody's."""

@@ -151,6 +151,7 @@ def test_a_mistyped_column_is_named(columns, because):
     "text",
     [
         "winner,loser\nAnn,Bea\nAnn,Bea\nBea,Ann\n",
+        "#,winner,rally,shot\n1,Ann,4,Lob\n2,Ann,12,Smash\n3,Bea,64,Lob\n",
         "winner,loser,score\nAnn,Bea,15-0\nAnn,Bea,30-0\nBea,Ann,30-15\n",
         "Tournament,Player 1,Player 2,Winner\n" + "Cup,Ann,Bea,1\n" * 2 + "Cup,Ann,Bea,2\n",
         "date,winner\n2024-05-01 10:01,Ann\n2024-05-01 10:02,Ann\n2024-05-01 10:03,Bea\n",
@@ -164,6 +165,7 @@ def test_a_sheet_of_points_is_not_taken_for_results(text):
     "text",
     [
         "Date,Player_1,Player_2,Winner,score\n,Ann,Bea,Ann,6-4 6-4\n,Ann,Cy,Cy,1-6 1-0 ret\n",
+        "Home,Away,Winner,Score\nAnn,Bea,Home,64 64\nAnn,Cy,Away,1-6 1-0 ret\n",
         "Winner,Loser,Set 1,Set 2,Set 3\nAnn,Bea,6-4,6-4,\nCy,Ann,6-1,0-1,ret\n",
         "Winner,Loser,W1,L1,W2,L2,Comment\nAnn,Bea,6,4,6,4,Completed\nCy,Ann,6,1,0,1,Retired\n",
     ],
@@ -181,6 +183,20 @@ def test_a_list_of_results_is_not_taken_for_points(text):
     [
         ("Date,Winner\n2024-04-01,Ann\n2024-07-01,Bea\n2024-10-01,Ann\n", "points_or_results"),
         ("Round,Winner,Loser\n1,Ann,Bea\n2,Ann,Bea\n3,Bea,Ann\n", "points_or_results"),
+        *(
+            (f"Winner,{header}\nAnn,{one}\nBea,{two}\n", "points_or_results")
+            for header, one, two in [
+                ("Loser,Ergebnis", "Bea,6-4 6-4", "Ann,6-1 7-5"),
+                ("Loser,Score", "Bea,2-0", "Ann,2-1"),
+                ("Loser,Score", "Bea,", "Ann,"),
+                ("WSets,LSets", "2,0", "2,1"),
+                ("Played", "2024-04-01", "2024-04-08"),
+                ("Year", "2023", "2024"),
+                ("Blue,Red", "Ann,Cy", "Di,Bea"),
+            ]
+        ),
+        ("Home,Away,Winner\nAnn,Bea,1\nCy,Di,Away\n", "results_without_points"),
+        ("Winner,Opponent\nAnn,Bea\nAnn,Cy\nAnn,Di\n", "results_without_points"),
         ("Player 1,Player 2,Winner\nAnn,Bea,1\nCy,Di,2\nAnn,Di,1\n", "results_without_points"),
     ],
 )
@@ -214,6 +230,8 @@ def test_what_came_from_a_web_page_is_unescaped_and_the_id_stays():
     assert (found.opening.title, found.id) == ("BB&T R&D &copy", "tennis-63b4e719344be0ef")
     [pairs] = read("winner,loser,score\nAnn &amp; Amy,O&#39;Dea / Bo,6-1 6-1\n")
     assert pairs.opening.players == (("Ann", "Amy"), ("O'Dea", "Bo"))
+    cups = (read(f"tournament,winner,loser,score\nQ {s} A,Ann,Bo,6-1 6-1") for s in ("&", "&amp;"))
+    assert len({found.id for [found] in cups}) == 1
 
 
 @pytest.mark.parametrize(
@@ -256,3 +274,35 @@ def test_what_stands_beside_deals_is_left_out(header, line):
 def test_a_row_number_does_not_stand_in_for_a_missing_die(bad):
     rejected, game = read(f"1,5,5,4,4,5\n2,5,6,3,4,1\n{bad}\n")
     assert (rejected.line, len(game.commands)) == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "rolls", "rejected"),
+    [
+        ("id,d1,d2,d3,d4,d5\n1,5,5,4,4,5\n2,1,2,3,4,6\n3,6,6,6,6,7\n", ["55445", "12346"], [4]),
+        ("1,5,5,4,4,5\n2,1,2,3,4,6\n3,6,6,6,6,7\n", ["55445", "12346"], [3]),
+        ("id,d1,d2,d3,d4,d5\n1,5,5,4,4,5\n2,5,,3,4,1\n", ["55445"], [3]),
+        ("1,5,5,4,4,5,a\n2,5,3,4,1\n3,1,1,1,2\n", ["55445"], [2, 3]),
+        ("1,5,5,4,4,5\n3,1,2,3,4,6\n2,6,6,6,6,1\n", ["55445", "12346", "66661"], []),
+    ],
+)
+def test_bad_rows_do_not_shift_the_columns_of_a_short_list(text, rolls, rejected):
+    *bad, game = read(text)
+    assert ([one.line for one in bad], list(game.content[-1])) == (rejected, rolls)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "roll,d1,d2,d3,d4\n1,5,5,4,4\n2,1,2,3,4\n",
+        "Player,P,W,L,SW,SL\nAnn,3,2,1,4,2\nBo,3,1,2,2,4\n",
+    ],
+)
+def test_other_small_numbers_are_not_taken_for_dice(text):
+    with pytest.raises(Malformed, match="no form"):
+        read(text)
+
+
+def test_a_note_lends_no_card_to_a_deal():
+    rejected, _ = read("1,AS 2H 3C 4D 5D,KS KH 2C 7D 9D,\n2,5C 8D TH JS,2S 4S 7S 9S QS,as ever\n")
+    assert (rejected.line, rejected.code) == (2, "not_ten_cards")

@@ -333,3 +333,9 @@ def test_who_serves_first_holds_in_a_tiebreak_that_is_joined(at):
 def test_singles_have_no_second_partner():
     with pytest.raises(Malformed, match="singles"):
         given(match(serving_first=[2, 1]))
+
+
+def test_partners_go_on_alternating_after_a_correction_inside_a_tiebreak():
+    story = given(doubles(), SIX_ALL, point(1), server(1))
+    seen = seen_while_playing(story, points("212121"), "server", "serving_player")
+    assert seen[:6:2] == [(1, 2), (2, 1), (1, 1)]

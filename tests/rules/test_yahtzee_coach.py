@@ -71,3 +71,10 @@ def test_a_review_gives_the_cost_of_each_decision_that_stands():
     assert (first.cost, first.assumed, second.cost, second.assumed) == (0, False, 0, True)
     assert (third.chosen.box, third.best.box) == ("chance", "sixes")
     assert found.costs == [pytest.approx(third.best.expected - third.chosen.expected)]
+
+
+@pytest.mark.parametrize(("keep", "best", "cost"), [(None, "box", 0), ([], "keep", 11.2)])
+def test_of_a_turns_only_real_dice_just_the_box_is_judged(keep, best, cost):
+    story = given(real_dice("free"), roll("11666") | {"keep": keep}, score("full_house"))
+    [decision] = review(solved("free"), story.facts).decisions
+    assert (hasattr(decision.best, best), round(decision.cost, 1)) == (True, cost)

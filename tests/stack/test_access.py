@@ -7,7 +7,7 @@ import pytest
 from rq import Queue
 
 from tests.support.processes import SCORELOG, Process, RedisServer, Service, scorelog
-from tests.support.stories import match, point
+from tests.support.stories import UNDO, VOID, match, point, real_dice, roll, score, turn
 
 TOKEN = "the-token"
 NEED_THE_TOKEN = {
@@ -140,3 +140,44 @@ def test_jobs_of_outside_callers_are_not_served(service):
         meta={"type": "replay"},
     )
     assert service.http.get(f"/jobs/job-{0:024}").status_code == 404
+
+
+def test_a_seats_key_is_good_only_on_that_seats_turn(guarded):
+    game = guarded.client.open(**real_dice(players=["Ann", "Bea"]))
+    keys = {seat: guarded.client.scorer_key(game["id"], seat) for seat in (1, 2)}
+    keys["game"], path = game["scorer_key"], f"/games/{game['id']}"
+
+    def code(key, method, path, **options):
+        headers = {"Authorization": f"Bearer {keys.get(key, key)}"}
+        return guarded.http.request(method, path, headers=headers, **options).json().get("code")
+
+    steps = [
+        *((2, move, "not_your_turn") for move in (roll("11111"), {"type": "give_up"})),
+        (1, turn("11123", "ones"), None),
+        (2, UNDO, "not_your_turn"),
+        (1, UNDO, None),
+        (1, [score("chance"), roll("22222")], "not_your_turn"),
+        (1, score("chance"), None),
+        *((1, move, "only_own_seat") for move in (roll("22222") | {"seat": 2}, VOID)),
+        (keys[1].replace("1.", "2.", 1), roll("22222"), "wrong_token"),
+        ("game", roll("22222") | {"seat": 1}, "not_your_turn"),
+        ("game", [*turn("22222", "twos"), roll("33333")], None),
+    ]
+    assert [code(key, "POST", f"{path}/commands", json=body) for key, body, _ in steps] == [
+        expected for *_, expected in steps
+    ]
+    asked = [code(1, "GET", f"{path}/key{query}") for query in ("", "?seat=2", "?seat=1")]
+    assert asked == ["only_own_seat", "only_own_seat", None]
+    assert code("game", "GET", f"{path}/key?seat=3") == "no_such_seat"
+    other = guarded.client.open(**match())["id"]
+    assert code(1, "POST", f"/games/{other}/commands", json=UNDO) == "wrong_token"
+    assert code(TOKEN, "GET", f"/games/{other}/key?seat=1") == "no_turns"
+    assert guarded.json("key", game["id"], "--seat", "2") == {"scorer_key": keys[2]}
+
+
+def test_anyone_may_roll_and_nothing_is_stored(guarded):
+    appends = guarded.client.status()["appends"]
+    rolled = guarded.http.get("/dice/roll").json()
+    assert rolled["outcomes"]["chance"] == sum(rolled["dice"]) >= len(rolled["dice"]) == 5
+    done = scorelog("dice", "roll", "--no-store", "--url", guarded.url)
+    assert (done.returncode, guarded.client.status()["appends"]) == (0, appends)

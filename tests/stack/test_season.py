@@ -210,3 +210,23 @@ def test_merging_two_who_have_met_is_warned_of(service):
     service.settle()
     assert game in client.merge_player("rival", "other rival")["warnings"][0]
     assert client.undo_player("Rival")["record"]["tennis"] == {"wins": 1, "losses": 0, "ties": 0}
+
+
+def test_a_players_rating_is_given_after_each_match(service):
+    client = service.client
+    for day, players in [("03", ["Rita / R", "Sam"]), ("01", ["Tom", "rita / r"])]:
+        client.open(**match(players=players, date=f"2026-05-{day}"), commands=[result("6-0 6-0")])
+    found = service.json("rating", "RITA / R")["items"]
+    assert [(one["opponent"], one["won"]) for one in found] == [("Tom", False), ("Sam", True)]
+    rated = client.call("GET", "/projections/ratings/tennis")["value"]
+    [now] = [row["rating"] for row in rated if row["player"].lower() == "rita / r"]
+    assert [one["rating"] for one in found] == [1434.337, now]
+
+
+def test_shakers_and_one_off_comparisons_can_be_listed_apart(service):
+    client, compare = service.client, {"type": "compare", "hands": ["AS 2H 3C 4D 5D"] * 2}
+    casual = {client.open("dice")["id"], client.open("poker", commands=[compare])["id"]}
+    others = {client.open("poker")["id"], client.open(**match())["id"]}
+    service.settle()
+    for wanted, expected in ((True, casual), (False, others)):
+        assert {game["id"] for game in client.games(casual=wanted)} & (casual | others) == expected

@@ -75,6 +75,8 @@ export interface paths {
         /**
          * Read Scorer Key
          * @description For whoever may score this game already. `scorer_key` is null if no token is set.
+         *
+         *     With `seat`, the key is good only on that seat's turn.
          */
         get: operations["read_scorer_key"];
         put?: never;
@@ -606,6 +608,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/dice/roll": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Roll Dice
+         * @description Anyone may roll, since nothing is stored.
+         */
+        get: operations["roll_dice"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/games/{id}/advice": {
         parameters: {
             query?: never;
@@ -658,6 +680,26 @@ export interface paths {
          * @description Recomputes the rolls once the seed is revealed. To trust no server, verify a receipt.
          */
         get: operations["check_fairness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ratings/{player}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Ratings
+         * @description A player's tennis rating after each of their singles, in order of play.
+         */
+        get: operations["list_ratings"];
         put?: never;
         post?: never;
         delete?: never;
@@ -830,7 +872,19 @@ export interface components {
             /** Total */
             total: number;
         };
-        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+        /**
+         * CloseTable
+         * @description End the evening, and say who pays whom.
+         */
+        CloseTable: {
+            /**
+             * Type
+             * @default close
+             * @constant
+             */
+            type: "close";
+        };
+        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         /** CompareHands */
         CompareHands: {
             /**
@@ -964,6 +1018,12 @@ export interface components {
              * @example
              */
             board?: string | string[];
+            /**
+             * Dead
+             * @description Cards that cannot come, such as a folded hand.
+             * @default []
+             */
+            dead?: string | string[];
             /**
              * Seed
              * @description For the sample, where one is needed.
@@ -1139,6 +1199,12 @@ export interface components {
              * @constant
              */
             type: "give_up";
+            /**
+             * Seat
+             * @description It is then refused unless that seat is to move.
+             * @default null
+             */
+            seat?: number | null;
         };
         /** GiveWalkover */
         GiveWalkover: {
@@ -1207,6 +1273,23 @@ export interface components {
              */
             encoding?: string | null;
             /**
+             * Sheet
+             * @description Of a workbook. Otherwise the first in a known form is taken.
+             * @default null
+             */
+            sheet?: string | null;
+            /**
+             * Columns
+             * @description The file's own header for each column that it calls something else.
+             * @default null
+             * @example {
+             *       "winner": "Point to"
+             *     }
+             */
+            columns?: {
+                [key: string]: string;
+            } | null;
+            /**
              * @description For a file of deals.
              * @default null
              */
@@ -1237,6 +1320,12 @@ export interface components {
              * @default null
              */
             first_server?: number | null;
+            /**
+             * Rows
+             * @description What a row is, where the file does not show it.
+             * @default null
+             */
+            rows?: ("points" | "results") | null;
             /**
              * Competition
              * @description For every match of the file.
@@ -1443,6 +1532,8 @@ export interface components {
              * @description Side 1's.
              */
             win_probability: number;
+            /** @default null */
+            order?: components["schemas"]["Order"] | null;
         };
         /** Memory */
         Memory: {
@@ -1515,6 +1606,24 @@ export interface components {
              */
             first_server?: number;
             /**
+             * Serving First
+             * @description In doubles, the partner of each pair who serves first.
+             * @default null
+             */
+            serving_first?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Deuce Court
+             * @description In doubles, the partner of each pair who receives first.
+             * @default null
+             */
+            deuce_court?: [
+                number,
+                number
+            ] | null;
+            /**
              * @description Join a match under way.
              * @default null
              */
@@ -1573,7 +1682,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenShaker */
         OpenShaker: {
@@ -1593,7 +1702,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenTable */
         OpenTable: {
@@ -1615,7 +1724,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenYahtzee */
         OpenYahtzee: {
@@ -1655,7 +1764,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenedGame */
         OpenedGame: {
@@ -1688,6 +1797,35 @@ export interface components {
             scorer_key?: string | null;
         };
         Opening: components["schemas"]["OpenMatch"] | components["schemas"]["OpenTable"] | components["schemas"]["OpenShaker"] | components["schemas"]["OpenYahtzee"];
+        /**
+         * Order
+         * @description What it takes, besides the score, to tell who will serve and receive.
+         */
+        Order: {
+            /**
+             * Next To Serve
+             * @description When each side next opens a game.
+             */
+            next_to_serve: [
+                number,
+                number
+            ];
+            /** Deuce Court */
+            deuce_court: [
+                number,
+                number
+            ];
+            /**
+             * Odd Games
+             * @description Whether one pair has served a game more than the other.
+             */
+            odd_games: boolean;
+            /**
+             * Tiebreak Opener
+             * @description If a point of this tiebreak was scored.
+             */
+            tiebreak_opener: number | null;
+        };
         /** Page_FeedEvent_ */
         Page_FeedEvent_: {
             /** Items */
@@ -1737,6 +1875,16 @@ export interface components {
         Page_ProjectionReport_: {
             /** Items */
             items: components["schemas"]["ProjectionReport"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+        };
+        /** Page[Rated] */
+        Page_Rated_: {
+            /** Items */
+            items: components["schemas"]["Rated"][];
             /**
              * Next
              * @description Pass it as `cursor` for the page after this one.
@@ -1819,6 +1967,11 @@ export interface components {
              * @description Whether this request's Authorization may write.
              */
             allowed: boolean;
+            /**
+             * Seat
+             * @description If the key is only one seat's.
+             */
+            seat?: number | null;
         };
         /** Player */
         Player: {
@@ -2007,6 +2160,15 @@ export interface components {
              * @default true
              */
             straights_and_flushes?: boolean;
+        };
+        /** Rated */
+        Rated: {
+            /** Opponent */
+            opponent: string;
+            /** Won */
+            won: boolean;
+            /** Rating */
+            rating: number;
         };
         /** Reason */
         Reason: {
@@ -2219,6 +2381,15 @@ export interface components {
              */
             costs: number[];
         };
+        /** Roll */
+        Roll: {
+            /** Dice */
+            dice: number[];
+            /** Outcomes */
+            outcomes: {
+                [key: string]: number;
+            };
+        };
         /** RollDice */
         RollDice: {
             /**
@@ -2242,6 +2413,12 @@ export interface components {
              * @constant
              */
             type: "roll";
+            /**
+             * Seat
+             * @description It is then refused unless that seat is to move.
+             * @default null
+             */
+            seat?: number | null;
             /**
              * Keep
              * @default null
@@ -2299,6 +2476,12 @@ export interface components {
              */
             type: "score";
             /**
+             * Seat
+             * @description It is then refused unless that seat is to move.
+             * @default null
+             */
+            seat?: number | null;
+            /**
              * Box
              * @enum {string}
              */
@@ -2341,7 +2524,7 @@ export interface components {
             cards?: string | string[];
             /**
              * Bet
-             * @description All that the seat put in during the hand.
+             * @description All that the seat put in, besides its ante.
              * @default 0
              */
             bet?: number;
@@ -2350,10 +2533,16 @@ export interface components {
              * @default false
              */
             folded?: boolean;
+            /**
+             * Ante
+             * @description It goes to the main pot, and makes no side pot.
+             * @default 0
+             */
+            ante?: number;
         };
         /**
          * SetReceivers
-         * @description Say which partner receives in the deuce court for this set.
+         * @description Say which partner receives in the deuce court: for a new set, or to correct a mistake.
          */
         SetReceivers: {
             /**
@@ -2416,7 +2605,7 @@ export interface components {
             seats: components["schemas"]["SeatRequest"][];
             /**
              * Dead
-             * @description Antes and the like. They go to the main pot.
+             * @description Chips for the main pot that come from no seat.
              * @default 0
              */
             dead?: number;
@@ -2453,6 +2642,17 @@ export interface components {
             winners: number[];
             /** Bets */
             bets: number[];
+            /**
+             * Antes
+             * @default []
+             */
+            antes?: number[];
+            /**
+             * Dead
+             * @description Chips in the pot that no seat was charged for.
+             * @default 0
+             */
+            dead?: number;
             /**
              * Payouts
              * @description With uncalled bets, so they add up to what went in.
@@ -2498,6 +2698,15 @@ export interface components {
              * @default null
              */
             low?: components["schemas"]["Five"] | null;
+        };
+        /** ShownPayment */
+        ShownPayment: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** Chips */
+            chips: number;
         };
         /** ShownPot */
         ShownPot: {
@@ -2783,13 +2992,38 @@ export interface components {
             showdowns: number;
             /**
              * Totals
-             * @description Each player's payouts less their bets.
+             * @description Each player's payouts less their bets and antes.
              */
             totals: {
                 [key: string]: number;
             };
             /** Last */
             last: components["schemas"]["Comparison"] | components["schemas"]["Showdown"] | null;
+            /**
+             * Dead
+             * @description Chips that came from no seat: the totals' sum.
+             * @default 0
+             */
+            dead?: number;
+            /**
+             * Closed
+             * @default false
+             */
+            closed?: boolean;
+            /**
+             * Payments
+             * @description Once the table is closed.
+             * @default []
+             */
+            payments?: components["schemas"]["ShownPayment"][];
+            /**
+             * From Dead
+             * @description Once it is closed, who takes the dead chips.
+             * @default {}
+             */
+            from_dead?: {
+                [key: string]: number;
+            };
         };
         /** Tally */
         Tally: {
@@ -2802,7 +3036,7 @@ export interface components {
         };
         /**
          * Undo
-         * @description Take back the latest command that still stands.
+         * @description Take back the latest command that still stands. With `seat`, only one of that seat's turn.
          */
         Undo: {
             /**
@@ -2811,6 +3045,12 @@ export interface components {
              * @constant
              */
             type: "undo";
+            /**
+             * Seat
+             * @description It is then refused unless that seat is to move.
+             * @default null
+             */
+            seat?: number | null;
         };
         /** Uploaded */
         Uploaded: {
@@ -3024,6 +3264,8 @@ export interface operations {
                 competition?: string | null;
                 from?: string | null;
                 to?: string | null;
+                /** @description Shakers, and tables where hands were only compared. */
+                casual?: boolean | null;
                 /** @description The voided games, in place of the others. */
                 voided?: boolean;
                 cursor?: string | null;
@@ -3111,7 +3353,9 @@ export interface operations {
     };
     read_scorer_key: {
         parameters: {
-            query?: never;
+            query?: {
+                seat?: number | null;
+            };
             header?: never;
             path: {
                 id: string;
@@ -3937,6 +4181,8 @@ export interface operations {
                 competition?: string | null;
                 from?: string | null;
                 to?: string | null;
+                /** @description Shakers, and tables where hands were only compared. */
+                casual?: boolean | null;
                 /** @description The voided games, in place of the others. */
                 voided?: boolean;
             };
@@ -3992,6 +4238,8 @@ export interface operations {
                 competition?: string | null;
                 from?: string | null;
                 to?: string | null;
+                /** @description Shakers, and tables where hands were only compared. */
+                casual?: boolean | null;
                 /** @description The voided games, in place of the others. */
                 voided?: boolean;
             };
@@ -4517,6 +4765,44 @@ export interface operations {
             };
         };
     };
+    roll_dice: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Roll"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     give_advice: {
         parameters: {
             query?: never;
@@ -4615,6 +4901,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Audit"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_ratings: {
+        parameters: {
+            query?: {
+                /** @description Wait until it holds all that is stored by now. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                player: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Rated_"];
                 };
             };
             /** @description Refused; `detail` says why. */

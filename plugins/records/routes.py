@@ -1,0 +1,30 @@
+"""How a player's rating came about."""
+
+import json
+
+from fastapi import APIRouter, Request
+
+from scorelog.domain.players import name_key
+from scorelog.plugins.records.ratings import RATINGS, Rated, history_of
+from scorelog.services.api.projections import Fresh, served_slot
+from scorelog.services.api.schemas import Page
+from scorelog.services.api.service import service_of
+from scorelog.services.pacing import paced
+
+router = APIRouter(tags=["players"])
+
+
+@router.get("/ratings/{player:path}")
+async def list_ratings(request: Request, player: str, fresh: Fresh = False) -> Page[Rated]:
+    """A player's tennis rating after each of their singles, in order of play."""
+    service, slot = service_of(request), await served_slot(request, RATINGS.name, fresh)
+
+    def fold() -> Page[Rated]:
+        ids = service.backend.registry.directory().called(player)
+        results = (
+            json.loads(part.json) for part in paced(slot.entries(["tennis"])["tennis"].parts)
+        )
+        items = history_of(ids[0] if len(ids) == 1 else name_key(player), results)
+        return Page(items=list(items), next=None)
+
+    return await service.reading.run(request, "/ratings", fold)

@@ -19,7 +19,7 @@ export default defineConfig({
     outDir: "../services/api/page",
     emptyOutDir: true,
     target: ["chrome91", "edge91", "firefox90", "safari15", "ios15"],
-    // One script on purpose: a page that has loaded needs no more files when the connection drops.
+    // One script and a language: a page that has loaded needs no more when the connection drops.
     chunkSizeWarningLimit: 700,
   },
   server: { proxy: { "/api": { target: process.env.SCORELOG_URL ?? "http://127.0.0.1:8000" } } },

@@ -43,23 +43,35 @@ def list_projections(request: Request) -> Page[ProjectionReport]:
 
 @router.get("/projections/{name}", response_model=Page[KeyAndValue])
 async def read_projection(
-    request: Request, name: str, fresh: Fresh = False, cursor: str | None = None, limit: Limit = 100
+    request: Request,
+    name: str,
+    fresh: Fresh = False,
+    cursor: str | None = None,
+    limit: Limit = 100,
+    values: Annotated[bool, Query(description="If false, every value is null.")] = True,
 ) -> Response:
     """In the order of the keys."""
     served = await served_slot(request, name, fresh)
     items, more = await asyncio.to_thread(served.page, cursor, limit)
-    return page_reply((_item(key, value) for key, value in items), more)
+    return page_reply((_item(key, value if values else b"null") for key, value in items), more)
 
 
 @router.get("/projections/{name}/{key:path}", response_model=KeyAndValue)
-async def read_value(request: Request, name: str, key: str, fresh: Fresh = False) -> Response:
+async def read_value(
+    request: Request,
+    name: str,
+    key: str,
+    fresh: Fresh = False,
+    or_null: Annotated[bool, Query(description="A missing key is null, and no 404.")] = False,
+) -> Response:
     served = await served_slot(request, name, fresh)
-    if (value := await asyncio.to_thread(_value, service_of(request).backend, served, key)) is None:
+    value = await asyncio.to_thread(_value, service_of(request).backend, served, key)
+    if value is None and not or_null:
         detail = f'The projection "{name}" has nothing under "{key:.255}".'
         known = await asyncio.to_thread(served.keys, None, limits.PAGE_ITEMS)
         detail += "".join(f' Did you mean "{k}"?' for k in known if name_key(k) == name_key(key))
         raise NotFound(detail, code="key_not_in_projection", projection=name, key=key[:255])
-    return json_reply(_item(key, value))
+    return json_reply(_item(key, value or b"null"))
 
 
 def _value(backend: Backend, served: Slot, key: str) -> bytes | None:

@@ -43,10 +43,14 @@ class Margins(NamedTuple):
     is_shown: bool = False
     """Whether a header or a column of row numbers shows it, so that it is more than a guess."""
 
+    order: Sequence[int] = ()
+    """The columns that hold the items, if their headings number them."""
+
     def lines(self, text: Text) -> Iterator[Line]:
         """Yield all but empty lines and comments."""
         for number, cells in _records(text, self.delimiter):
-            kept = (cell for at, cell in enumerate(cells) if at not in self.columns)
+            order = self.order or [at for at in range(len(cells)) if at not in self.columns]
+            kept = (cells[at] for at in order if at < len(cells))
             if "".join(cells)[:1] not in ("", "#"):
                 beside = [cell for at, cell in enumerate(cells) if at in self.columns]
                 yield Line(number, words_of(" ".join(kept)), beside)
@@ -84,7 +88,10 @@ def possible_margins(text: Text, weigh: Weigh) -> Iterator[list[Margins]]:
         stems = {_stem(header[at]) for at in held if at < len(header)} - {None, ""}
         if stems:
             kept = [at for at, heading in enumerate(header) if _stem(heading) in stems]
-            yield [_keeping(kept, delimiter, header, len(columns))._replace(is_shown=True)]
+            margins = _keeping(kept, delimiter, header, len(columns))
+            yield [
+                margins._replace(is_shown=True, order=_by_number(kept, header) if delimiter else ())
+            ]
             return
         kept = held if delimiter else list(range(len(columns)))
         ways = [_keeping(kept, delimiter, header, len(columns))]
@@ -103,6 +110,11 @@ def _keeping(kept: list[int], delimiter: str | None, header: list[str], width: i
     beside = frozenset(range(max(width, len(header)))) - set(kept)
     headings = frozenset(header[at] for at in kept if at < len(header))
     return Margins(delimiter, beside, True, headings)
+
+
+def _by_number(columns: list[int], header: list[str]) -> list[int]:
+    stems = list(map(_stem, header))
+    return sorted(columns, key=lambda at: (stems.index(stems[at]), len(header[at]), header[at]))
 
 
 def _stem(heading: str) -> str | None:

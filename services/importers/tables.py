@@ -15,6 +15,9 @@ from scorelog.services.importers.text import Text
 
 HEADER_WITHIN_LINES = 30
 DELIMITERS = ",;\t|"
+_OTHER_NUMBER = re.compile(r"\d(\.\d+)?E\+0[0-4]|(?![0-9])\d{1,9}")
+"""With an exponent, or in the digits of another script."""
+_SUMS = {"total", "totals", "sum", "summe", "gesamt"}
 
 
 class Row(NamedTuple):
@@ -80,12 +83,17 @@ class Table(NamedTuple):
 def records_of(
     text: Text, delimiter: str, skip: int = 0
 ) -> Iterator[tuple[int, list[str], str | None]]:
-    """Yield each record's line, its tidied cells, and what is wrong with it if it has none."""
+    """Yield each record's line, its tidied cells, and what is wrong with it if it has none.
+
+    A row of sums is left out.
+    """
     reader = _reader(islice(text.lines(), skip, None), delimiter)
     while True:
         line = skip + reader.line_num + 1
         try:
-            yield line, [_cell(cell) for cell in next(reader)], None
+            cells = [_cell(cell) for cell in next(reader)]
+            if not (len(cells) > 1 and cells[0].lower().rstrip(":") in _SUMS and line > skip + 1):
+                yield line, cells, None
         except StopIteration:
             return
         except csv.Error as error:
@@ -142,11 +150,13 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _cell(text: str) -> str:
     """Without stray spaces, or the apostrophe that keeps a spreadsheet from running a formula."""
-    if text.isalnum():
+    if text.isalnum() and text.isascii():
         return text
     text = " ".join(text.split())
     if text.endswith(".0") and text[:-2].isdecimal():  # As pandas writes a column with gaps.
         return text[:-2]
+    if _OTHER_NUMBER.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     return text[1:] if text[:1] == "'" and text[1:2] in "-=+@'0123456789" else text
 
 

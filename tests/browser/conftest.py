@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitors import LAN_NAME, Visitors
+from tests.browser.visitors import LAN_NAME, OFFLINE, Visitors
 from tests.support import needs
 from tests.support.processes import Service
 
@@ -36,6 +36,22 @@ def visitors(browser, service):
 @pytest.fixture
 def visit(visitors):
     return visitors.visit
+
+
+@pytest.fixture
+def club(browser, guarded):
+    """Visitors of a service with a token, over a connection that may fail."""
+    with Visitors(browser, guarded.url) as all_of_them:
+        all_of_them.tolerate(*OFFLINE)
+        yield all_of_them
+
+
+@pytest.fixture
+def host(club, guarded):
+    def visit(path, **options):
+        return club.visit(f"{path}#token={guarded.token}", **options)
+
+    return visit
 
 
 @pytest.fixture(scope="module")

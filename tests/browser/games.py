@@ -17,9 +17,7 @@ def open_match(service, winners="", players=("Ann", "Bea"), **options):
 
 
 def send(service, game, commands):
-    reply = service.http.post(f"/games/{game}/commands", json=commands)
-    assert reply.status_code == 200, reply.text
-    return reply.json()
+    return service.client.submit(game, commands)
 
 
 def events(service, game):
@@ -39,3 +37,7 @@ def latest(service, game):
 def shown_game(page):
     page.wait_for_url("**/games/**")
     return page.url.split("/games/")[1].split("/")[0]
+
+
+def types_in(service, game):
+    return [event["type"] for event in events(service, game)]

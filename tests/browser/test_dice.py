@@ -4,7 +4,9 @@ from playwright.sync_api import expect
 
 from scorelog.domain.dice.outcomes import outcomes
 from tests.browser.games import events, latest, open_game, shown_game
-from tests.browser.visitors import button, field, flaws, link, rows
+from tests.browser.slips import tap
+from tests.browser.visitors import BROKEN_WORDS, button, field, flaws, link, look, rows
+from tests.support.stories import roll, turn
 
 BOXES = [
     "Three of a Kind",
@@ -19,7 +21,7 @@ BOXES = [
 
 def test_the_shakers_table_matches_its_dice(visit):
     page = visit("/dice")
-    button(page, "Roll").click()
+    tap(button(page, "Roll"))
     dice = page.get_by_role("list", name="Dice").get_by_role("listitem")
     expect(dice).to_have_text([re.compile("^[1-6]$")] * 5)
     scores = outcomes([int(face) for face in dice.all_inner_texts()]).values()
@@ -34,12 +36,12 @@ def test_a_whole_game_of_yahtzee_is_played_reviewed_and_checked(service, visitor
     button(page, "Start").click()
     game, turn, dice = shown_game(page), page.locator(".turn"), page.locator(".dice button")
 
-    button(page, "Roll").click()
+    tap(button(page, "Roll"))
     expect(turn).to_contain_text("2 rolls left")
     before = dice.all_text_contents()
     dice.nth(1).click()
     dice.nth(4).click()
-    button(page, "Roll").click()
+    tap(button(page, "Roll"))
     expect(turn).to_contain_text("1 roll left")
     after = dice.all_text_contents()
     assert (after[1], after[4]) == (before[1], before[4])
@@ -55,8 +57,8 @@ def test_a_whole_game_of_yahtzee_is_played_reviewed_and_checked(service, visitor
     for round in range(1, 14):
         if round > 1:
             expect(turn).to_contain_text(f"Round {round} ")
-            button(page, "Roll").click()
-        page.locator(".offer").first.click()
+            tap(button(page, "Roll"))
+        tap(page.locator(".offer").first)
 
     expect(turn).to_contain_text("Ann wins with")
     total = latest(service, game)["cards"][0]["total"]
@@ -93,11 +95,33 @@ def test_real_dice_are_entered_and_count_toward_the_bonus(service, visitors, vis
     expect(page.locator(".events li").first).to_contain_text("Ann scores 15 in Fives")
 
 
-def test_the_computers_turn_is_told_in_words(visit):
+def test_a_wrong_box_is_taken_back_before_the_computer_plays(service, visit):
     page = visit("/new/yahtzee")
     button(page, "Add the computer").click()
     button(page, "Start").click()
-    button(page, "Roll").click()
-    page.locator(".offer").last.click()
+    tap(button(page, "Roll"))
+    tap(page.locator(".offer").first)
+    expect(page.get_by_text("in Ones. The computer plays in a moment.")).to_be_in_viewport()
+    look(page, "second-thoughts", whole=False)
+    tap(button(page, "Undo"))
+    tap(page.locator(".offer").last)
     expect(page.locator(".latest-move")).to_contain_text("Computer 2 scores", timeout=120_000)
     expect(page.locator(".turn")).to_contain_text("Player 1 to play")
+    expect(button(page, "Undo")).to_have_count(0)
+    expect(button(page, "Roll")).to_be_focused()
+    boxes = latest(service, shown_game(page))["cards"][0]["boxes"]
+    assert [box for box, points in boxes.items() if points is not None] == ["chance"]
+
+
+def test_among_eight_the_player_to_move_stays_in_view(service, visit):
+    names = [f"{name} Featherstonehaugh" for name in "Ann Bea Cy Di Ed Flo Gus Hal".split()]
+    played = [*turn("11123", "ones") * 5, roll("22345")]
+    page = visit(
+        f"/games/{open_game(service, 'yahtzee', players=names, dice='manual', commands=played)}"
+    )
+    last = page.locator(".offer").last
+    last.evaluate("box => scrollBy(0, box.getBoundingClientRect().bottom - innerHeight + 9)")
+    for shown in (last, page.locator(".whose").get_by_text("Flo")):
+        expect(shown).to_be_in_viewport(ratio=1)
+    look(page, "eight-players", whole=False)
+    assert page.evaluate(BROKEN_WORDS) == []

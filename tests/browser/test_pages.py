@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -32,11 +33,17 @@ def pages(service):
     yahtzee = open_game(service, "yahtzee", players=names * 4, commands=[{"type": "roll"}])
     shaker = open_game(service, "dice", commands=[{"type": "roll"}])
     service.settle()
-    forms = ("tennis", "simulation", "poker", "comparison", "yahtzee")
+    open_match(service, "1" * 48, names, competition=MARKUP, round="F")
+    open_match(service, "1" * 48, names, competition=MARKUP)
+    forms = ("result", "import", "tennis", "simulation", "poker", "comparison", "yahtzee")
     return {
         "/": ".game-card",
         "/dice": ".roll",
         "/players": ".figures",
+        f"/players/{quote(MARKUP)}": ".rating-chart",
+        "/season": ".competitions a",
+        f"/season/{quote(MARKUP)}": ".ties",
+        f"/games/{match}/correct": "form",
         **{f"/new/{form}": "form" for form in forms},
         "/new/nothing": "h1",
         f"/games/{match}": ".statistics",
@@ -83,6 +90,26 @@ def test_the_language_follows_the_browser_until_it_is_switched(service, visit):
     expect(page.locator("html")).to_have_attribute("lang", "es")
 
 
+def test_home_finds_part_of_a_name_keeps_its_filter_and_lists_shakers_apart(service, visit):
+    match = open_match(service, "1", ["Feliciano López", "Jörg"])
+    open_game(service, "dice", commands=[{"type": "roll"}])
+    service.settle()
+    page = visit("/")
+    expect(page.get_by_role("region", name="Rolls and comparisons")).to_contain_text("shaker")
+    expect(page.get_by_role("region", name="In play")).not_to_contain_text("shaker")
+    field(page, "Game").select_option("tennis")
+    for part in ("Lopez", "Jorg"):
+        page.get_by_role("combobox", name="Name, title").fill(part)
+        page.keyboard.press("Enter")
+        expect(page.locator(".game-card")).to_have_count(1)
+    page.locator(".game-card").click()
+    page.wait_for_url(f"**/{match}")
+    page.go_back()
+    page.reload()
+    expect(field(page, "Game")).to_have_value("tennis")
+    expect(page.locator(".game-card")).to_have_count(1)
+
+
 def test_the_appearance_can_be_switched(visit):
     page = visit("/dice", color_scheme="dark")
     expect(page.locator("html")).to_have_css("background-color", "rgb(13, 20, 18)")
@@ -91,12 +118,13 @@ def test_the_appearance_can_be_switched(visit):
     expect(page.locator("html")).to_have_css("background-color", "rgb(245, 243, 236)")
 
 
-def test_the_first_load_is_under_200_kb(visit):
-    page = visit("/")
+@pytest.mark.parametrize("locale", ["en", "de"])
+def test_the_first_load_is_under_200_kb(visit, locale):
+    page = visit("/", locale=locale)
     expect(page.get_by_role("heading", level=1)).to_be_visible()
     files = page.evaluate("performance.getEntries().map(e => [e.name, e.transferSize ?? 0])")
     size = sum(size for name, size in files if "/api/" not in name)
-    print(f"first load: {size:,} bytes")
+    print(f"first load in {locale}: {size:,} bytes")
     assert 50_000 < size < 200_000
 
 
@@ -124,3 +152,20 @@ def test_a_translation_has_the_same_phrases_and_placeholders(language):
         return {file.name: placeholders(json.loads(file.read_bytes())) for file in files}
 
     assert read(language) == read("en") != {}
+
+
+def test_every_code_that_the_service_can_give_has_a_phrase():
+    """The manual lists every code, and the other languages have whatever English has."""
+    listed = (needs.ROOT / "docs/errors.md").read_text().split("## Codes")[1]
+    listed = listed.split("**The client and the command line")[0]
+    codes = {code: params for code, params in re.findall(r"`(\w+)(?:\((.*?)\))?`", listed)}
+    phrases = json.loads((WEB / "src/locales/en/errors.json").read_bytes())
+    general = json.loads((WEB / "src/locales/general.json").read_bytes())
+    assert len(codes) > 200
+    assert general.keys() <= phrases.keys()
+    assert (
+        codes.keys() - phrases.keys() - {code for some in general.values() for code in some}
+        == set()
+    )
+    for code in codes.keys() & phrases.keys():
+        assert placeholders(phrases[code]) <= set(codes[code].split(",")), code

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.games import open_game
+from tests.browser.slips import confirm, tap
 from tests.browser.visitors import button, field, flaws, link, rows
 
 
@@ -79,6 +80,21 @@ def test_a_card_dealt_twice_is_refused_at_the_seat(service, visitors, visit):
     field(seat(page, 1), "Cards").fill("Ks Kd")
     field(seat(page, 2), "Cards").fill("As Ad")
     button(page, "Settle").click()
+    confirm(page, tap)
     expect(seat(page, 1).get_by_role("alert")).to_have_text("KS appears twice at this table.")
     expect(field(seat(page, 1), "Cards")).to_be_focused()
     expect(field(seat(page, 1), "Cards")).to_be_in_viewport()
+
+
+def test_a_folded_hands_cards_are_dead_and_slow_equity_shows_that_it_is_working(service, visit):
+    page, waiting = visit(f"/games/{open_game(service, 'poker', rules='holdem')}"), []
+    button(page, "Add a seat").click()
+    page.route("**/equity", lambda route: waiting.append(route))
+    field(seat(page, 3), "Folded").check()
+    for number, cards in [(3, "Kd Kc"), (1, "As Ah")]:
+        field(seat(page, number), "Cards").fill(cards)
+    field(page, "Board").fill("2c 7d 9h Js")
+    field(seat(page, 2), "Cards").fill("Ks Kh")
+    expect(page.get_by_text("Working out the equity")).to_be_visible()
+    waiting[-1].continue_()
+    expect(page.locator(".seat .badge")).to_have_text(["Equity 100.0%", "Equity 0.0%"])

@@ -1,17 +1,20 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.games import SIX_ALL, latest, open_match, point_winners, send, shown_game
-from tests.browser.visitors import button, field, flaws, link
-from tests.support.stories import VOID, points, result
+from tests.browser import slips
+from tests.browser.games import SIX_ALL, events, latest, open_match, point_winners, send, shown_game
+from tests.browser.visitors import BROKEN_WORDS, OFFLINE, button, field, flaws, link, look
+from tests.support.stories import UNDO, VOID, points, result
 
-OFFLINE = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED")
 COMMANDS = "**/commands?*"
+HOWS = ["Winner", "Forced error", "Unforced error"]
 
 
 def tap(page, winners):
-    for side in winners:
-        button(page, {"1": "Point Ann", "2": "Point Bea"}[side]).click()
+    expect(button(page, "Point Ann")).to_be_enabled()
+    page.keyboard.type(winners)
 
 
 def expect_points(page, *shown):
@@ -59,10 +62,12 @@ def test_a_tap_whose_reply_is_lost_counts_once(service, visitors, visit):
 
     umpire.route(COMMANDS, lose_the_reply)
     tap(umpire, "12")
-    expect_points(umpire, "15", "0")
+    expect(umpire.get_by_text("Unconfirmed")).to_be_visible()
     umpire.reload()
-    umpire.unroute_all(behavior="ignoreErrors")
+    expect(umpire.get_by_text("2 taps not sent yet")).to_be_visible()
     expect_points(umpire, "15", "15")
+    umpire.unroute_all(behavior="ignoreErrors")
+    expect(umpire.get_by_text("not sent yet")).to_have_count(0)
     assert point_winners(service, match) == "12"
 
 
@@ -85,17 +90,128 @@ def test_the_umpire_decides_when_another_scorer_has_moved_on(
     button(umpire, choice).click()
     tap(umpire, "2")
     expect(umpire.locator(".scoreboard .points").last).to_have_text("30")
+    expect(umpire.get_by_text("not sent yet")).to_have_count(0)
     assert point_winners(service, match) == stored
 
 
-def test_a_refused_tap_is_explained_and_play_goes_on(service, visitors, visit):
-    visitors.tolerate("409")
-    umpire = visit(f"/games/{open_match(service)}/score")
-    button(umpire, "Undo").click()
-    expect(umpire.get_by_role("alert")).to_contain_text("nothing to undo")
-    tap(umpire, "1")
-    expect_points(umpire, "15", "0")
-    expect(umpire.get_by_role("alert")).to_have_count(0)
+def test_the_pad_offers_nothing_that_the_rules_refuse(service, visit):
+    pad = visit(f"/games/{open_match(service, '11')}/score")
+    button(pad, "More").click()
+    offered = [pad.get_by_role("group", name=f"Point to {name} by") for name in ("Ann", "Bea")]
+    expect(offered[0].get_by_role("button")).to_have_text(["Ace", *HOWS])
+    expect(offered[1].get_by_role("button")).to_have_text([*HOWS, "Double fault"])
+    expect(button(pad, "Walkover")).to_have_count(0)
+    look(pad, "pad-menu", whole=False)
+    slips.tap(button(pad, "Swap the two buttons"))
+    pad.reload()
+    expect(pad.locator(".point-buttons .name")).to_have_text(["Bea", "Ann"])
+
+
+def test_undo_after_a_refused_tap_takes_back_that_tap(service, visitors, visit):
+    visitors.tolerate(*OFFLINE, "409")
+    match = open_match(service, "11")
+    pad = visit(f"/games/{match}/score")
+    refusal = {"status": 409, "code": "play_suspended", "detail": "In other words."}
+    pad.route(COMMANDS, lambda route: route.fulfill(status=409, json=refusal))
+    tap(pad, "2")
+    expect(pad.get_by_role("alert")).to_have_text("Play is suspended. Resume it first.")
+    tap(pad, "u")
+    expect(pad.get_by_text("Taken back: Point Bea")).to_be_visible()
+
+    pad.route(COMMANDS, lambda route: route.abort(), times=1)
+    tap(pad, "2u")
+    expect(pad.get_by_text("2 taps not sent yet")).to_be_visible()
+    expect(pad.get_by_text("not sent yet")).to_have_count(0)
+    expect_points(pad, "30", "0")
+    assert len(events(service, match)) == 3
+
+
+def test_offline_the_last_point_can_be_undone_after_a_reload(service, visitors, visit):
+    visitors.tolerate(*OFFLINE)
+    pad = visit(f"/games/{open_match(service, '1111')}/score")
+    pad.wait_for_function("localStorage.getItem('scorelog:trails')?.includes('Point Ann')")
+    pad.context.set_offline(True)
+    tap(pad, "u")
+    expect(pad.locator(".call")).to_have_text("Forty-Love")
+    tap(pad, "u")
+    expect(pad.get_by_text("Out of date until the undo is sent")).to_be_visible()
+    pad.context.set_offline(False)
+    expect(pad.locator(".call")).to_have_text("Thirty-Love")
+
+
+@pytest.mark.parametrize("screen", [(360, 640), (640, 360), (1280, 720)])
+def test_the_pads_buttons_stay_where_they_are(service, visitors, visit, screen):
+    visitors.tolerate(*OFFLINE, "409")
+    pairs = [["Aleksandr Nedovyesov", "Edouard Roger-Vasselin"], ["Anastasia Pavlyuchenkova", "Bo"]]
+    match = open_match(service, "1" * 24 + "111", pairs, title="The Club Championships 2026")
+    pad = visit(
+        f"/games/{match}/score", viewport=dict(zip(("width", "height"), screen, strict=True))
+    )
+    buttons = pad.locator(".point-buttons button, .pad-row button")
+    expect(buttons).to_have_count(5)
+    places = [each.bounding_box() for each in buttons.all()]
+    pad.context.set_offline(True)
+    pad.keyboard.type("1121212")
+    expect(pad.get_by_text("7 taps not sent yet")).to_be_in_viewport()
+    look(pad, f"pad-{screen[0]}-offline", whole=False)
+    send(service, match, {"type": "penalty", "side": 1, "penalty": "warning"})
+    pad.context.set_offline(False)
+    expect(button(pad, "Discard")).to_be_in_viewport(ratio=1)
+    look(pad, f"pad-{screen[0]}-held", whole=False)
+    assert [each.bounding_box() for each in buttons.all()] == places
+    for each in buttons.all():
+        expect(each).to_be_in_viewport(ratio=1)
+    assert pad.evaluate(BROKEN_WORDS) == []
+
+
+def test_how_a_match_ended_shows_wherever_its_score_does(service, visit):
+    start = {"score": "6-4 4-6", "points": ["7", "5"]}
+    match = open_match(service, "", ["Rhea", "Rosa"], format="doubles", start=start)
+    send(
+        service,
+        match,
+        [{"type": "penalty", "side": 1, "penalty": "warning"}, {"type": "retire", "side": 2}],
+    )
+    held = open_match(service, "1", ["Rhea", "Ruth"])
+    send(service, held, {"type": "suspend"})
+    service.settle()
+    page = visit("/?q=rhea")
+    expect(page.locator(".game-card").first).to_contain_text("Suspended")
+    expect(page.locator(".game-card").last.locator(".line")).to_have_text(
+        [re.compile(r"RheaWinnerWarned6\s4\s7"), re.compile(r"RosaRetired4\s6\s5")]
+    )
+    look(page, "home")
+    for tab in ("", "/overlay"):
+        page.goto(f"/games/{match}{tab}")
+        expect(page.locator(".scoreboard .games")).to_have_text(["7", "5"])
+        expect(page.locator(".scoreboard .mark")).to_have_text(["Warned", "Retired"])
+        look(page, f"retired{tab.replace('/', '-')}")
+        page.goto(f"/games/{held}{tab}")
+        expect(page.locator(".scoreboard .mark")).to_have_text(["Suspended"])
+
+
+def test_a_rewound_match_has_the_win_probability_of_the_version_shown(service, visit):
+    match = open_match(service, "1122", format="game")
+    send(service, match, [*points("2"), UNDO])
+    penalized = open_match(service, "1", format="SET1-S:2/TB7")
+    send(service, penalized, [{"type": "penalty", "side": 1, "penalty": "game"}, *points("1")])
+    for game, version in ((match, 6), (penalized, 3)):
+        page = visit(f"/games/{game}/history?at={version}")
+        expect(page.locator(".legend strong")).to_have_text(["25%", "75%"])
+
+
+def test_a_bad_joining_score_is_brought_out_of_its_folded_section(visitors, visit):
+    visitors.tolerate("422")
+    page = visit("/new/tennis", locale="es")
+    page.get_by_text("unirse a un partido").click()
+    field(page, "Marcador hasta ahora").fill("9-2")
+    page.get_by_text("unirse a un partido").click()
+    button(page, "Empezar").click()
+    expect(page.get_by_role("alert")).to_contain_text("En este formato un set no puede ir 9-2.")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(field(page, "Marcador hasta ahora")).to_be_focused()
+    page.keyboard.press("Backspace")
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_match_starts_in_two_taps_and_is_scored_by_keyboard_and_menu(service, visit):
@@ -110,6 +226,7 @@ def test_a_match_starts_in_two_taps_and_is_scored_by_keyboard_and_menu(service, 
     page.get_by_text("More", exact=True).click()
     button(page.get_by_role("group", name="Against Player 2"), "Retirement").click()
     expect(page.locator(".call")).to_have_text("Player 2 retired. Game, set and match Player 1")
+    expect(page.get_by_text("not sent yet")).to_have_count(0)
     assert latest(service, shown_game(page))["status"] == "retired"
 
 
@@ -158,7 +275,11 @@ def test_a_match_is_rewound(service, visit):
     send(service, match, {"type": "undo"})
     page = visit(f"/games/{match}/history")
     expect_points(page, "0", "30")
-    expect(page.locator(".events li").first).to_contain_text("Undo: back to event 7")
+    expect(page.locator(".events li")).to_contain_text(
+        ["Undo: back to event 7", "Point Ann undone", "Point Bea 1-0, 0-30"]
+    )
+    expect(page.locator(".events s")).to_have_count(1)
+    look(page, "history")
 
     page.get_by_role("slider").fill("4")
     expect_points(page, "40", "0")
@@ -185,7 +306,7 @@ def test_a_new_player_is_simulated_and_only_a_real_match_enters_the_leaderboard(
     service.client.open("tennis", players=["SIMONA", "Bea"], commands=[result("6-0 6-0")])
     service.settle()
     link(page, "Players").click()
-    record = ["1", "0", "100%"]
+    record = ["1", "0", "100%", re.compile(r"^1[56]\d\d$")]
     expect(page.get_by_role("row", name="Simona").get_by_role("cell")).to_have_text(record)
     link(page, "Simona").click()
     expect(page.locator(".game-card")).to_contain_text(["SIMONA", "Simona"])

@@ -1,11 +1,28 @@
 """Browsers that visit the page, and what every visit must satisfy."""
 
+import os
+from pathlib import Path
+
 from tests.support.needs import ROOT
 
 # Under a name that is not localhost the page is no secure context, as on a phone in a club's LAN.
 LAN_NAME = "court.test"
-PHONE = {"width": 360, "height": 720}
+PHONE = {"width": 360, "height": 640}
+OFFLINE = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED", "ERR_NETWORK_CHANGED")
 AXE = ROOT / "web" / "node_modules" / "axe-core" / "axe.min.js"
+BROKEN_WORDS = """() => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+    while (texts.nextNode()) {
+        for (const word of texts.currentNode.data.matchAll(/\\p{L}+/gu)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            const lines = new Set([...range.getClientRects()].map(({ top }) => Math.round(top)));
+            if (lines.size > 1) broken.push(word[0]);
+        }
+    }
+    return broken;
+}"""
 
 
 class Visitors:
@@ -37,7 +54,7 @@ class Visitors:
         logged = [line for line in self._logged if not self._is_tolerated(line)]
         for context in self._contexts:
             context.close()
-        assert logged == []
+        assert logged == [], logged
         assert [url for url in self._requested if not url.startswith(f"{self._url}/")] == []
 
     def _is_tolerated(self, line):
@@ -68,3 +85,10 @@ def flaws(page):
     found = [f"{rule['id']}: {node['html']}" for rule in violations for node in rule["nodes"]]
     width = page.evaluate("document.documentElement.scrollWidth")
     return found + [f"{width} px wide"] * (width > page.viewport_size["width"])
+
+
+def look(page, name, whole=True):
+    """Require a page without flaws. If SCREENSHOTS names a folder, it gets a picture."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=whole)
+    assert flaws(page) == []

@@ -55,6 +55,8 @@ TABLE_FORMS = {
     ),
     "decimal points": each_cell(lambda cell: f"{cell}.0" if cell.isdecimal() else cell),
     "accents as separate marks": each_cell(lambda cell: unicodedata.normalize("NFD", cell)),
+    "exponents": each_cell(lambda cell: f"{int(cell):.1E}" if cell.isdecimal() else cell),
+    "a row of sums": lambda rows: saved([*rows, ["Total", *["1"] * (len(rows[0]) - 1)]]),
     "joined files": lambda rows: saved([*rows[:2], rows[0], *rows[2:]]),
 }
 

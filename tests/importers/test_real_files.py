@@ -239,6 +239,7 @@ def test_what_came_from_a_web_page_is_unescaped_and_the_id_stays():
     [
         "id,die1,die2,die3,die4,die5,note\n1,5.0,5.0,4.0,4.0,5.0,first\n2,5.0,6.0,3.0,4.0,1.0,\n",
         "1,5,5,4,4,5\n2,5,6,3,4,1\n",
+        "d5,d4,d3,d2,d1\n5,4,4,5,5\n1,4,3,6,5\nTotal,8,7,11,10\n",
         "1 5 5 4 4 5\n2 5 6 3 4 1\n",
         "1. 5 5 4 4 5 full house\n2. 5 6 3 4 1 nearly 4 in a row\n",
         "Roll 1: 55445\nRoll 2: 56341\n",

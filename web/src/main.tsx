@@ -7,12 +7,13 @@ import "./styles/layout.css";
 import { cache } from "./api/cache";
 import { adoptCredentials } from "./api/credentials";
 import { App } from "./app/App";
+import { ignoreDoubleTaps } from "./app/doubleTap";
 import { startTranslating } from "./app/language";
 import { startTheming } from "./app/theme";
 import { sendAllTaps } from "./tennis/outbox";
 
 adoptCredentials();
-startTranslating();
+ignoreDoubleTaps();
 startTheming();
 sendAllTaps();
 
@@ -23,10 +24,12 @@ addEventListener("hashchange", () => {
 });
 addEventListener("online", sendAllTaps);
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={cache}>
-      <App />
-    </QueryClientProvider>
-  </StrictMode>,
+startTranslating().then(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={cache}>
+        <App />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

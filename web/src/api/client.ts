@@ -1,8 +1,38 @@
 import createClient from "openapi-fetch";
+import { Shared } from "../app/kept";
 import type { paths } from "./schema";
 import type { Schemas } from "./types";
 
-export const api = createClient<paths>();
+/** Longer than the service itself makes a read wait. */
+const READ_PATIENCE_MS = 12_000;
+const WRITE_PATIENCE_MS = 8_000;
+
+/** Whether the latest request went unanswered. */
+export const cutOff = new Shared(false);
+
+/** A connection that hangs fails no request by itself. */
+async function patiently(request: Request): Promise<Response> {
+  const abort = new AbortController();
+  const patience = request.method === "GET" ? READ_PATIENCE_MS : WRITE_PATIENCE_MS;
+  const timer = setTimeout(() => abort.abort(), patience);
+  request.signal.addEventListener("abort", () => abort.abort());
+  try {
+    const reply = await fetch(request, { signal: abort.signal });
+    await reply.clone().blob();
+    // A proxy answers these for a service that is away.
+    cutOff.set(reply.status === 502 || reply.status === 504);
+    return reply;
+  } catch (error) {
+    if (!request.signal.aborted) cutOff.set(true);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export const api = createClient<paths>({ fetch: patiently });
+
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The service answered with a problem document. Any other error means that it did not answer. */
 export class Problem extends Error {

@@ -1,27 +1,64 @@
-import { Kept } from "../app/kept";
+/** The token and the games' keys. A new one replaces none until the service has accepted it. */
+
+import { Kept, KeptByGame } from "../app/kept";
+import { api, bodyOf } from "./client";
 
 const token = new Kept("token", "");
-const scorerKeys = new Kept<[game: string, key: string][]>("scorer-keys", []);
+const scorerKeys = new KeptByGame<string>("scorer-keys");
+const offers = new Kept<{ secret: string; game?: string }[]>("offered", []);
 
-export function keepToken(text: string) {
-  token.set(text.trim());
-  // Keys are derived from the token, so those kept so far are either redundant or out of date.
-  scorerKeys.set([]);
+/** The one seat that this browser plays in a game, if it does not play them all. */
+export const ownSeats = new KeptByGame<number>("seats", 50);
+
+/** Offers a game's key, or with no game the token. It is tried when access is next checked. */
+export function offer(secret: string, game?: string) {
+  offers.set([...offers.get(), { secret, game }]);
 }
 
 /** Secrets travel in the fragment, which no server or log sees, and leave the address bar at once. */
 export function adoptCredentials() {
   const fragment = new URLSearchParams(location.hash.slice(1).replace(/\+/g, "%2B"));
-  const [given, key] = [fragment.get("token"), fragment.get("key")];
+  const [given, key, seat] = ["token", "key", "seat"].map((name) => fragment.get(name)?.trim());
   const game = /^\/games\/([\w-]+)/.exec(location.pathname)?.[1];
-  if (given) keepToken(given);
-  if (key && game) scorerKeys.set([...new Map(scorerKeys.get()).set(game, key)]);
-  if (given || key) history.replaceState(null, "", location.pathname + location.search);
+  if (given) offer(given);
+  if (key && game) offer(key, game);
+  if ((key || seat) && game) ownSeats.put(game, Number(seat) || undefined);
+  if (given || key || seat) history.replaceState(null, "", location.pathname + location.search);
 }
 
-export function authorization(game?: string): Record<string, string> {
-  const secret = (game && new Map(scorerKeys.get()).get(game)) || token.get();
-  if (!secret) return {};
+const secretFor = (game?: string) => (game && scorerKeys.of(game)) || token.get();
+
+function bearer(secret: string): Record<string, string> {
   // A header holds bytes, and the service compares them with the token's UTF-8.
-  return { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(secret))}` };
+  const bytes = String.fromCharCode(...new TextEncoder().encode(secret.replace(/\p{Cc}/gu, "")));
+  return secret ? { Authorization: `Bearer ${bytes}` } : {};
+}
+
+export const authorization = (game?: string) => bearer(secretFor(game));
+
+function accessWith(secret: string, game?: string) {
+  return bodyOf(
+    api.GET("/api/v1/access", { params: { query: { game } }, headers: bearer(secret) }),
+  );
+}
+
+async function tryOffers() {
+  for (const { secret, game } of offers.get()) {
+    const { allowed, seat } = await accessWith(secret, game);
+    const held = allowed && seat ? await accessWith(secretFor(game), game) : undefined;
+    const isLess = held?.allowed && !held.seat;
+    if (allowed && !game) token.set(secret);
+    if (allowed && game && !isLess) scorerKeys.put(game, secret);
+    offers.set(offers.get().filter((other) => other.secret !== secret));
+  }
+}
+
+/** A key gives way to the token if that allows more, as after the service got a new token. */
+export async function checkAccess(game?: string) {
+  await tryOffers();
+  const access = await accessWith(secretFor(game), game);
+  if (!game || !token.get() || (access.allowed && !access.seat)) return access;
+  const byToken = await accessWith(token.get(), game);
+  if (byToken.allowed) scorerKeys.put(game, undefined);
+  return byToken.allowed ? byToken : access;
 }

@@ -1,45 +1,83 @@
-import { useEffect, useState } from "react";
+/** Keeps a game in the cache up to date: by a live stream if one can be had, and else by asking. */
+
+import { useEffect } from "react";
+import { Kept } from "../app/kept";
 import { rememberGame } from "./cache";
+import { cutOff, isRefusal, pause, randomText } from "./client";
+import { readGame } from "./reads";
 
-const RECONNECT_MS = 2_000;
+const ASK_EVERY_MS = 1_500;
+const ASK_PATIENCE_MS = 3_000;
+/** The service sends something every five seconds. */
+const LONGEST_SILENCE_MS = 8_000;
+const CLAIM_LASTS_MS = 4_000;
 
-/** Keeps the cached game up to date, and says whether the stream is broken. */
-export function useLive(id: string): { broken: boolean } {
-  const [broken, setBroken] = useState(false);
+// A browser allows six connections a host, for all its tabs. Streams may take three of them.
+const places = [1, 2, 3].map((place) => new Kept(`stream-${place}`, { holder: "", until: 0 }));
 
+export function useLive(id: string) {
   useEffect(() => {
-    let source: EventSource | undefined;
-    let timer: number | undefined;
-
-    function disconnect() {
-      clearTimeout(timer);
-      source?.close();
-    }
-
-    function connect() {
-      disconnect();
-      // A browser allows six connections a host, so a tab that nobody sees gives its own up.
-      if (document.hidden) return;
-      source = new EventSource(`/api/v1/games/${id}/live`);
-      source.onopen = () => setBroken(false);
-      source.onmessage = (message) => rememberGame(JSON.parse(message.data));
-      source.onerror = () => {
-        // EventSource gives up for good after an error status, such as a restarting service's.
-        disconnect();
-        setBroken(true);
-        timer = window.setTimeout(connect, RECONNECT_MS);
-      };
-    }
-
-    connect();
-    document.addEventListener("visibilitychange", connect);
-    addEventListener("online", connect);
-    return () => {
-      disconnect();
-      document.removeEventListener("visibilitychange", connect);
-      removeEventListener("online", connect);
-    };
+    const leaving = new AbortController();
+    follow(id, leaving.signal);
+    return () => leaving.abort();
   }, [id]);
+}
 
-  return { broken };
+async function follow(id: string, left: AbortSignal) {
+  while (!left.aborted) {
+    if (!document.hidden) await listen(id, left).catch(() => {});
+    if (!document.hidden && !left.aborted) await ask(id);
+    await pause(ASK_EVERY_MS);
+  }
+}
+
+async function ask(id: string) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), ASK_PATIENCE_MS);
+  try {
+    rememberGame(await readGame(id, abort.signal));
+  } catch (error) {
+    if (!isRefusal(error)) cutOff.set(true);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** `EventSource` hides the comments that show a stream to be alive, so this reads it itself. */
+async function listen(id: string, left: AbortSignal) {
+  const place = places.find((each) => each.get().until < Date.now());
+  if (!place) return;
+  const [holder, abort] = [randomText(), new AbortController()];
+  const claim = () => place.set({ holder, until: Date.now() + CLAIM_LASTS_MS });
+  const end = () => abort.abort();
+  let heard = Date.now();
+  const timer = setInterval(() => {
+    const isSilent = Date.now() - heard > LONGEST_SILENCE_MS;
+    if (isSilent || document.hidden || place.get().holder !== holder) end();
+    else claim();
+  }, 1_000);
+  claim();
+  left.addEventListener("abort", end);
+  addEventListener("offline", end);
+  try {
+    const reply = await fetch(`/api/v1/games/${id}/live`, {
+      signal: abort.signal,
+      cache: "no-store",
+    });
+    const [reader, decoder] = [reply.ok ? reply.body?.getReader() : undefined, new TextDecoder()];
+    let text = "";
+    for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+      heard = Date.now();
+      const lines = (text + decoder.decode(chunk.value, { stream: true })).split("\n");
+      text = lines.pop() ?? "";
+      for (const line of lines)
+        if (line.startsWith("data: ")) rememberGame(JSON.parse(line.slice(6)));
+    }
+  } finally {
+    end();
+    clearInterval(timer);
+    left.removeEventListener("abort", end);
+    removeEventListener("offline", end);
+    if (place.get().holder === holder) place.set({ holder: "", until: 0 });
+  }
 }

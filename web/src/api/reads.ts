@@ -1,31 +1,21 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { authorization } from "./credentials";
+import { checkAccess } from "./credentials";
 import type { Game, Schemas } from "./types";
 
-async function readGame(id: string, signal: AbortSignal, at?: number) {
+export async function readGame(id: string, signal?: AbortSignal, at?: number) {
   const params = { path: { id }, query: { at } };
   return (await bodyOf(api.GET("/api/v1/games/{id}", { params, signal }))) as Game;
 }
 
 export function useGame(id: string) {
-  return useQuery({
-    queryKey: ["game", id],
-    queryFn: ({ signal }) => readGame(id, signal),
-    // A live stream can die without an error, as when a phone moves between access points.
-    refetchInterval: 20_000,
-  });
+  return useQuery({ queryKey: ["game", id], queryFn: ({ signal }) => readGame(id, signal) });
 }
 
-/** Up to `count` events, of which `last` is the latest. */
-export function useEvents(id: string, last: number, count: number) {
-  const cursor = Math.max(last - count, 0);
-  const params = { path: { id }, query: { cursor, limit: last - cursor } };
-  return useQuery({
-    queryKey: ["events", params],
-    queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/games/{id}/events", { params, signal })),
-    placeholderData: keepPreviousData,
-  });
+/** The events from version `first` to version `last`. */
+export async function readEvents(id: string, first: number, last: number) {
+  const params = { path: { id }, query: { cursor: first - 1, limit: last - first + 1 } };
+  return (await bodyOf(api.GET("/api/v1/games/{id}/events", { params }))).items;
 }
 
 export function useGameAt(id: string, version: number) {
@@ -39,12 +29,17 @@ export function useGameAt(id: string, version: number) {
 
 /** Whether this browser may open games or, given one, score it. */
 export function useAccess(game?: string) {
+  return useQuery({ queryKey: ["access", game], queryFn: () => checkAccess(game) });
+}
+
+/** Null if the projection has nothing under the key. It is asked for again every few seconds. */
+export function useProjection<Value>(name: string, key: string) {
+  const params = { path: { name, key }, query: { fresh: true, or_null: true } };
   return useQuery({
-    queryKey: ["access", game],
-    queryFn: () =>
-      bodyOf(
-        api.GET("/api/v1/access", { params: { query: { game } }, headers: authorization(game) }),
-      ),
+    queryKey: ["projection", name, key],
+    queryFn: () => bodyOf(api.GET("/api/v1/projections/{name}/{key}", { params })),
+    select: ({ value }) => value as Value | null,
+    refetchInterval: 3_000,
   });
 }
 

@@ -4046,6 +4046,8 @@ export interface operations {
                 fresh?: boolean;
                 cursor?: string | null;
                 limit?: number;
+                /** @description If false, every value is null. */
+                values?: boolean;
             };
             header?: never;
             path: {
@@ -4089,6 +4091,8 @@ export interface operations {
             query?: {
                 /** @description Wait until it holds all that is stored by now. */
                 fresh?: boolean;
+                /** @description A missing key is null, and no 404. */
+                or_null?: boolean;
             };
             header?: never;
             path: {

@@ -4,8 +4,13 @@ import { Link, Route, Switch } from "wouter";
 import { ShakerPage } from "../dice/Shaker";
 import { GamePage } from "../game/GamePage";
 import { Home } from "../home/Home";
+import { PlayerPage } from "../players/PlayerPage";
 import { Players } from "../players/Players";
 import { NewComparison, NewTable } from "../poker/NewTable";
+import { Competition } from "../season/Competition";
+import { NewImport } from "../season/NewImport";
+import { NewResult } from "../season/NewResult";
+import { Season } from "../season/Season";
 import { NewMatch } from "../tennis/NewMatch";
 import { NewSimulation } from "../tennis/NewSimulation";
 import { Overlay } from "../tennis/Overlay";
@@ -20,7 +25,15 @@ const OPENINGS = {
   poker: NewTable,
   comparison: NewComparison,
   yahtzee: NewYahtzee,
+  result: NewResult,
+  import: NewImport,
 } satisfies Record<string, ComponentType>;
+
+/** The router decodes only a part of an address, and a name may hold any character. */
+const lastStep = () =>
+  new URLSearchParams(
+    `name=${location.pathname.replace(/^\/\w+\//, "").replace(/[+&]/g, encodeURIComponent)}`,
+  ).get("name") ?? "";
 
 export function App() {
   const { t } = useTranslation();
@@ -33,6 +46,13 @@ export function App() {
             <Route path="/" component={Home} />
             <Route path="/dice" component={ShakerPage} />
             <Route path="/players" component={Players} />
+            <Route path="/players/*">
+              {() => <PlayerPage key={lastStep()} name={lastStep()} />}
+            </Route>
+            <Route path="/season" component={Season} />
+            <Route path="/season/*">
+              {() => <Competition key={lastStep()} name={lastStep()} />}
+            </Route>
             {Object.entries(OPENINGS).map(([name, Form]) => (
               <Route key={name} path={`/new/${name}`}>
                 <Page title={t(`start.${name as keyof typeof OPENINGS}`)} narrow>

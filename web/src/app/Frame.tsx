@@ -1,8 +1,10 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
+import { Confirmation } from "../ui/Confirmation";
 import { Select } from "../ui/fields";
 import { NavLink } from "../ui/NavLink";
+import { Connection } from "./Connection";
 import { useKept } from "./kept";
 import { chooseLanguage, LANGUAGES } from "./language";
 import { THEMES, theme } from "./theme";
@@ -23,20 +25,23 @@ export function Frame({ children }: { children: ReactNode }) {
 
   return (
     <>
-      <header className="masthead">
+      <header className={location.endsWith("/score") ? "masthead above-pad" : "masthead"}>
         <Link href="/" className="brand">
           <img src="/assets/favicon.svg" alt="" width={26} height={26} />
           scorelog
         </Link>
         <nav aria-label={t("nav.site")}>
           <NavLink href="/">{t("nav.games")}</NavLink>
+          <NavLink href="/season">{t("season.title")}</NavLink>
           <NavLink href="/players">{t("nav.players")}</NavLink>
           <NavLink href="/dice">{t("nav.dice")}</NavLink>
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
+        <Connection />
         {children}
       </main>
+      <Confirmation />
       <footer className="colophon">
         <Select
           label={t("language")}

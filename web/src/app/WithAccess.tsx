@@ -1,29 +1,36 @@
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { cache } from "../api/cache";
-import { keepToken } from "../api/credentials";
+import { offer } from "../api/credentials";
 import { useAccess } from "../api/reads";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 import { Waiting } from "../ui/Waiting";
 
+type Props = {
+  game?: string;
+  /** Whether to show the children until the service has answered. */
+  presumed?: boolean;
+  children: ReactNode;
+};
+
 /** Shows its children to whoever may write, and asks anyone else for the token. */
-export function WithAccess({ game, children }: { game?: string; children: ReactNode }) {
+export function WithAccess({ game, presumed, children }: Props) {
   const { t } = useTranslation();
   const access = useAccess(game);
   const [token, setToken] = useState("");
-  const [tried, setTried] = useState(false);
+  const [tried, setTried] = useState<string>();
+  if (access.data?.allowed ?? presumed) return children;
   if (!access.data) return <Waiting query={access} />;
-  if (access.data.allowed) return children;
 
   async function unlock() {
-    keepToken(token);
+    offer(token.trim());
     await cache.invalidateQueries({ queryKey: ["access"] });
-    setTried(true);
+    setTried(token);
   }
 
   return (
-    <Form action={t("access.unlock")} onSubmit={unlock}>
+    <Form action={t("access.unlock")} onSubmit={unlock} error={access.error}>
       <p>{game ? t("access.forGame") : t("access.forService")}</p>
       <TextField
         label={t("access.token")}
@@ -31,7 +38,7 @@ export function WithAccess({ game, children }: { game?: string; children: ReactN
         required
         value={token}
         onChange={setToken}
-        error={tried ? t("access.wrong") : undefined}
+        error={tried === token && !access.error ? t("access.wrong") : undefined}
       />
     </Form>
   );

@@ -1,6 +1,6 @@
 import i18next from "i18next";
 import { initReactI18next } from "react-i18next";
-import { resources } from "../locales";
+import en from "../locales/en";
 import { Kept } from "./kept";
 
 export const LANGUAGES = { en: "English", de: "Deutsch", es: "Español" };
@@ -14,16 +14,34 @@ function preferred(): string {
   return wishes.find((language) => language in LANGUAGES) ?? "en";
 }
 
-export function startTranslating() {
+async function load(language: string) {
+  if (language === "en") return;
+  const { default: words } = await (language === "de"
+    ? import("../locales/de")
+    : import("../locales/es"));
+  i18next.addResourceBundle(language, "translation", words);
+}
+
+export async function startTranslating() {
   i18next.on("languageChanged", (language) => {
     document.documentElement.lang = language;
   });
   // React escapes what it shows, so escaping here would show a name's entities.
   const interpolation = { escapeValue: false };
-  i18next.use(initReactI18next).init({ resources, lng: preferred(), interpolation });
+  const resources = { en: { translation: en } };
+  await i18next.use(initReactI18next).init({ resources, lng: "en", interpolation });
+  await speak(preferred());
+}
+
+/** With no connection a language may not load, and the page then stays in the one that it has. */
+function speak(language: string) {
+  return load(language).then(
+    () => i18next.changeLanguage(language),
+    () => {},
+  );
 }
 
 export function chooseLanguage(language: string) {
   chosen.set(language);
-  i18next.changeLanguage(language);
+  speak(language);
 }

@@ -1,11 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import type { Game, Schemas, Shaker } from "../api/types";
-import { once, openGame, sendCommand } from "../api/writes";
-import { WithAccess } from "../app/WithAccess";
-import { Page } from "../ui/Page";
+import { api, bodyOf, isRefusal } from "../api/client";
+import { checkAccess } from "../api/credentials";
+import { useAccess } from "../api/reads";
+import type { Schemas, Shaker } from "../api/types";
+import { openGame, sendCommand, useWrite, type Writing } from "../api/writes";
+import { Kept, useKept } from "../app/kept";
+import { Page, Working } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { PLACES } from "./Die";
 
@@ -19,30 +21,37 @@ export const LOWER_BOXES = [
   "chance",
 ] as const;
 
-/** The first roll opens the game, so a visit alone stores nothing. */
-function roll(game?: Game) {
-  const command = { type: "roll" } as const;
-  return game
-    ? once((key) => sendCommand(game.id, command, key))
-    : openGame({ kind: "dice", commands: [command] });
+const ROLL = { type: "roll" } as const;
+
+type Shown = Pick<Schemas["ShakerView"], "dice" | "rolls" | "outcomes">;
+
+/** This browser's shaker, and its latest roll, stored or not. */
+const own = new Kept<{ id?: string; shown?: Shown }>("shaker", {});
+
+/** The first roll opens the game, so a visit alone stores nothing. One that is gone is replaced. */
+async function rollAndStore(key: string) {
+  const { id } = own.get();
+  const open = () => openGame({ kind: "dice", commands: [ROLL] }, key);
+  const game = await (id ? sendCommand(id, ROLL, key) : open()).catch((error) => {
+    if (id && isRefusal(error) && ![401, 403].includes(error.status)) return open();
+    throw error;
+  });
+  own.set({ id: game.id, shown: (game as Shaker).state });
 }
 
-function RollButton({ game, onRolled }: { game?: Shaker; onRolled?: (game: Shaker) => void }) {
+async function rollOnly() {
+  const rolled = await bodyOf(api.GET("/api/v1/dice/roll"));
+  own.set({ ...own.get(), shown: { ...rolled, rolls: (own.get().shown?.rolls ?? 0) + 1 } });
+}
+
+function RollButton({ rolling, onRoll }: { rolling: Writing; onRoll: () => void }) {
   const { t } = useTranslation();
-  const rolling = useMutation({
-    mutationFn: roll,
-    onSuccess: (next) => onRolled?.(next as Shaker),
-  });
   return (
     <>
-      <button
-        type="button"
-        className="roll"
-        aria-disabled={rolling.isPending}
-        onClick={() => rolling.isPending || rolling.mutate(game)}
-      >
+      <button type="button" className="roll" aria-disabled={rolling.busy} onClick={onRoll}>
         {t("dice.roll")}
       </button>
+      {rolling.busy && <Working>{t("dice.rolling")}</Working>}
       <Refusal error={rolling.error} />
     </>
   );
@@ -50,24 +59,35 @@ function RollButton({ game, onRolled }: { game?: Shaker; onRolled?: (game: Shake
 
 export function ShakerPage() {
   const { t } = useTranslation();
-  const [game, setGame] = useState<Shaker>();
+  const [{ id, shown }, access] = [useKept(own), useAccess()];
+  const rolling = useWrite("shaker", async (_: typeof ROLL, key) => {
+    const { allowed } = access.data ?? (await checkAccess());
+    await (allowed ? rollAndStore(key) : rollOnly());
+  });
   return (
     <Page title={t("kind.dice")} narrow>
-      <WithAccess>
-        <ShakerView state={game?.state}>
-          <RollButton game={game} onRolled={setGame} />
-        </ShakerView>
-      </WithAccess>
-      {game && <Link href={`/games/${game.id}/history`}>{t("game.history")}</Link>}
+      <ShakerView state={shown}>
+        <RollButton rolling={rolling} onRoll={() => rolling.write(ROLL)} />
+        {access.data && !access.data.allowed && <p className="aside">{t("dice.notStored")}</p>}
+      </ShakerView>
+      {id && access.data?.allowed && <Link href={`/games/${id}/history`}>{t("game.history")}</Link>}
     </Page>
   );
 }
 
 export function ShakerGame({ game, mayScore }: { game: Shaker; mayScore: boolean }) {
-  return <ShakerView state={game.state}>{mayScore && <RollButton game={game} />}</ShakerView>;
+  const rolling = useWrite(`game:${game.id}`, async (_: typeof ROLL, key) => {
+    const { state } = (await sendCommand(game.id, ROLL, key)) as Shaker;
+    if (own.get().id === game.id) own.set({ id: game.id, shown: state });
+  });
+  return (
+    <ShakerView state={game.state}>
+      {mayScore && <RollButton rolling={rolling} onRoll={() => rolling.write(ROLL)} />}
+    </ShakerView>
+  );
 }
 
-type ViewProps = { state?: Schemas["ShakerView"]; children?: ReactNode };
+type ViewProps = { state?: Shown; children?: ReactNode };
 
 export function ShakerView({ state, children }: ViewProps) {
   const { t } = useTranslation();

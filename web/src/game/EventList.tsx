@@ -1,21 +1,65 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
-import { useEvents } from "../api/reads";
-import type { Game } from "../api/types";
+import { readEvents } from "../api/reads";
+import type { Game, Schemas } from "../api/types";
 import { formatMoment } from "../app/formats";
+import { usePoints } from "../tennis/Momentum";
 import { Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { describeEvent } from "./describeEvent";
 
 const PAGE = 20;
+/** How far on to look for an undo of what is shown. It is the most that one request gives. */
+const LOOK_AHEAD = 1_000;
 
 type Props = { game: Game; at: number; hideLater: boolean; onPick: (version: number) => void };
+
+const isUndoneIn = (events: Schemas["StoredEvent"][], { version, type }: Schemas["StoredEvent"]) =>
+  type !== "Undone" &&
+  events.some(
+    (undo) => undo.type === "Undone" && Number(undo.data.to) < version && version < undo.version,
+  );
 
 /** The page of events that holds `at`, newest first. Pages count back from the latest event. */
 export function EventList({ game, at, hideLater, onPick }: Props) {
   const { t } = useTranslation();
   const last = Math.max(at + ((game.version - at) % PAGE), 1);
-  const events = useEvents(game.id, last, PAGE);
-  const shown = events.data?.items.filter((event) => !hideLater || event.version <= at).reverse();
+  const first = Math.max(last - PAGE + 1, 1);
+  const end = Math.max(Math.min(first + LOOK_AHEAD - 1, game.version), 1);
+  const events = useQuery({
+    queryKey: ["events", game.id, first, end],
+    queryFn: () => readEvents(game.id, first, end),
+    placeholderData: keepPreviousData,
+  });
+  const points = usePoints(game).data?.items;
+  const shown = events.data
+    ?.filter(({ version }) => first <= version && version <= (hideLater ? at : last))
+    .reverse();
+
+  function words(event: Schemas["StoredEvent"]) {
+    const [text, point] = [
+      describeEvent(event, game, t),
+      points?.find(({ version }) => version === event.version),
+    ];
+    if (isUndoneIn(events.data ?? [], event)) {
+      return (
+        <span>
+          <s>{text}</s> <span className="muted">{t("history.takenBack")}</span>
+        </span>
+      );
+    }
+    return (
+      <span>
+        {text}{" "}
+        {point && (
+          <span className="muted score">
+            {point.score}
+            {point.points.some((shown) => shown !== "0") && `, ${point.points.join("-")}`}
+          </span>
+        )}
+      </span>
+    );
+  }
 
   return (
     <Panel title={t("history.events")}>
@@ -29,7 +73,7 @@ export function EventList({ game, at, hideLater, onPick }: Props) {
               onClick={() => onPick(event.version)}
             >
               <span className="muted">{event.version}</span>
-              <span>{describeEvent(event, game, t)}</span>
+              {words(event)}
               <time className="muted" dateTime={event.at}>
                 {formatMoment(event.at, { timeStyle: "short" })}
               </time>
@@ -38,7 +82,7 @@ export function EventList({ game, at, hideLater, onPick }: Props) {
         ))}
       </ol>
       {game.version > PAGE && (
-        <div className="row">
+        <div className="row" data-repeats>
           <button type="button" disabled={last <= PAGE} onClick={() => onPick(last - PAGE)}>
             {t("history.earlier")}
           </button>

@@ -9,10 +9,12 @@ import { ShakerGame } from "../dice/Shaker";
 import { PokerTable } from "../poker/PokerTable";
 import { Pad } from "../tennis/Pad";
 import { Spectator } from "../tennis/Spectator";
+import { trails } from "../tennis/trail";
 import { NavLink } from "../ui/NavLink";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
+import { Corrections } from "./Corrections";
 import { EventList } from "./EventList";
 import { History } from "./History";
 import { Share } from "./Share";
@@ -23,7 +25,9 @@ import "./game.css";
 export function GamePage({ id, tab }: { id: string; tab?: string }) {
   const { t } = useTranslation();
   const query = useGame(id);
-  if (query.data) return <LiveGame game={query.data} tab={tab} />;
+  const hasFailed = query.failureCount + query.errorUpdateCount > 0 && !isRefusal(query.error);
+  const game = query.data ?? (hasFailed && tab === "score" ? trails.of(id)?.match : undefined);
+  if (game) return <LiveGame game={game} tab={tab} />;
   if (!query.error) return <Waiting query={query} />;
   return (
     <Page title={isRefusal(query.error) ? t("notFound") : t("game.offline")} narrow>
@@ -34,17 +38,26 @@ export function GamePage({ id, tab }: { id: string; tab?: string }) {
 
 function LiveGame({ game, tab }: { game: Game; tab?: string }) {
   const { t } = useTranslation();
-  const { broken } = useLive(game.id);
-  const mayScore = useAccess(game.id).data?.allowed ?? false;
+  useLive(game.id);
+  const access = useAccess(game.id).data;
+  const mayScore = (access?.allowed ?? false) && !game.voided;
+  const mayCorrect = access?.allowed && !access.seat && game.version > 0;
   const home = `/games/${game.id}`;
   const isMatch = game.kind === "tennis";
 
   function content() {
     if (tab === "history") return <History game={game} />;
-    if (tab === "share") return <Share game={game} mayScore={mayScore} />;
-    if (tab === "score" && game.kind === "tennis") {
+    if (tab === "share") return <Share game={game} mayScore={mayScore && !access?.seat} />;
+    if (tab === "correct") {
       return (
         <WithAccess game={game.id}>
+          <Corrections game={game} />
+        </WithAccess>
+      );
+    }
+    if (tab === "score" && game.kind === "tennis") {
+      return (
+        <WithAccess game={game.id} presumed={Boolean(trails.of(game.id))}>
           <Pad match={game} />
         </WithAccess>
       );
@@ -55,14 +68,14 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
   return (
     <Page title={titleOf(game, t)} className={tab === "score" ? "umpiring narrow" : "game"}>
       <nav className="tabs" aria-label={t("nav.game")}>
-        {isMatch && mayScore && <NavLink href={`${home}/score`}>{t("game.umpire")}</NavLink>}
+        {isMatch && (mayScore || tab === "score") && (
+          <NavLink href={`${home}/score`}>{t("game.umpire")}</NavLink>
+        )}
         <NavLink href={home}>{isMatch ? t("game.watch") : t("game.table")}</NavLink>
         <NavLink href={`${home}/history`}>{t("game.history")}</NavLink>
         <NavLink href={`${home}/share`}>{t("game.share")}</NavLink>
+        {mayCorrect && <NavLink href={`${home}/correct`}>{t("correct.title")}</NavLink>}
       </nav>
-      <div className="connection" role="status">
-        {broken && <span>{t("game.reconnecting")}</span>}
-      </div>
       {game.stuck && (
         <p className="refusal" role="alert">
           {t("game.stuck")} <span lang="en">{game.stuck}</span>

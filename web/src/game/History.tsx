@@ -59,7 +59,7 @@ export function History({ game }: { game: Game }) {
             value={at}
             onChange={(event) => goTo(event.target.valueAsNumber)}
           />
-          <div className="row transport">
+          <div className="row transport" data-repeats>
             <button type="button" aria-label={t("history.back")} onClick={() => goTo(at - 1)}>
               ‹
             </button>
@@ -81,7 +81,9 @@ export function History({ game }: { game: Game }) {
           <Refusal error={past.error} />
         </div>
         {past.data && <Snapshot game={past.data} />}
-        {game.kind === "tennis" && <Momentum match={game} upTo={at} />}
+        {game.kind === "tennis" && past.data?.kind === "tennis" && (
+          <Momentum match={game} shown={past.data} />
+        )}
       </div>
       <EventList game={game} at={at} hideLater={playing} onPick={goTo} />
     </div>

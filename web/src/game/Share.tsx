@@ -8,6 +8,7 @@ import { type Game, KINDS } from "../api/types";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
+import { peopleOf } from "../yahtzee/seats";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
@@ -16,6 +17,7 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   const address = `${location.origin}/games/${game.id}`;
   const files = `/api/v1/games/${game.id}`;
   const isMatch = game.kind === "tennis";
+  const seats = game.kind === "yahtzee" ? peopleOf(game.state) : [];
   return (
     <>
       {LOOPBACK.test(location.hostname) && (
@@ -30,7 +32,30 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
           <CopyField label={t("share.watchLink")} text={address} />
         </Panel>
         {mayScore && KINDS.some((kind) => kind === game.kind) && (
-          <ScoringLink id={game.id} address={isMatch ? `${address}/score` : address} />
+          <Panel title={t("share.score")}>
+            <p className="muted">{t("share.scoreNote")}</p>
+            <ScoringLink
+              id={game.id}
+              address={isMatch ? `${address}/score` : address}
+              summary={t("share.reveal")}
+              label={t("share.scoreLink")}
+            />
+          </Panel>
+        )}
+        {mayScore && seats.length > 1 && (
+          <Panel title={t("share.seats")}>
+            <p className="muted">{t("share.seatsNote")}</p>
+            {seats.map(({ seat, name }) => (
+              <ScoringLink
+                key={seat}
+                id={game.id}
+                address={address}
+                seat={seat}
+                summary={t("share.revealSeat", { name })}
+                label={t("share.seatLink", { name })}
+              />
+            ))}
+          </Panel>
         )}
         {isMatch && (
           <Panel title={t("share.overlay")}>
@@ -62,32 +87,27 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   );
 }
 
-/** Folded away, so that whoever is scanning the watching code cannot scan this one too. */
-function ScoringLink({ id, address }: { id: string; address: string }) {
-  const { t } = useTranslation();
+type LinkProps = { id: string; address: string; seat?: number; summary: string; label: string };
+
+/** Folded away, so that whoever is scanning one code cannot scan this one too. */
+function ScoringLink({ id, address, seat, summary, label }: LinkProps) {
+  const params = { path: { id }, query: { seat } };
   const key = useQuery({
-    queryKey: ["access", id, "key"],
+    queryKey: ["access", id, "key", seat],
     queryFn: () =>
-      bodyOf(
-        api.GET("/api/v1/games/{id}/key", { params: { path: { id } }, headers: authorization(id) }),
-      ),
+      bodyOf(api.GET("/api/v1/games/{id}/key", { params, headers: authorization(id) })),
   });
-  const url = key.data?.scorer_key ? `${address}#key=${key.data.scorer_key}` : address;
+  if (!key.data) return <Waiting query={key} />;
+  const parts = [seat && `seat=${seat}`, key.data.scorer_key && `key=${key.data.scorer_key}`];
+  const url = [address, parts.filter(Boolean).join("&")].filter(Boolean).join("#");
   return (
-    <Panel title={t("share.score")}>
-      <p className="muted">{t("share.scoreNote")}</p>
-      {key.data ? (
-        <details>
-          <summary>{t("share.reveal")}</summary>
-          <div className="stack">
-            <QrCode label={t("share.scoreLink")} url={url} />
-            <CopyField label={t("share.scoreLink")} text={url} />
-          </div>
-        </details>
-      ) : (
-        <Waiting query={key} />
-      )}
-    </Panel>
+    <details>
+      <summary>{summary}</summary>
+      <div className="stack">
+        <QrCode label={label} url={url} />
+        <CopyField label={label} text={url} />
+      </div>
+    </details>
   );
 }
 

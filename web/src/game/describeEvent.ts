@@ -1,6 +1,6 @@
 import type { TFunction } from "i18next";
 import { type Box, type Command, type Game, nameAt, type Schemas } from "../api/types";
-import { formatList } from "../app/formats";
+import { formatList, formatNumber } from "../app/formats";
 import { withSymbols } from "../poker/cards";
 import { describeCommand } from "../tennis/wording";
 
@@ -18,7 +18,8 @@ type Data = {
   how?: string;
   penalty: Schemas["Penalize"]["penalty"];
   hands: string[];
-  seats: { player: Schemas["Player"] }[];
+  seats: { player: Schemas["Player"]; bet: number }[];
+  payouts?: number[];
   dice: number[];
   keep?: number[];
   box: Box;
@@ -46,7 +47,9 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
       return t("poker.event.compared", { one, two });
     }
     case "CardsShown":
-      return t("poker.event.shown", { names: formatList(data.seats.map((s) => s.player.name)) });
+      return inShowdown(data, t);
+    case "TableClosed":
+      return t("poker.closed");
     default:
       return type;
   }
@@ -60,6 +63,24 @@ function inItsOwnWords({ type, data }: Schemas["StoredEvent"]): string {
       `${field.replaceAll("_", " ")}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );
   return [name, ...fields].join(" · ");
+}
+
+/** What a seat gets back because nobody matched it was never in the pot. */
+function inShowdown({ seats, payouts }: Data, t: TFunction): string {
+  const names = seats.map(({ player }) => player.name);
+  if (!payouts) return t("poker.event.shown", { names: formatList(names) });
+  const matched = seats.map(({ bet }) => bet).sort((a, b) => b - a)[1] ?? 0;
+  const won = seats.map(({ bet }, at) => (payouts[at] ?? 0) - Math.max(bet - matched, 0));
+  const [winners, pot] = [
+    names.filter((_, at) => won[at]),
+    won.reduce((sum, chips) => sum + chips),
+  ];
+  if (!pot) return t("poker.event.shown", { names: formatList(names) });
+  return t("poker.event.won", {
+    count: winners.length,
+    names: formatList(winners),
+    pot: formatNumber(pot),
+  });
 }
 
 function inMatch(type: string, data: Data, state: Schemas["MatchView"], t: TFunction): string {

@@ -4,24 +4,23 @@ import { Link } from "wouter";
 import type { Game } from "../api/types";
 import { formatMoment, formatNumber, formatSigned } from "../app/formats";
 import { titleOf } from "../game/titles";
+import { columnsOf, marksOf, statusOf } from "../tennis/columns";
 import { KindIcon } from "./KindIcon";
 
 const MOST_LINES = 4;
 
-type Line = { name: string; score: string; now?: string; won?: boolean };
+type Line = { name: string; score: string; now?: string; won?: boolean; marks?: string[] };
 
 function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
   switch (kind) {
     case "tennis": {
-      const sets = state.sets.map(({ games, tiebreak }) =>
-        tiebreak && games[0] + games[1] === 1 ? tiebreak : games,
-      );
-      if (state.status !== "completed") sets.push(state.games);
+      const columns = columnsOf(state);
       return state.players.map((name, at) => ({
         name,
-        score: sets.map((games) => games[at]).join("\u2002"),
+        score: columns.map(({ figures }) => figures[at]).join("\u2002"),
         now: finished ? undefined : state.points[at],
         won: state.winner === at + 1,
+        marks: marksOf(state, at + 1, t),
       }));
     }
     case "yahtzee":
@@ -51,20 +50,30 @@ export function GameCard({ game }: { game: Game }) {
   const lines = linesOf(game, t);
   const [caption, date] =
     game.kind === "tennis"
-      ? [game.state.title ?? t("kind.tennis"), game.state.date && `${game.state.date}T12:00`]
+      ? [
+          game.state.title ?? game.state.competition ?? t("kind.tennis"),
+          game.state.date && `${game.state.date}T12:00`,
+        ]
       : [titleOf(game, t), null];
+  const status = game.voided ? t("home.void") : game.kind === "tennis" && statusOf(game.state, t);
   return (
     <li>
       <Link href={`/games/${game.id}`} className="game-card">
         <span className="caption">
           <KindIcon kind={game.kind} />
           <span className="name">{caption}</span>
+          {status && <span className="mark">{status}</span>}
           {formatMoment(date ?? game.opened_at, { dateStyle: "medium" })}
         </span>
-        {lines.slice(0, MOST_LINES).map(({ name, score, now, won }, place) => (
+        {lines.slice(0, MOST_LINES).map(({ name, score, now, won, marks }, place) => (
           <span key={place} className={won ? "line won" : "line"}>
             <span className="name">{name}</span>
             {won && <span className="badge">{t("winner")}</span>}
+            {marks?.map((mark) => (
+              <span key={mark} className="mark">
+                {mark}
+              </span>
+            ))}
             <span>{score}</span>
             {now && <span className="now">{now}</span>}
           </span>

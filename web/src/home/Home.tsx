@@ -1,72 +1,67 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useSearchParams } from "wouter";
-import { api, bodyOf } from "../api/client";
 import { usePlayers } from "../api/reads";
-import type { Game } from "../api/types";
 import { KINDS } from "../api/types";
 import { playersOf } from "../game/titles";
 import { Select, TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
-import { GameCard } from "./GameCard";
+import { GameList, useGames } from "./GameList";
 import { Starters } from "./Starters";
-import "./home.css";
 
-type Filter = { player?: string; kind?: string };
+const VOID = "void";
 
-// Polled, because a live stream for each game would use up the browser's connections.
-function useGames(filter: Filter, finished: boolean) {
-  return useInfiniteQuery({
-    queryKey: ["games", filter, finished],
-    queryFn: ({ pageParam: cursor }) =>
-      bodyOf(
-        api.GET("/api/v1/games", { params: { query: { ...filter, finished, cursor, limit: 12 } } }),
-      ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.items as Game[]),
-    placeholderData: keepPreviousData,
-    refetchInterval: finished ? 10_000 : 3_000,
-  });
-}
-
+/** The filter is in the address, so Back and a reload keep it. */
 export function Home() {
   const { t } = useTranslation();
   const [search, setSearch] = useSearchParams();
-  const [kind, setKind] = useState("");
-  const player = search.get("player") ?? "";
-  const filter = { player: player || undefined, kind: kind || undefined };
-  const [live, finished] = [useGames(filter, false), useGames(filter, true)];
-  const games = [...(live.data ?? []), ...(finished.data ?? [])];
-  const nothing = [live, finished].every(
-    (list) => !list.isPlaceholderData && list.data?.length === 0,
-  );
+  const [q, player, kind] = ["q", "player", "kind"].map((name) => search.get(name) || undefined);
+  const filter = { q, player, ...(kind === VOID ? { voided: true } : { kind }) };
+  const live = useGames({ ...filter, finished: false, casual: false });
+  const finished = useGames({ ...filter, finished: true });
+  const casual = useGames({ ...filter, finished: false, casual: true, limit: 3 });
+  const lists = [live, finished, casual];
+  const nothing = lists.every((list) => !list.isPlaceholderData && list.data?.length === 0);
+  const isFiltered = Boolean(q || player || kind);
+
+  function narrow(fields: Record<string, string | undefined>) {
+    const chosen = Object.entries({ q, player, kind, ...fields }).filter(([, value]) => value);
+    setSearch(chosen as [string, string][], { replace: true });
+  }
 
   return (
     <Page title={t("home.title")}>
       <Starters />
-      {nothing && !player && !kind ? (
+      {nothing && !isFiltered ? (
         <Invitation />
       ) : (
         <div className="filters">
           <PlayerSearch
-            searched={player}
-            seen={games.flatMap(playersOf)}
-            onSearch={(name) => setSearch(name ? { player: name } : {})}
+            searched={q ?? player ?? ""}
+            seen={lists.flatMap((list) => list.data ?? []).flatMap(playersOf)}
+            onSearch={(text) => narrow({ q: text, player: undefined })}
           />
           <Select
             label={t("home.kind")}
-            value={kind}
-            options={[["", t("allGames")], ...KINDS.map((k) => [k, t(`kind.${k}`)] as const)]}
-            onChange={setKind}
+            value={kind ?? ""}
+            options={[
+              ["", t("allGames")],
+              ...KINDS.map((k) => [k, t(`kind.${k}`)] as const),
+              [VOID, t("home.void")],
+            ]}
+            onChange={(chosen) => narrow({ kind: chosen })}
           />
         </div>
       )}
-      {nothing && (player || kind) && <p role="status">{t("home.noneFound")}</p>}
-      {live.data ? <GameList title={t("home.live")} list={live} /> : <Waiting query={live} />}
+      {nothing && isFiltered && <p role="status">{t("home.noneFound")}</p>}
+      {live.data ? (
+        <GameList title={t(kind === VOID ? "home.unfinished" : "home.live")} list={live} />
+      ) : (
+        <Waiting query={live} />
+      )}
       <GameList title={t("home.finished")} list={finished} />
+      <GameList title={t("home.casual")} list={casual} />
     </Page>
   );
 }
@@ -100,26 +95,6 @@ function PlayerSearch({ searched, seen, onSearch }: SearchProps) {
         ))}
       </datalist>
     </form>
-  );
-}
-
-function GameList({ title, list }: { title: string; list: ReturnType<typeof useGames> }) {
-  const { t } = useTranslation();
-  if (!list.data?.length) return null;
-  return (
-    <section className="stack">
-      <h2>{title}</h2>
-      <ul className="game-cards">
-        {list.data.map((game) => (
-          <GameCard key={game.id} game={game} />
-        ))}
-      </ul>
-      {list.hasNextPage && (
-        <button type="button" onClick={() => list.fetchNextPage()}>
-          {t("showMore")}
-        </button>
-      )}
-    </section>
   );
 }
 

@@ -1,6 +1,7 @@
 import { useId } from "react";
 import { usePlayers } from "../api/reads";
 import { TextField, type TextFieldProps } from "../ui/fields";
+import { isCalled } from "./names";
 
 /** A name, with the registered players as suggestions. */
 export function NameField(props: TextFieldProps) {
@@ -23,7 +24,7 @@ export function useIdentify() {
   const players = usePlayers().data ?? [];
   return (typed: string) => {
     const name = typed.trim();
-    const [match, namesake] = players.filter((p) => p.name.toLowerCase() === name.toLowerCase());
+    const [match, namesake] = players.filter((player) => isCalled(player, name));
     return match && !namesake ? match.id : name;
   };
 }

@@ -1,50 +1,56 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { cache } from "../api/cache";
-import { api, bodyOf } from "../api/client";
-import { authorization } from "../api/credentials";
-import { playersQuery } from "../api/reads";
+import { api, bodyOf, isRefusal } from "../api/client";
+import { usePlayers } from "../api/reads";
 import type { Schemas } from "../api/types";
-import { once } from "../api/writes";
+import { signed, useWrite } from "../api/writes";
+import { useDraft } from "../app/drafts";
 import { blame } from "../ui/blame";
+import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { Segments, Select, TextField } from "../ui/fields";
+import { afterChange, isCalled } from "./names";
 
 export const SKILLS = ["weak", "middle", "strong"] as const;
 const GENDERS = ["female", "male", "diverse"] as const;
 
-async function register(body: Schemas["Registration"]) {
-  const player = await once((key) =>
-    bodyOf(
-      api.POST("/api/v1/players", {
-        params: { header: { "Idempotency-Key": key } },
-        headers: authorization(),
-        body,
-      }),
-    ),
-  );
-  // Reading one player waits for the projection, which the list does not.
-  await api.GET("/api/v1/players/{id}", { params: { path: { id: player.id } } });
-  await cache.invalidateQueries(playersQuery);
-  return player;
-}
+const EMPTY = { name: "", gender: "", skill: "middle" as (typeof SKILLS)[number] };
 
-export function Registration() {
+const register = (body: Schemas["Registration"], key: string) =>
+  bodyOf(api.POST("/api/v1/players", { body, ...signed(key) })).then(afterChange);
+
+export function Registration({ name: given = "" }: { name?: string }) {
   const { t } = useTranslation();
-  const [name, setName] = useState("");
-  const [gender, setGender] = useState("");
-  const [skill, setSkill] = useState<(typeof SKILLS)[number]>("middle");
-  const registration = useMutation({ mutationFn: register, onSuccess: () => setName("") });
+  const [draft, change] = useDraft(`registration:${given}`, { ...EMPTY, name: given });
+  const { name, gender, skill } = draft;
+  const [registration, players] = [useWrite("registration", register), usePlayers().data];
+  const [added, setAdded] = useState<string>();
   const errors = blame(registration.error, ["name"]);
+
+  async function add() {
+    const isRepeat = registration.error && !isRefusal(registration.error);
+    const isTaken = !isRepeat && players?.some((player) => isCalled(player, name));
+    if (isTaken && !(await confirmed(t("players.namesake", { name }), t("players.add")))) return;
+    const player = await registration.write({ name, gender: gender || null, skill });
+    setAdded(player?.name);
+    if (player) change({ name: "" });
+  }
+
   return (
     <Form
       action={t("players.add")}
-      busy={registration.isPending}
+      request={registration}
+      entered={draft}
       error={errors.form}
-      onSubmit={() => registration.mutate({ name, gender: gender || null, skill })}
+      onSubmit={add}
     >
-      <TextField label={t("name")} required value={name} onChange={setName} error={errors.name} />
+      <TextField
+        label={t("name")}
+        required
+        value={name}
+        onChange={(text) => change({ name: text })}
+        error={errors.name}
+      />
       <Select
         label={t("players.gender")}
         value={gender}
@@ -52,16 +58,16 @@ export function Registration() {
           ["", t("players.genders.unsaid")],
           ...GENDERS.map((each) => [each, t(`players.genders.${each}`)] as const),
         ]}
-        onChange={setGender}
+        onChange={(chosen) => change({ gender: chosen })}
       />
       <Segments
         label={t("players.skill")}
         value={skill}
         options={SKILLS.map((each) => [each, t(`players.skills.${each}`)])}
-        onChange={setSkill}
+        onChange={(chosen) => change({ skill: chosen })}
       />
       <p role="status" className="muted">
-        {registration.data && t("players.added", { name: registration.data.name })}
+        {added && t("players.added", { name: added })}
       </p>
     </Form>
   );

@@ -53,7 +53,7 @@ export function CardsField({ size, deck = RANKS, dealt = [], ...field }: Props) 
         }
       />
       {picking && (
-        <div className="deck">
+        <div className="deck" data-repeats>
           {Object.keys(SUITS).map((suit) => (
             <div key={suit}>
               {[...deck].reverse().map((rank) => {

@@ -1,28 +1,32 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
+import type { Writing } from "../api/writes";
+import { useDraft } from "../app/drafts";
 import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
 import { CardsField } from "./CardsField";
 
 type Props = {
+  /** The name of its draft. */
+  name: string;
   deck?: string;
   onCompare: (command: Schemas["CompareHands"]) => void;
-  request: { isPending: boolean; error: Error | null };
+  request: Writing;
   children?: ReactNode;
 };
 
-export function CompareForm({ deck, onCompare, request, children }: Props) {
+export function CompareForm({ name, deck, onCompare, request, children }: Props) {
   const { t } = useTranslation();
-  const [one, setOne] = useState("");
-  const [two, setTwo] = useState("");
+  const [{ one, two }, change] = useDraft(name, { one: "", two: "" });
   const errors = blame(request.error, ["hands.0", "hands.1"]);
 
   return (
     <Form
       action={t("poker.compare")}
       onSubmit={() => onCompare({ type: "compare", hands: [one, two] })}
-      busy={request.isPending}
+      request={request}
+      entered={[one, two, deck]}
       error={errors.form}
     >
       <p className="muted">{t("poker.typing")}</p>
@@ -31,7 +35,7 @@ export function CompareForm({ deck, onCompare, request, children }: Props) {
         size={5}
         deck={deck}
         value={one}
-        onChange={setOne}
+        onChange={(cards) => change({ one: cards })}
         error={errors["hands.0"]}
       />
       <CardsField
@@ -39,7 +43,7 @@ export function CompareForm({ deck, onCompare, request, children }: Props) {
         size={5}
         deck={deck}
         value={two}
-        onChange={setTwo}
+        onChange={(cards) => change({ two: cards })}
         error={errors["hands.1"]}
       />
       {children}

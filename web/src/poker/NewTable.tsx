@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
 import { useOpening } from "../api/writes";
+import { useDraft } from "../app/drafts";
 import { Form } from "../ui/Form";
 import { Select } from "../ui/fields";
 import { CompareForm } from "./CompareForm";
@@ -10,7 +10,7 @@ import { rulesName } from "./wording";
 
 function useRulesChoice(initial: string) {
   const { t } = useTranslation();
-  const [rules, setRules] = useState(initial);
+  const [{ rules }, change] = useDraft(`rules:${initial}`, { rules: initial });
   const { data: shipped = [{ name: initial }] } = useQuery({
     queryKey: ["poker rules"],
     queryFn: () => bodyOf(api.GET("/api/v1/poker/rules")),
@@ -20,7 +20,7 @@ function useRulesChoice(initial: string) {
       label={t("poker.rulesLabel")}
       value={rules}
       options={shipped.map((each) => [each.name ?? "", rulesName(each, t)])}
-      onChange={setRules}
+      onChange={(name) => change({ rules: name })}
     />
   );
   return { rules, field, deck: shipped.find(({ name }) => name === rules)?.deck };
@@ -28,14 +28,14 @@ function useRulesChoice(initial: string) {
 
 export function NewTable() {
   const { t } = useTranslation();
-  const opening = useOpening();
+  const opening = useOpening("table");
   const { rules, field } = useRulesChoice("holdem");
   return (
     <Form
       action={t("begin")}
-      busy={opening.isPending}
+      request={opening}
       error={opening.error}
-      onSubmit={() => opening.mutate({ kind: "poker", rules })}
+      onSubmit={() => opening.write({ kind: "poker", rules })}
     >
       <p className="muted">{t("poker.tableNote")}</p>
       {field}
@@ -44,13 +44,14 @@ export function NewTable() {
 }
 
 export function NewComparison() {
-  const opening = useOpening();
+  const opening = useOpening("comparison");
   const { rules, field, deck } = useRulesChoice("aces-high");
   return (
     <CompareForm
+      name="comparison"
       deck={deck}
       request={opening}
-      onCompare={(command) => opening.mutate({ kind: "poker", rules, commands: [command] })}
+      onCompare={(command) => opening.write({ kind: "poker", rules, commands: [command] })}
     >
       {field}
     </CompareForm>

@@ -5,14 +5,14 @@ import { NameField } from "../players/NameField";
 import { Checkbox } from "../ui/fields";
 import { CardsField } from "./CardsField";
 import { ChipsField } from "./ChipsField";
-
-export type Seat = { name: string; cards: string; bet: string; folded: boolean };
+import type { Seat } from "./hands";
 
 type Props = {
   number: number;
   seat: Seat;
   rules: Schemas["RuleSet"];
   dealt: string[];
+  tableAnte: string;
   equity?: number;
   errors: Record<string, Error | undefined>;
   onChange: (change: Partial<Seat>) => void;
@@ -24,6 +24,7 @@ export function SeatFields({
   seat,
   rules,
   dealt,
+  tableAnte,
   equity,
   errors,
   onChange,
@@ -33,7 +34,7 @@ export function SeatFields({
   return (
     <fieldset className="seat">
       <legend>{t("poker.seat", { number })}</legend>
-      <div className="pair">
+      <div className="stakes">
         <NameField
           label={t("name")}
           value={seat.name}
@@ -45,6 +46,13 @@ export function SeatFields({
           value={seat.bet}
           onChange={(bet) => onChange({ bet })}
           error={errors[`seats.${number - 1}.bet`]}
+        />
+        <ChipsField
+          label={t("poker.ante")}
+          placeholder={tableAnte || "0"}
+          value={seat.ante}
+          onChange={(ante) => onChange({ ante })}
+          error={errors[`seats.${number - 1}.ante`]}
         />
       </div>
       <CardsField

@@ -1,82 +1,104 @@
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Schemas } from "../api/types";
+import { isRefusal } from "../api/client";
+import type { Command, Table } from "../api/types";
+import type { Writing } from "../api/writes";
+import { useDraft } from "../app/drafts";
+import { formatList } from "../app/formats";
 import { useIdentify } from "../players/NameField";
-import { blame } from "../ui/blame";
+import { blame, refusalOf } from "../ui/blame";
+import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
-import { useRows } from "../ui/useRows";
+import { withChange, without, withRow } from "../ui/rows";
 import { CardsField } from "./CardsField";
-import { ChipsField } from "./ChipsField";
+import { ChipsField, chipsIn } from "./ChipsField";
 import { cardsIn } from "./cards";
 import { EquityNote, useEquity } from "./equity";
-import { type Seat, SeatFields } from "./SeatFields";
+import { chipFields, commandFor, handFor, NEW_SEAT, nextHand, withNames } from "./hands";
+import { SeatFields } from "./SeatFields";
 
 const [FEWEST_SEATS, MOST_SEATS] = [2, 10];
-const NEW_HAND = { cards: "", bet: "", folded: false };
 
 type Props = {
-  state: Schemas["TableView"];
+  table: Table;
   /** Resolves to whether the hand was settled. */
-  onSettle: (command: Schemas["SettleShowdown"]) => Promise<boolean>;
-  request: { isPending: boolean; error: Error | null };
+  onSettle: (command: Command) => Promise<boolean>;
+  request: Writing;
 };
 
-export function ShowdownForm({ state: { rules, last }, onSettle, request }: Props) {
-  const { t } = useTranslation();
-  const identify = useIdentify();
-  const names = last && "names" in last ? last.names : ["", ""];
-  const { rows, ...seats } = useRows<Seat>(names.map((name) => ({ name, ...NEW_HAND })));
-  const [board, setBoard] = useState("");
-  const [dead, setDead] = useState("");
+export function useHand({ id, state: { last } }: Table) {
+  return useDraft(`hand:${id}`, handFor(last && "names" in last ? last.names : ["", ""]));
+}
 
-  const live = rows.filter((seat) => !seat.folded);
+export function ShowdownForm({ table, onSettle, request }: Props) {
+  const { t } = useTranslation();
+  const [identify, { rules, totals }] = [useIdentify(), table.state];
+  const [hand, change] = useHand(table);
+  const { seats, board } = hand;
+
+  const live = seats.filter((seat) => !seat.folded);
+  const folded = seats.filter((seat) => seat.folded).map((seat) => seat.cards);
   const equity = useEquity(
     rules,
     live.map((seat) => seat.cards),
     board,
+    folded.join(" "),
   );
-  const dealt = [board, ...rows.map((seat) => seat.cards)].flatMap(cardsIn);
+  const dealt = [board, ...seats.map((seat) => seat.cards)].flatMap(cardsIn);
   const errors = blame(request.error, [
     ...(rules.board_cards ? ["board"] : []),
-    "dead",
-    ...rows.flatMap((_, at) => ["name", "bet", "cards"].map((field) => `seats.${at}.${field}`)),
+    ...Object.keys(chipFields(hand)),
+    ...seats.flatMap((_, at) => [`seats.${at}.name`, `seats.${at}.cards`]),
   ]);
+  const named = () =>
+    withNames(hand, Object.keys(totals), (number) => t("players.numbered", { number }));
 
   async function settle() {
-    const named = rows.map((seat, at) => ({
-      ...seat,
-      name: seat.name.trim() || t("poker.seat", { number: at + 1 }),
-    }));
-    const settled = await onSettle({
-      type: "showdown",
-      board,
-      dead: Number(dead),
-      seats: named.map(({ name, cards, bet, folded }) => ({
-        name: identify(name),
-        cards,
-        bet: Number(bet),
-        folded,
-      })),
-    });
-    if (!settled) return;
-    seats.changeAll(NEW_HAND);
-    setBoard("");
+    const unread = Object.entries(chipFields(hand)).filter(
+      ([, typed]) => chipsIn(typed) === undefined,
+    );
+    if (unread.length)
+      return request.refuse(
+        refusalOf(
+          "not_chips",
+          unread.map(([path]) => path),
+        ),
+      );
+    const whole = named();
+    const idle = whole.seats
+      .filter((seat) => !seat.folded && !chipsIn(seat.bet))
+      .map(({ name }) => name);
+    const isRepeat = request.error && !isRefusal(request.error);
+    const question = t("poker.noBet", { count: idle.length, names: formatList(idle) });
+    if (idle.length && !isRepeat && !(await confirmed(question, t("poker.settleAnyway")))) return;
+    change(whole);
+    if (await onSettle(commandFor(whole, identify))) change(nextHand(whole));
+  }
+
+  function moveButton() {
+    const all = named().seats;
+    change({ seats: [...all.slice(1), ...all.slice(0, 1)] });
   }
 
   return (
     <Form
       action={t("poker.settle")}
       onSubmit={settle}
-      busy={request.isPending}
+      request={request}
+      entered={hand}
       error={errors.form}
+      enterMovesOn
       secondary={
         <>
-          {rows.length < MOST_SEATS && (
-            <button type="button" onClick={() => seats.add({ name: "", ...NEW_HAND })}>
+          {seats.length < MOST_SEATS && (
+            <button
+              type="button"
+              data-repeats
+              onClick={() => change({ seats: withRow(seats, NEW_SEAT) })}
+            >
               {t("poker.addSeat")}
             </button>
           )}
-          <button type="button" onClick={seats.rotate}>
+          <button type="button" onClick={moveButton}>
             {t("poker.moveButton")}
           </button>
         </>
@@ -92,25 +114,50 @@ export function ShowdownForm({ state: { rules, last }, onSettle, request }: Prop
           deck={rules.deck}
           dealt={dealt}
           value={board}
-          onChange={setBoard}
+          onChange={(cards) => change({ board: cards })}
           error={errors.board}
         />
       )}
-      {rows.map((seat, at) => (
+      {seats.map((seat, at) => (
         <SeatFields
           key={seat.key}
           number={at + 1}
           seat={seat}
           rules={rules}
           dealt={dealt}
+          tableAnte={hand.ante}
           equity={equity.data?.hands[live.indexOf(seat)]?.equity}
           errors={errors}
-          onChange={(change) => seats.change(seat.key, change)}
-          onRemove={rows.length > FEWEST_SEATS ? () => seats.remove(seat.key) : undefined}
+          onChange={(fields) => change({ seats: withChange(seats, seat.key, fields) })}
+          onRemove={
+            seats.length > FEWEST_SEATS
+              ? () => change({ seats: without(seats, seat.key) })
+              : undefined
+          }
         />
       ))}
       <EquityNote equity={equity} />
-      <ChipsField label={t("poker.dead")} value={dead} onChange={setDead} error={errors.dead} />
+      <div className="pair">
+        <ChipsField
+          label={t("poker.tableAnte")}
+          value={hand.ante}
+          onChange={(ante) => change({ ante })}
+          error={errors.ante}
+        />
+        <ChipsField
+          label={t("poker.dead")}
+          value={hand.dead}
+          onChange={(dead) => change({ dead })}
+          error={errors.dead}
+        />
+      </div>
+      {seats[0]?.name && (
+        <p className="muted" role="status">
+          {t("poker.buttonAt", {
+            name: seats[seats.length - 1]?.name || t("poker.seat", { number: seats.length }),
+          })}
+        </p>
+      )}
     </Form>
   );
 }

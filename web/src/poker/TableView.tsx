@@ -1,8 +1,9 @@
 import { useTranslation } from "react-i18next";
 import { nameAt, type Schemas } from "../api/types";
-import { formatList, formatNumber, formatSigned } from "../app/formats";
+import { formatList, formatNumber } from "../app/formats";
 import { Panel } from "../ui/Page";
 import { PlayingCards } from "./PlayingCards";
+import { Payments, Totals } from "./Totals";
 import { describeHand, explain, explainNote } from "./wording";
 
 type Rules = Schemas["RuleSet"];
@@ -12,6 +13,7 @@ export function TableView({ state }: { state: Schemas["TableView"] }) {
   const { last, rules } = state;
   return (
     <div className="stack">
+      {state.closed && state.showdowns > 0 && <Payments state={state} />}
       <div className="board felt" aria-live="polite">
         {!last && <p>{t("poker.noHand")}</p>}
         {last && "result" in last && <Comparison result={last} rules={rules} />}
@@ -104,6 +106,7 @@ function Showdown({ result, rules }: { result: Schemas["Showdown"]; rules: Rules
 function Pots({ result, rules }: { result: Schemas["Showdown"]; rules: Rules }) {
   const { t } = useTranslation();
   const { names } = result;
+  const hasAntes = result.antes?.some(Boolean);
   const hiLo = rules.high && rules.low;
   const pots = result.pots.map((pot, number) => ({ ...pot, number }));
   const shares = ({ reason, chips }: Schemas["Award"]) =>
@@ -136,6 +139,7 @@ function Pots({ result, rules }: { result: Schemas["Showdown"]; rules: Rules }) 
         <thead>
           <tr>
             <th scope="col">{t("players.player")}</th>
+            {hasAntes && <th scope="col">{t("poker.ante")}</th>}
             <th scope="col">{t("poker.bet")}</th>
             <th scope="col">{t("poker.paid")}</th>
           </tr>
@@ -151,37 +155,13 @@ function Pots({ result, rules }: { result: Schemas["Showdown"]; rules: Rules }) 
                   </small>
                 )}
               </th>
+              {hasAntes && <td>{formatNumber(result.antes?.[at] ?? 0)}</td>}
               <td>{formatNumber(result.bets[at] ?? 0)}</td>
               <td>{formatNumber(result.payouts[at] ?? 0)}</td>
             </tr>
           ))}
         </tbody>
       </table>
-    </Panel>
-  );
-}
-
-function Totals({ state: { totals, wins, ties } }: { state: Schemas["TableView"] }) {
-  const { t } = useTranslation();
-  const chips = Object.entries(totals).sort(([, a], [, b]) => b - a);
-  const [one, two] = wins.map((count) => formatNumber(count));
-  return (
-    <Panel title={t("poker.totals")}>
-      {chips.length > 0 && (
-        <table className="figures" aria-label={t("poker.totals")}>
-          <tbody>
-            {chips.map(([name, total]) => (
-              <tr key={name}>
-                <th scope="row">{name}</th>
-                <td className={total < 0 ? "loss" : "gain"}>{formatSigned(total)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
-      {wins[0] + wins[1] + ties > 0 && (
-        <p>{t("poker.comparisons", { one, two, ties: formatNumber(ties) })}</p>
-      )}
     </Panel>
   );
 }

@@ -3,19 +3,25 @@ import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
 import type { Schemas } from "../api/types";
 import { formatNumber } from "../app/formats";
+import { Working } from "../ui/Page";
 import { cardsIn } from "./cards";
 
 /** The board before the flop, on the flop and on the turn. */
 const STREETS = [0, 3, 4];
 
 /** Each hand's share of the pot, asked for whenever the cards so far make a question. */
-export function useEquity(rules: Schemas["RuleSet"], typedHands: string[], typedBoard: string) {
-  const [hands, board] = [typedHands.map(cardsIn), cardsIn(typedBoard)];
-  const dealt = [...board, ...hands.flat()];
+export function useEquity(
+  rules: Schemas["RuleSet"],
+  typedHands: string[],
+  typedBoard: string,
+  typedDead: string,
+) {
+  const [hands, board, dead] = [typedHands.map(cardsIn), cardsIn(typedBoard), cardsIn(typedDead)];
+  const dealt = [...board, ...dead, ...hands.flat()];
   return useQuery({
-    queryKey: ["equity", rules, hands, board],
+    queryKey: ["equity", rules, hands, board, dead],
     queryFn: ({ signal }) =>
-      bodyOf(api.POST("/api/v1/poker/equity", { body: { rules, hands, board }, signal })),
+      bodyOf(api.POST("/api/v1/poker/equity", { body: { rules, hands, board, dead }, signal })),
     enabled:
       hands.length > 1 &&
       hands.every((hand) => hand.length === rules.hole_cards) &&
@@ -26,8 +32,13 @@ export function useEquity(rules: Schemas["RuleSet"], typedHands: string[], typed
   });
 }
 
-export function EquityNote({ equity: { data } }: { equity: ReturnType<typeof useEquity> }) {
+export function EquityNote({
+  equity: { data, isFetching },
+}: {
+  equity: ReturnType<typeof useEquity>;
+}) {
   const { t } = useTranslation();
+  if (isFetching) return <Working>{t("poker.working")}</Working>;
   return (
     <p className="muted" role="status">
       {data &&

@@ -6,6 +6,7 @@ const NAMED = [
   "best-of-3",
   "best-of-5",
   "one-set",
+  "best-of-3-tb10",
   "doubles",
   "grand-slam-3",
   "grand-slam-5",
@@ -19,7 +20,7 @@ type Props = { value: string; onChange: (format: string) => void; error?: Error 
 
 export function FormatField({ value, onChange, error }: Props) {
   const { t } = useTranslation();
-  const [custom, setCustom] = useState(false);
+  const [custom, setCustom] = useState(!NAMED.some((name) => name === value));
   return (
     <>
       <Select

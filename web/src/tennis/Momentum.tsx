@@ -2,30 +2,42 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
-import type { Match } from "../api/types";
+import type { Game, Match } from "../api/types";
 import { formatPercent } from "../app/formats";
 import { Panel } from "../ui/Page";
 import { ChanceChart } from "./ChanceChart";
 
-/** The win probability after each point, or after each one up to a version. */
-export function Momentum({ match, upTo = match.version }: { match: Match; upTo?: number }) {
-  const { t } = useTranslation();
-  const [pointedAt, setPointedAt] = useState<number | null>(null);
-  const { data } = useQuery({
-    queryKey: ["points", match.id, match.version],
-    queryFn: () =>
-      bodyOf(api.GET("/api/v1/games/{id}/points", { params: { path: { id: match.id } } })),
+export function usePoints({ id, kind, version }: Game) {
+  return useQuery({
+    queryKey: ["points", id, version],
+    queryFn: () => bodyOf(api.GET("/api/v1/games/{id}/points", { params: { path: { id } } })),
     placeholderData: keepPreviousData,
     gcTime: 0,
+    enabled: kind === "tennis",
   });
-  const chances = useMemo(() => {
-    const played = data?.items.filter((point) => point.version <= upTo) ?? [];
-    return data ? [data.start, ...played.map((point) => point.win_probability)] : [];
-  }, [data, upTo]);
+}
 
-  const point = pointedAt ? data?.items[pointedAt - 1] : undefined;
-  const now = upTo === match.version ? match.state.win_probability : chances[chances.length - 1];
-  const chance = point?.win_probability ?? now ?? 0.5;
+/**
+ * The win probability after each point that stands, up to the version that is `shown`.
+ *
+ * It ends on that version's own, which differs at a game penalty or a point that was undone.
+ */
+export function Momentum({ match, shown = match }: { match: Match; shown?: Match }) {
+  const { t } = useTranslation();
+  const [pointedAt, setPointedAt] = useState<number | null>(null);
+  const { data } = usePoints(match);
+  const now = shown.state.win_probability;
+  const played = useMemo(
+    () => data?.items.filter((point) => point.version <= shown.version) ?? [],
+    [data, shown.version],
+  );
+  const chances = useMemo(() => {
+    const known = data ? [data.start, ...played.map((point) => point.win_probability)] : [];
+    return known[known.length - 1] === now ? known : [...known, now];
+  }, [data, played, now]);
+
+  const point = pointedAt ? played[pointedAt - 1] : undefined;
+  const chance = point?.win_probability ?? now;
   const [one, two] = match.state.players;
   if (match.finished && data?.items.length === 0) return null;
   return (

@@ -1,111 +1,117 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useOpening } from "../api/writes";
-import { NameField, useIdentify } from "../players/NameField";
+import { useDraft } from "../app/drafts";
 import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
 import { Segments, TextField } from "../ui/fields";
 import { FormatField } from "./FormatField";
-import { SIDES } from "./wording";
+import {
+  CompetitionFields,
+  MATCH_FIELDS,
+  NO_MATCH,
+  SideFields,
+  sideNames,
+  sidesOf,
+  useMatchOpening,
+} from "./MatchFields";
+import { pointsIn, SIDES } from "./wording";
+
+type Partners = [number, number];
+
+const EMPTY = {
+  ...NO_MATCH,
+  server: 1,
+  serving_first: [1, 1] as Partners,
+  deuce_court: [1, 1] as Partners,
+  title: "",
+  score: "",
+  points: "",
+};
 
 export function NewMatch() {
   const { t } = useTranslation();
-  const opening = useOpening("/score");
-  const identify = useIdentify();
-  const [perSide, setPerSide] = useState(1);
-  const [names, setNames] = useState<Record<string, string>>({});
-  const [format, setFormat] = useState("best-of-3");
-  const [server, setServer] = useState(1);
-  const [title, setTitle] = useState("");
-  const [score, setScore] = useState("");
-  const [points, setPoints] = useState("");
-
-  const sides = SIDES.map((side) =>
-    [1, 2].slice(0, perSide).map((partner) => {
-      const place = `players.${side - 1}.${partner - 1}`;
-      const label = t("players.numbered", { number: (side - 1) * perSide + partner });
-      return { place, label, name: names[place]?.trim() || label };
-    }),
-  );
-  const places = sides.flat().map(({ place }) => place);
-  const errors = blame(opening.error, [
-    ...places,
-    "format",
-    "title",
-    "start.score",
-    "start.points",
-  ]);
+  const [draft, change, forget] = useDraft("match", EMPTY);
+  const [opening, match] = [useOpening("match", "/score", forget), useMatchOpening(draft)];
+  const errors = blame(opening.error, [...MATCH_FIELDS, "title", "start.score", "start.points"]);
+  const { server, serving_first, deuce_court, title, score, points } = draft;
+  const [wasFilled] = useState(Boolean(title || score || points || draft.competition));
 
   function start() {
-    const [one = "0", two = "0"] = points.toUpperCase().match(/\w+/g) ?? [];
-    opening.mutate({
-      kind: "tennis",
-      players: sides.map((side) => side.map(({ name }) => identify(name))),
-      format,
+    opening.write({
+      ...match,
+      ...(draft.perSide === 2 && { serving_first, deuce_court }),
       first_server: server,
       title: title.trim() || null,
-      start: score.trim() || points.trim() ? { score, points: [one, two] } : null,
+      start: score.trim() || points.trim() ? { score, points: pointsIn(points) } : null,
     });
   }
 
-  return (
-    <Form action={t("begin")} onSubmit={start} busy={opening.isPending} error={errors.form}>
+  const partners = (role: "serving_first" | "deuce_court") =>
+    SIDES.map((side) => (
       <Segments
-        label={t("tennis.match")}
-        bare
-        value={perSide}
-        options={[
-          [1, t("tennis.new.singles")],
-          [2, t("tennis.new.doubles")],
-        ]}
-        onChange={setPerSide}
+        key={side}
+        label={t(`tennis.new.${role}`, { name: sideNames(draft, t)[side - 1] })}
+        value={draft[role][side - 1] ?? 1}
+        options={sidesOf(draft, t)[side - 1]?.map(({ name }, at) => [at + 1, name]) ?? []}
+        onChange={(partner) =>
+          change({ [role]: side === 1 ? [partner, draft[role][1]] : [draft[role][0], partner] })
+        }
       />
-      <div className="pair">
-        {SIDES.map((side) => (
-          <div key={side} className="stack">
-            {sides[side - 1]?.map(({ place, label }) => (
-              <NameField
-                key={place}
-                label={label}
-                placeholder={t("name")}
-                value={names[place] ?? ""}
-                onChange={(name) => setNames({ ...names, [place]: name })}
-                error={errors[place]}
-              />
-            ))}
-          </div>
-        ))}
-      </div>
-      <FormatField value={format} onChange={setFormat} error={errors.format} />
+    ));
+
+  return (
+    <Form
+      action={t("begin")}
+      onSubmit={start}
+      request={opening}
+      entered={draft}
+      error={errors.form}
+    >
+      <SideFields draft={draft} change={change} errors={errors} />
+      <FormatField
+        value={draft.format}
+        onChange={(format) => change({ format })}
+        error={errors.format}
+      />
       <Segments
         label={t("tennis.new.firstServer")}
         value={server}
-        options={sides.map((side, at) => [at + 1, side.map(({ name }) => name).join(" / ")])}
-        onChange={setServer}
+        options={sideNames(draft, t).map((name, at) => [at + 1, name])}
+        onChange={(side) => change({ server: side })}
       />
-      <details>
+      {draft.perSide === 2 && (
+        <details>
+          <summary>{t("tennis.new.order")}</summary>
+          <div className="stack">
+            {partners("serving_first")}
+            {partners("deuce_court")}
+          </div>
+        </details>
+      )}
+      <details open={wasFilled}>
         <summary>{t("tennis.new.more")}</summary>
         <div className="stack">
           <TextField
             label={t("tennis.new.title")}
             value={title}
-            onChange={setTitle}
+            onChange={(text) => change({ title: text })}
             error={errors.title}
           />
+          <CompetitionFields draft={draft} change={change} errors={errors} />
           <div className="pair">
             <TextField
               label={t("tennis.new.score")}
               placeholder="6-4 3-2"
               value={score}
-              onChange={setScore}
+              onChange={(text) => change({ score: text })}
               error={errors["start.score"]}
             />
             <TextField
               label={t("tennis.new.points")}
               placeholder="30-15"
-              pattern="\s*\w+\W+\w+\s*"
               value={points}
-              onChange={setPoints}
+              onChange={(text) => change({ points: text })}
               error={errors["start.points"]}
             />
           </div>

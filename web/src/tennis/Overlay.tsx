@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useLive } from "../api/live";
 import { useGame } from "../api/reads";
+import { Connection } from "../app/Connection";
 import { Refusal } from "../ui/Refusal";
 import { Scoreboard, Stakes } from "./Scoreboard";
 
@@ -19,6 +20,7 @@ export function Overlay({ id }: { id: string }) {
   return (
     <main className="overlay">
       <h1 className="unseen">{t("share.overlay")}</h1>
+      <Connection />
       {game?.kind === "tennis" ? (
         <>
           <div className="board">

@@ -1,10 +1,12 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Command, Match } from "../api/types";
-import { tap } from "./outbox";
+import { useDraft } from "../app/drafts";
+import { keepPageForOffline } from "../app/offline";
 import { PadMenu } from "./PadMenu";
 import { MatchView } from "./Scoreboard";
 import { Unsent } from "./Unsent";
+import { usePad } from "./usePad";
 import { SIDES } from "./wording";
 import "./pad.css";
 
@@ -17,66 +19,82 @@ const SHORTCUTS: Record<string, Command> = {
 
 export function Pad({ match }: { match: Match }) {
   const { t } = useTranslation();
-  const [swapped, setSwapped] = useState(false);
-  const { id, state, finished } = match;
-  const suspended = state.status === "suspended";
-  const stopped = finished || suspended;
+  const { state, isUnconfirmed, isUnknown, takenBack, may, send } = usePad(match);
+  const [{ swapped }, change] = useDraft(`pad:${match.id}`, { swapped: false });
+  const [isMenuOpen, setMenuOpen] = useState(false);
 
-  function send(command: Command) {
-    navigator.vibrate?.(12);
-    tap(id, command);
-  }
+  useEffect(() => void keepPageForOffline().catch(() => {}), []);
 
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
-      const command = SHORTCUTS[event.key];
+      const command = SHORTCUTS[event.key.toLowerCase()];
       const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-      if (command && !modified && !(event.target instanceof HTMLSelectElement)) tap(id, command);
+      if (command && !modified && !isMenuOpen && !(event.target instanceof HTMLSelectElement))
+        send(command);
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
-  }, [id]);
+  });
 
+  const sends = (command: Command) => ({ disabled: !may(command), onClick: () => send(command) });
   return (
-    <>
-      <div className="pad">
-        <MatchView state={state} />
-        <Unsent match={match} />
-        <div className="point-buttons">
-          {(swapped ? [...SIDES].reverse() : SIDES).map((side) => (
-            <button
-              key={side}
-              type="button"
-              className={`side-${side}`}
-              disabled={stopped}
-              aria-keyshortcuts={String(side)}
-              onClick={() => send({ type: "point", winner: side })}
-            >
-              <small>{t("tennis.point")}</small> <span>{state.players[side - 1]}</span>
-            </button>
-          ))}
-        </div>
-        <div className="pad-row">
-          <button type="button" aria-keyshortcuts="u" onClick={() => send({ type: "undo" })}>
-            {t("undo")}
+    <div className="pad">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: on a small screen it scrolls, also by keyboard */}
+      <section className="pad-news" aria-label={t("game.watch")} tabIndex={0}>
+        <MatchView
+          state={state}
+          caveat={
+            isUnconfirmed
+              ? t(isUnknown ? "tennis.unsent.unknown" : "tennis.unsent.unconfirmed")
+              : undefined
+          }
+        />
+        <Unsent match={match} takenBack={takenBack} />
+      </section>
+      <div className={state.sides[0].length > 1 ? "point-buttons doubles" : "point-buttons"}>
+        {(swapped ? [...SIDES].reverse() : SIDES).map((side) => (
+          <button
+            key={side}
+            type="button"
+            className={`side-${side}`}
+            aria-keyshortcuts={String(side)}
+            {...sends({ type: "point", winner: side })}
+          >
+            <small>{t("tennis.point")}</small>{" "}
+            <span className="name">{state.players[side - 1]}</span>
           </button>
-          {suspended ? (
-            <button type="button" className="primary" onClick={() => send({ type: "resume" })}>
-              {t("tennis.menu.resume")}
-            </button>
-          ) : (
-            <button
-              type="button"
-              disabled={finished}
-              aria-keyshortcuts="f"
-              onClick={() => send({ type: "fault" })}
-            >
-              {t("tennis.fault")}
-            </button>
-          )}
-        </div>
+        ))}
       </div>
-      {!finished && <PadMenu state={state} send={send} onSwap={() => setSwapped(!swapped)} />}
-    </>
+      <div className="pad-row">
+        <button type="button" aria-keyshortcuts="u" {...sends({ type: "undo" })}>
+          {t("undo")}
+        </button>
+        {state.status === "suspended" ? (
+          <button type="button" className="primary" {...sends({ type: "resume" })}>
+            {t("tennis.menu.resume")}
+          </button>
+        ) : (
+          <button type="button" aria-keyshortcuts="f" {...sends({ type: "fault" })}>
+            {t("tennis.fault")}
+          </button>
+        )}
+        <button
+          type="button"
+          disabled={!may({ type: "abandon" })}
+          onClick={() => setMenuOpen(true)}
+        >
+          {t("tennis.menu.more")}
+        </button>
+      </div>
+      {isMenuOpen && (
+        <PadMenu
+          state={state}
+          may={may}
+          send={send}
+          onSwap={() => change({ swapped: !swapped })}
+          onClose={() => setMenuOpen(false)}
+        />
+      )}
+    </div>
   );
 }

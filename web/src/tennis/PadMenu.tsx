@@ -1,24 +1,23 @@
-import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { type Command, nameAt, type Schemas } from "../api/types";
+import { Dialog } from "../ui/Dialog";
 import { SIDES } from "./wording";
 
-type Props = { state: Schemas["MatchView"]; send: (command: Command) => void; onSwap: () => void };
+type Props = {
+  state: Schemas["MatchView"];
+  may: (command: Command) => boolean;
+  send: (command: Command) => void;
+  onSwap: () => void;
+  onClose: () => void;
+};
 type Choice = [label: string, command: Command];
 
 const ENDINGS = ["ace", "winner", "forced_error", "unforced_error", "double_fault"] as const;
 const PENALTIES = ["warning", "point", "game"] as const;
 const FORFEITS = ["retire", "default", "walkover"] as const;
 
-export function PadMenu({ state, send, onSwap }: Props) {
+export function PadMenu({ state, may, send, onSwap, onClose }: Props) {
   const { t } = useTranslation();
-  const menu = useRef<HTMLDetailsElement>(null);
-
-  function close() {
-    menu.current?.removeAttribute("open");
-    menu.current?.querySelector("summary")?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
 
   const button = ([label, command]: Choice) => (
     <button
@@ -26,19 +25,23 @@ export function PadMenu({ state, send, onSwap }: Props) {
       type="button"
       onClick={() => {
         send(command);
-        close();
+        onClose();
       }}
     >
       {label}
     </button>
   );
 
-  const group = (title: string, choices: Choice[]) => (
-    <fieldset key={JSON.stringify(choices[0])}>
-      <legend>{title}</legend>
-      <div className="row">{choices.map(button)}</div>
-    </fieldset>
-  );
+  function group(title: string, choices: Choice[]) {
+    const allowed = choices.filter(([, command]) => may(command));
+    if (!allowed.length) return null;
+    return (
+      <fieldset key={JSON.stringify(choices[0])}>
+        <legend>{title}</legend>
+        <div className="row">{allowed.map(button)}</div>
+      </fieldset>
+    );
+  }
 
   const eachPlayer = (command: (side: number, partner: number) => Command) =>
     SIDES.flatMap((side) =>
@@ -46,13 +49,14 @@ export function PadMenu({ state, send, onSwap }: Props) {
     );
 
   return (
-    <details
-      ref={menu}
-      className="panel pad-menu"
-      onToggle={({ currentTarget }) => currentTarget.open && currentTarget.scrollIntoView()}
-    >
-      <summary>{t("tennis.menu.more")}</summary>
-      <div className="stack">
+    <Dialog label={t("tennis.menu.more")} onClose={onClose}>
+      <div className="row spread">
+        <h2>{t("tennis.menu.more")}</h2>
+        <button type="button" onClick={onClose}>
+          {t("close")}
+        </button>
+      </div>
+      <div className="stack pad-menu">
         {SIDES.map((winner) =>
           group(
             t("tennis.menu.pointBy", { name: nameAt(state.players, winner) }),
@@ -87,13 +91,13 @@ export function PadMenu({ state, send, onSwap }: Props) {
           type="button"
           onClick={() => {
             onSwap();
-            close();
+            onClose();
           }}
         >
           {t("tennis.menu.swap")}
         </button>
         <p className="muted">{t("tennis.menu.keys")}</p>
       </div>
-    </details>
+    </Dialog>
   );
 }

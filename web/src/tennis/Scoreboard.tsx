@@ -1,30 +1,36 @@
 import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
+import { type Column, columnsOf, marksOf, statusOf } from "./columns";
+import { isOver } from "./provisional";
 import { callOf, otherSide, partnerName, SIDES, stakesOf } from "./wording";
 import "./tennis.css";
 
 type Props = { state: Schemas["MatchView"] };
 
-const isOver = ({ winner, status }: Props["state"]) => winner !== null || status === "abandoned";
-
 export function Scoreboard({ state }: Props) {
   const { t } = useTranslation();
-  const over = isOver(state);
-  const sets = state.sets.map((set, at) => ({ ...set, number: at + 1 }));
-  const showGames = state.status !== "completed";
+  const [over, columns, status] = [isOver(state), columnsOf(state), statusOf(state, t)];
   const caption = [state.title, state.competition, state.round].filter(Boolean).join(" · ");
   return (
-    <table className={sets.length > 2 ? "scoreboard long" : "scoreboard"}>
+    <table className={columns.length > 3 ? "scoreboard long" : "scoreboard"}>
       <thead>
         <tr>
-          <th scope="col">{caption || <span className="unseen">{t("players.player")}</span>}</th>
-          {sets.map(({ number }) => (
+          <th scope="col">
+            {status && <span className="mark">{status}</span>}{" "}
+            {caption || <span className="unseen">{t("players.player")}</span>}
+          </th>
+          {columns.map(({ number, isDone }) => (
             <th key={number} scope="col">
-              <span className="unseen">{t("tennis.set")} </span>
-              {number}
+              {isDone || over ? (
+                <>
+                  <span className="unseen">{t("tennis.set")} </span>
+                  {number}
+                </>
+              ) : (
+                t("tennis.games")
+              )}
             </th>
           ))}
-          {showGames && <th scope="col">{t("tennis.games")}</th>}
           {!over && <th scope="col">{t(state.tiebreak ? "tennis.tiebreak" : "tennis.points")}</th>}
         </tr>
       </thead>
@@ -32,16 +38,22 @@ export function Scoreboard({ state }: Props) {
         {SIDES.map((side, at) => (
           <tr key={side} className={`side-${side}`}>
             <th scope="row">
-              {state.players[at]}
-              {!over && state.server === side && (
-                <span className="ball" role="img" aria-label={t("tennis.serving")} />
-              )}
+              <div className="who">
+                <Team players={state.sides[at] ?? []} />
+                {!over && state.server === side && (
+                  <span className="ball" role="img" aria-label={t("tennis.serving")} />
+                )}
+              </div>
               {state.winner === side && <span className="badge">{t("winner")}</span>}
+              {marksOf(state, side, t).map((mark) => (
+                <span key={mark} className="mark">
+                  {mark}
+                </span>
+              ))}
             </th>
-            {sets.map((set) => (
-              <SetScore key={set.number} set={set} at={at} />
+            {columns.map((column) => (
+              <SetScore key={column.number} column={column} at={at} />
             ))}
-            {showGames && <td className="games">{state.games[at]}</td>}
             {!over && <td className="points">{state.points[at]}</td>}
           </tr>
         ))}
@@ -50,14 +62,25 @@ export function Scoreboard({ state }: Props) {
   );
 }
 
-/** A tiebreak that stands for a whole set shows its points in place of 1-0. */
-function SetScore({ set: { games, tiebreak }, at }: { set: Schemas["SetView"]; at: number }) {
-  const { t } = useTranslation();
-  const wholeSet = tiebreak && games[0] + games[1] === 1;
+/** Partners have a line each. */
+function Team({ players: [one, two] }: { players: Schemas["Player"][] }) {
+  if (!two) return <span className="name">{one?.name}</span>;
   return (
-    <td className={games[at] === Math.max(...games) ? "set won" : "set"}>
-      {wholeSet ? tiebreak[at] : games[at]}
-      {tiebreak && !wholeSet && (
+    <span className="name partners">
+      <span className="name">{one?.name}</span>
+      <span className="unseen"> / </span>
+      <span className="name">{two.name}</span>
+    </span>
+  );
+}
+
+function SetScore({ column: { figures, tiebreak, isDone }, at }: { column: Column; at: number }) {
+  const { t } = useTranslation();
+  const won = figures[at] === Math.max(...figures);
+  return (
+    <td className={!isDone ? "games" : won ? "set won" : "set"}>
+      {figures[at]}
+      {tiebreak && (
         <>
           <span className="unseen">, {t("tennis.tiebreak")} </span>
           <sup>{tiebreak[at]}</sup>
@@ -77,16 +100,17 @@ export function Stakes({ state }: Props) {
 }
 
 /** The board and the call, which a screen reader announces as it changes. */
-export function MatchView({ state }: Props) {
+export function MatchView({ state, caveat }: Props & { caveat?: string }) {
   const { t } = useTranslation();
   const server = partnerName(state, state.server, state.serving_player);
   const receiver = partnerName(state, otherSide(state.server), state.receiving_player);
   return (
-    <div className="board">
+    <div className={caveat ? "board unconfirmed" : "board"}>
       <Scoreboard state={state} />
       <div className="announcement" role="status">
         <p className="call">{callOf(state, t)}</p>
         <p className="chips">
+          {caveat && <span className="chip caveat">{caveat}</span>}
           {state.change_ends && <span className="chip loud">{t("tennis.changeEnds")}</span>}
           <Stakes state={state} />
           {!isOver(state) && (

@@ -6,20 +6,25 @@ import { discardTaps, sendAnyway, skipTap, useOutbox } from "./outbox";
 import { describeCommand } from "./wording";
 
 /** The taps that the service has not confirmed, and the choice to make if it will not. */
-export function Unsent({ match: { id, state } }: { match: Match }) {
+export function Unsent({ match: { id, state }, takenBack }: { match: Match; takenBack?: string }) {
   const { t } = useTranslation();
   const { taps, hold } = useOutbox(id);
   const count = taps.length;
-  const list = taps.map(({ command }) => describeCommand(command, state, t)).join(" · ");
+  const words = taps.map(({ command }) => describeCommand(command, state, t));
+  // There is room for a few, so the latest come first.
+  const list = words.reverse().join(" · ");
+
+  const waiting = (
+    <p className="waiting">
+      <strong>{t("tennis.unsent.count", { count })}</strong> <span>{list}</span>
+    </p>
+  );
 
   if (!hold) {
     return (
       <div className="unsent" role="status">
-        {count > 0 && (
-          <p className="notice late">
-            <strong>{t("tennis.unsent.count", { count })}</strong> {list}
-          </p>
-        )}
+        {takenBack && <p className="taken-back">{t("takenBack", { what: takenBack })}</p>}
+        {count > 0 && <div className="notice late">{waiting}</div>}
       </div>
     );
   }
@@ -30,15 +35,15 @@ export function Unsent({ match: { id, state } }: { match: Match }) {
     </button>
   );
   return (
-    <div className="notice stack">
+    <div className="unsent notice">
       {hold.why === "moved" ? (
         <p role="alert">{t("tennis.unsent.moved")}</p>
       ) : (
-        <Refusal error={new Problem(hold.status, hold.detail)} />
+        <Refusal
+          error={new Problem(hold.status, hold.detail, hold.code ?? "refused", hold.params)}
+        />
       )}
-      <p>
-        <strong>{t("tennis.unsent.count", { count })}</strong> {list}
-      </p>
+      {waiting}
       <div className="row">
         {hold.why === "moved" && action(t("tennis.unsent.add"), sendAnyway)}
         {hold.why === "denied" && action(t("retry"), sendAnyway)}

@@ -6,50 +6,68 @@
  * same request and counts once.
  */
 
-import { cache, rememberGame } from "../api/cache";
-import { api, bodyOf, isRefusal, type Problem, randomText } from "../api/client";
-import type { Command, Game } from "../api/types";
+import { cache } from "../api/cache";
+import { isRefusal, randomText } from "../api/client";
+import type { Command, Match } from "../api/types";
 import { sendCommand } from "../api/writes";
-import { Kept, useKept } from "../app/kept";
+import { KeptByGame, useKeptFor } from "../app/kept";
+import { advance, startAt, trails } from "./trail";
 
 const RESEND_MS = 1_500;
 
 export type Tap = { key: string; command: Command };
 
 /** Why sending has stopped until the umpire decides. */
-export type Hold = { why: "moved" | "refused" | "denied"; status: number; detail: string };
+export type Hold = {
+  why: "moved" | "refused" | "denied";
+  status: number;
+  detail: string;
+  code?: string;
+  params?: Record<string, unknown>;
+};
 
 type Outbox = { taps: Tap[]; expected: number; hold?: Hold };
 
 const EMPTY: Outbox = { taps: [], expected: 0 };
-const outboxes = new Kept<[game: string, outbox: Outbox][]>("outboxes", []);
+const outboxes = new KeptByGame<Outbox>("outboxes");
 const sending = new Set<string>();
 
-const read = (id: string) => new Map(outboxes.get()).get(id) ?? EMPTY;
+const read = (id: string) => outboxes.of(id) ?? EMPTY;
 
 function write(id: string, outbox: Outbox) {
-  const others = outboxes.get().filter(([game]) => game !== id);
-  outboxes.set(outbox.taps.length ? [...others, [id, outbox]] : others);
+  outboxes.put(id, outbox.taps.length ? outbox : undefined);
   send(id);
 }
 
-export const useOutbox = (id: string) => new Map(useKept(outboxes)).get(id) ?? EMPTY;
+export const useOutbox = (id: string) => useKeptFor(outboxes, id) ?? EMPTY;
+
+/** Returns the version that the next tap will expect. No tap may be waiting. */
+export function catchUp(id: string): number {
+  // From the cache and not from a component, which shows a reply a moment after it has come.
+  const match = cache.getQueryData<Match>(["game", id]) ?? trails.of(id)?.match;
+  if (match) startAt(match);
+  return match?.version ?? 0;
+}
 
 export function tap(id: string, command: Command) {
-  // One refused tap, such as an undo with nothing to undo, needs no decision: playing on drops it.
-  if (read(id).hold?.why === "refused" && read(id).taps.length === 1) discardTaps(id);
-  const outbox = read(id);
-  write(id, {
-    ...outbox,
-    taps: [...outbox.taps, { key: randomText(), command }],
-    expected: outbox.taps.length ? outbox.expected : latestVersion(id),
-  });
+  const { taps, expected, hold } = read(id);
+  const last = taps[taps.length - 1];
+  // The first tap may have reached the service, unless that has turned it down. No other has.
+  const isUnsent = taps.length > 1 || hold !== undefined;
+  if (command.type === "undo" && last && isUnsent && last.command.type !== "undo") {
+    return write(id, { taps: taps.slice(0, -1), expected, hold });
+  }
+  // One refused tap needs no decision: playing on drops it.
+  if (!last || (hold?.why === "refused" && taps.length === 1)) {
+    return write(id, { taps: [{ key: randomText(), command }], expected: catchUp(id) });
+  }
+  write(id, { taps: [...taps, { key: randomText(), command }], expected, hold });
 }
 
 /** Sends the taps that are held, on top of the game as it stands now. */
 export function sendAnyway(id: string) {
   const { taps, expected, hold } = read(id);
-  write(id, { taps, expected: hold?.why === "moved" ? latestVersion(id) : expected });
+  write(id, { taps, expected: hold?.why === "moved" ? catchUp(id) : expected });
 }
 
 export function skipTap(id: string) {
@@ -62,9 +80,6 @@ export const discardTaps = (id: string) => write(id, EMPTY);
 export function sendAllTaps() {
   for (const [id] of outboxes.get()) send(id);
 }
-
-// From the cache and not from a component, which shows a reply a moment after it has come.
-const latestVersion = (id: string) => cache.getQueryData<Game>(["game", id])?.version ?? 0;
 
 async function send(id: string) {
   if (sending.has(id)) return;
@@ -87,19 +102,20 @@ async function sendFirst(id: string) {
   };
   try {
     const game = await sendCommand(id, command, key, expected);
-    settle((outbox) => ({ taps: outbox.taps.slice(1), expected: game.version }));
+    settle((outbox) => {
+      advance(expected, command, game as Match);
+      return { taps: outbox.taps.slice(1), expected: game.version };
+    });
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    const why = await causeOf(error, id);
-    settle((outbox) => ({ ...outbox, hold: { why, status: error.status, detail: error.message } }));
+    const { status, message: detail, code, params } = error;
+    const why =
+      code === "version_conflict" ? "moved" : [401, 403].includes(status) ? "denied" : "refused";
+    settle((outbox) =>
+      // An undo that was meant for this tap would otherwise take back the one before.
+      command.type !== "undo" && outbox.taps[1]?.command.type === "undo"
+        ? { taps: outbox.taps.slice(2), expected }
+        : { ...outbox, hold: { why, status, detail, code, params } },
+    );
   }
-}
-
-/** After a conflict the pad first shows the game as it now stands. */
-async function causeOf(refusal: Problem, id: string): Promise<Hold["why"]> {
-  if (refusal.status === 401 || refusal.status === 403) return "denied";
-  if (refusal.code !== "version_conflict") return "refused";
-  const params = { path: { id }, query: { min_version: Number(refusal.params.current) } };
-  rememberGame((await bodyOf(api.GET("/api/v1/games/{id}", { params }))) as Game);
-  return "moved";
 }

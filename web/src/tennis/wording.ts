@@ -93,3 +93,9 @@ export function describeCommand(command: Command, state: State, t: TFunction): s
       return t("undo");
   }
 }
+
+/** `30-15` as a pair. Whatever else was typed is left for the service to refuse. */
+export function pointsIn(typed: string): [string, string] {
+  const [one = "0", ...rest] = typed.toUpperCase().match(/\w+/g) ?? ["0", "0"];
+  return [one, rest.join("-") || "?"];
+}

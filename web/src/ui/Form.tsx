@@ -1,35 +1,67 @@
 import { type ReactNode, useEffect, useRef } from "react";
+import type { Writing } from "../api/writes";
 import { Refusal, type Trouble } from "./Refusal";
 
 type Props = {
   action: string;
   onSubmit: () => void;
-  busy?: boolean;
-  /** A refusal that belongs to no one field. */
+  request?: Writing;
+  /** All that has been entered. A change to it clears the request's refusal. */
+  entered?: unknown;
+  /** The part of the refusal that belongs to no one field. */
   error?: Trouble;
+  /** Whether Enter goes on to the next field, where sending too soon would do harm. */
+  enterMovesOn?: boolean;
   secondary?: ReactNode;
-  children: ReactNode;
+  children?: ReactNode;
 };
 
-export function Form({ action, onSubmit, busy, error, secondary, children }: Props) {
+export function Form({
+  action,
+  onSubmit,
+  request,
+  entered,
+  error,
+  enterMovesOn,
+  secondary,
+  children,
+}: Props) {
   const form = useRef<HTMLFormElement>(null);
-  // On a phone the field at fault may be far above the button, which would then seem dead.
+  const refusal = request?.error;
+
   useEffect(() => {
-    if (!busy) form.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
-  }, [busy]);
+    if (!refusal) return;
+    const field = form.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
+    field?.focus({ preventScroll: true });
+    field?.scrollIntoView({ block: "center" });
+  }, [refusal]);
+
+  useEffect(() => request?.refuse(), [JSON.stringify(entered)]);
+
+  function moveOn(from: HTMLInputElement) {
+    const stops = [...(form.current?.querySelectorAll<HTMLElement>(".joined > input") ?? [])];
+    stops[stops.indexOf(from) + 1]?.focus();
+  }
+
   return (
     <form
       ref={form}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!busy) onSubmit();
+        if (!request?.busy) onSubmit();
+      }}
+      onKeyDown={(event) => {
+        if (!enterMovesOn || event.key !== "Enter" || !(event.target instanceof HTMLInputElement))
+          return;
+        event.preventDefault();
+        if (event.target.type !== "checkbox") moveOn(event.target);
       }}
     >
       {children}
       <Refusal error={error} />
       <div className="row">
-        <button type="submit" className="primary" aria-disabled={busy}>
+        <button type="submit" className="primary" aria-disabled={request?.busy}>
           {action}
         </button>
         {secondary}

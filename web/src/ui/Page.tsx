@@ -14,6 +14,15 @@ export function Page({ title, narrow, className = "", children }: Props) {
   );
 }
 
+/** What a button is doing, shown once that has taken long enough to be noticed. */
+export function Working({ children }: { children: ReactNode }) {
+  return (
+    <p className="working late" role="status">
+      {children}
+    </p>
+  );
+}
+
 export function Panel({ title, children }: { title: string; children: ReactNode }) {
   return (
     <section className="panel">

@@ -1,16 +1,25 @@
+import { useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
-import { Problem } from "../api/client";
+import { phraseOf } from "./phrases";
 
 export type Trouble = Error | string | null | undefined;
 
-/** The service words its refusals in English, whatever the page's language. */
+/** It brings itself into view, since the button that led to it would otherwise seem dead. */
 export function Refusal({ error, id }: { error: Trouble; id?: string }) {
   const { t } = useTranslation();
-  if (!error) return null;
-  const fromService = error instanceof Problem;
+  const element = useRef<HTMLParagraphElement>(null);
+  const words = error instanceof Error ? phraseOf(error, t) : error;
+
+  useEffect(() => {
+    if (!words) return;
+    element.current?.closest("details")?.setAttribute("open", "");
+    element.current?.scrollIntoView({ block: "nearest" });
+  }, [words]);
+
+  if (!words) return null;
   return (
-    <p id={id} className="refusal" role="alert" lang={fromService ? "en" : undefined}>
-      {fromService ? error.message : typeof error === "string" ? error : t("unreachable")}
+    <p ref={element} id={id} className="refusal" role="alert">
+      {words}
     </p>
   );
 }

@@ -1,3 +1,4 @@
+import i18next from "i18next";
 import { Problem } from "../api/client";
 
 /**
@@ -5,13 +6,24 @@ import { Problem } from "../api/client";
  *
  * A field is named by its path in the request, such as `seats.0.cards`.
  */
-export function blame(error: Error | null, fields: string[]): Record<string, Error | undefined> {
-  if (!(error instanceof Problem) || !error.errors.length) return { form: error ?? undefined };
+export function blame(
+  error: Error | undefined,
+  fields: string[],
+): Record<string, Error | undefined> {
+  if (!(error instanceof Problem) || !error.errors.length) return { form: error };
   const blamed: Record<string, Problem> = {};
-  for (const { path, code, detail } of error.errors) {
+  for (const { path, code, detail, params } of error.errors) {
     const field = path.join(".");
-    if (fields.includes(field)) blamed[field] ??= new Problem(error.status, detail, code);
-    else blamed.form = error;
+    // pydantic has many codes, and only the commonest have a phrase.
+    const known = i18next.exists(`errors.${code}`) || code === error.code ? code : "invalid_field";
+    const place = fields.find((name) => `${field}.`.startsWith(`${name}.`)) ?? "form";
+    blamed[place] ??= new Problem(error.status, detail, known, params);
   }
   return blamed;
+}
+
+/** A refusal of the page's own, of the fields at these paths. */
+export function refusalOf(code: string, fields: string[]): Problem {
+  const errors = fields.map((field) => ({ path: [field], code, detail: "", params: {} }));
+  return new Problem(422, "", code, {}, errors);
 }

@@ -1,13 +1,12 @@
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { randomText } from "../api/client";
 import type { Command, Yahtzee } from "../api/types";
+import { useDraft } from "../app/drafts";
 import { Die, PLACES } from "../dice/Die";
 
-/** Places in the row of dice, as of one version of the game. */
-type Holding = { version: number; places: number[] };
+/** Places in the row of dice, for each of a turn's rolls by the number that are left after it. */
+type Places = Record<number, number[] | undefined>;
 
-const NOTHING: Holding = { version: 0, places: [] };
+const NOTHING = { turn: "", kept: {} as Places, held: {} as Places };
 
 /** A roll lists the kept dice first. This puts them back where the player left them. */
 function inPlace(dice: number[], held: number[]): (number | undefined)[] {
@@ -15,34 +14,33 @@ function inPlace(dice: number[], held: number[]): (number | undefined)[] {
   return PLACES.map((place) => (held.includes(place) ? kept.shift() : thrown.shift()));
 }
 
-export function FairDice({ game, send }: { game: Yahtzee; send: (move: Command) => void }) {
-  const { t } = useTranslation();
-  const { state, version } = game;
-  const [rolls, setRolls] = useState<Holding[]>([]);
-  const [chosen, setChosen] = useState(NOTHING);
+type Props = { game: Yahtzee; send: (move: Command) => void; busy: boolean };
 
-  const kept = (state.dice.length && rolls.find((roll) => roll.version === version)?.places) || [];
+export function FairDice({ game: { id, state }, send, busy }: Props) {
+  const { t } = useTranslation();
+  const [draft, change] = useDraft(`dice:${id}`, NOTHING);
+  const [turn, left] = [`${state.round}.${state.turn}`, state.rolls_left];
+  const now = draft.turn === turn ? draft : { ...NOTHING, turn };
+
+  const kept = now.kept[left] ?? [];
   const faces = inPlace(state.dice, kept);
-  const held = chosen.version === version ? chosen.places : kept;
-  const mayHold = state.dice.length > 0 && state.rolls_left > 0;
+  const held = now.held[left] ?? kept;
+  const mayHold = state.dice.length > 0 && left > 0;
 
   function toggle(place: number) {
     const places = PLACES.filter((other) => held.includes(other) !== (other === place));
-    setChosen({ version, places });
+    change({ ...now, held: { ...now.held, [left]: places } });
   }
 
   function roll() {
-    setRolls([
-      { version, places: kept },
-      { version: version + 1, places: held },
-    ]);
-    // The salt is what stops the service from choosing a seed that suits it.
-    send({ type: "roll", keep: held.flatMap((place) => faces[place] ?? []), salt: randomText() });
+    if (busy) return;
+    change({ ...now, kept: { ...now.kept, [left - 1]: held } });
+    send({ type: "roll", keep: held.flatMap((place) => faces[place] ?? []) });
   }
 
   return (
     <>
-      <div className="dice">
+      <div className="dice" data-repeats>
         {PLACES.map((place) => (
           <button
             key={place}
@@ -53,7 +51,7 @@ export function FairDice({ game, send }: { game: Yahtzee; send: (move: Command) 
             disabled={!mayHold}
             onClick={() => toggle(place)}
           >
-            <Die key={kept.includes(place) ? "kept" : version} face={faces[place]} />
+            <Die key={kept.includes(place) ? "kept" : `${turn}.${left}`} face={faces[place]} />
           </button>
         ))}
       </div>
@@ -61,6 +59,7 @@ export function FairDice({ game, send }: { game: Yahtzee; send: (move: Command) 
         type="button"
         className="roll"
         disabled={!state.rolls_left || held.length === PLACES.length}
+        aria-disabled={busy}
         onClick={roll}
       >
         {state.rolls_left ? t("dice.roll") : t("dice.chooseBox")}

@@ -1,26 +1,30 @@
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
 import { useOpening } from "../api/writes";
+import { useDraft } from "../app/drafts";
 import { NameField, useIdentify } from "../players/NameField";
 import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
 import { Segments, Select } from "../ui/fields";
-import { useRows } from "../ui/useRows";
+import { withChange, without, withRow } from "../ui/rows";
 
 type State = Schemas["YahtzeeView"];
 
 const MOST_SEATS = 8;
 const DICE = ["fair", "manual"] as const;
 const JOKERS = ["forced", "free", "none"] as const;
+const EMPTY = {
+  rows: [{ key: 0, name: "", computer: false }],
+  dice: "fair" as State["dice_kind"],
+  joker: "forced" as State["joker"],
+};
 
 export function NewYahtzee() {
   const { t } = useTranslation();
-  const opening = useOpening();
-  const identify = useIdentify();
-  const { rows, add, change, remove } = useRows([{ name: "", computer: false }]);
-  const [dice, setDice] = useState<State["dice_kind"]>("fair");
-  const [joker, setJoker] = useState<State["joker"]>("forced");
+  const [draft, change, forget] = useDraft("yahtzee", EMPTY);
+  const { rows, dice, joker } = draft;
+  const [opening, identify] = [useOpening("yahtzee", "", forget), useIdentify()];
+  const add = (computer: boolean) => change({ rows: withRow(rows, { name: "", computer }) });
 
   const seats = rows.map((row, at) => ({
     ...row,
@@ -36,22 +40,28 @@ export function NewYahtzee() {
   function start() {
     const players = seats.map(({ name, label }) => identify(name) || label);
     const computers = seats.filter((seat) => seat.computer).map((seat) => seat.number);
-    opening.mutate({ kind: "yahtzee", players, computers, dice, joker });
+    opening.write({ kind: "yahtzee", players, computers, dice, joker });
   }
 
   return (
-    <Form action={t("begin")} onSubmit={start} busy={opening.isPending} error={errors.form}>
+    <Form
+      action={t("begin")}
+      onSubmit={start}
+      request={opening}
+      entered={draft}
+      error={errors.form}
+    >
       {seats.map(({ key, name, label, place }) => (
         <NameField
           key={key}
           label={label}
           placeholder={t("name")}
           value={name}
-          onChange={(typed) => change(key, { name: typed })}
+          onChange={(typed) => change({ rows: withChange(rows, key, { name: typed }) })}
           error={errors[place]}
           addon={
             seats.length > 1 && (
-              <button type="button" onClick={() => remove(key)}>
+              <button type="button" onClick={() => change({ rows: without(rows, key) })}>
                 {t("remove")}
               </button>
             )
@@ -59,11 +69,11 @@ export function NewYahtzee() {
         />
       ))}
       {seats.length < MOST_SEATS && (
-        <div className="row">
-          <button type="button" onClick={() => add({ name: "", computer: false })}>
+        <div className="row" data-repeats>
+          <button type="button" onClick={() => add(false)}>
             {t("dice.new.addPlayer")}
           </button>
-          <button type="button" onClick={() => add({ name: "", computer: true })}>
+          <button type="button" onClick={() => add(true)}>
             {t("dice.new.addComputer")}
           </button>
         </div>
@@ -72,13 +82,13 @@ export function NewYahtzee() {
         label={t("nav.dice")}
         value={dice}
         options={DICE.map((kind) => [kind, t(`dice.new.${kind}`)])}
-        onChange={setDice}
+        onChange={(kind) => change({ dice: kind })}
       />
       <Select
         label={t("dice.new.joker")}
         value={joker}
         options={JOKERS.map((rule) => [rule, t(`dice.new.jokers.${rule}`)])}
-        onChange={setJoker}
+        onChange={(rule) => change({ joker: rule })}
       />
     </Form>
   );

@@ -1,30 +1,50 @@
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Command } from "../api/types";
+import type { Command, Yahtzee } from "../api/types";
+import type { Writing } from "../api/writes";
+import { useDraft } from "../app/drafts";
 import { Die } from "../dice/Die";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
+type Props = { game: Yahtzee; send: (move: Command) => Promise<unknown>; request: Writing };
+
 /** Dice that were thrown on a real table, typed or tapped in. */
-export function RealDice({ send }: { send: (move: Command) => void }) {
+export function RealDice({ game, send, request }: Props) {
   const { t } = useTranslation();
-  const [typed, setTyped] = useState("");
+  const [{ typed }, change, forget] = useDraft(`thrown:${game.id}`, { typed: "" });
   const dice = (typed.match(/\d/g) ?? []).map(Number);
+  const show = (faces: number[]) => change({ typed: faces.join(" ") });
+
+  async function enter() {
+    if (await send({ type: "roll", dice })) forget();
+  }
+
   return (
-    <Form action={t("dice.enter")} onSubmit={() => send({ type: "roll", dice })}>
+    <Form action={t("dice.enter")} onSubmit={enter} request={request} entered={typed}>
       <TextField
         label={t("dice.thrown")}
-        inputMode="numeric"
+        // The faces below are its keyboard, and a phone's own would cover them.
+        inputMode="none"
         placeholder="5 5 4 4 5"
         required
         value={typed}
-        onChange={setTyped}
+        onChange={(text) => change({ typed: text })}
+        addon={
+          <button
+            type="button"
+            data-repeats
+            aria-label={t("dice.delete")}
+            onClick={() => show(dice.slice(0, -1))}
+          >
+            ⌫
+          </button>
+        }
       />
-      <div className="dice faces">
+      <div className="dice faces" data-repeats>
         {FACES.map((face) => (
-          <button key={face} type="button" onClick={() => setTyped([...dice, face].join(" "))}>
+          <button key={face} type="button" onClick={() => dice.length < 5 && show([...dice, face])}>
             <Die face={face} />
           </button>
         ))}

@@ -1,14 +1,23 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
-import type { Box, Schemas } from "../api/types";
+import { type Box, nameAt, type Schemas } from "../api/types";
 import { LOWER_BOXES } from "../dice/Shaker";
 
 const UPPER_BOXES = ["ones", "twos", "threes", "fours", "fives", "sixes"] as const;
 
-type Props = { state: Schemas["YahtzeeView"]; onScore?: (box: Box) => void };
+type Props = { state: Schemas["YahtzeeView"]; chosen?: Box; onScore?: (box: Box) => void };
 
-export function ScoreCard({ state, onScore }: Props) {
+export function ScoreCard({ state, chosen, onScore }: Props) {
   const { t } = useTranslation();
+  const scroller = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    const column = scroller.current?.querySelector<HTMLElement>("thead .to-move");
+    if (!scroller.current || !column) return;
+    const spare = scroller.current.clientWidth - column.offsetWidth;
+    scroller.current.scrollLeft = column.offsetLeft - spare;
+  }, [state.turn]);
+
   const seats = state.cards.map((card, at) => ({
     card,
     number: at + 1,
@@ -36,6 +45,7 @@ export function ScoreCard({ state, onScore }: Props) {
           type="button"
           className={points ? "offer" : "offer nothing"}
           aria-label={t("dice.scoreAs", { points, box: t(`dice.box.${box}`) })}
+          aria-pressed={chosen && chosen === box}
           disabled={!onScore}
           onClick={() => onScore?.(box)}
         >
@@ -45,38 +55,46 @@ export function ScoreCard({ state, onScore }: Props) {
     });
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: with many seats it scrolls, also by keyboard
-    <section className="panel score-card" aria-label={t("dice.card")} tabIndex={0}>
-      <table>
-        <thead>
-          <tr>
-            <td />
-            {seats.map(({ number, name, toMove }) => (
-              <th key={number} scope="col" className={toMove ? "to-move" : undefined}>
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {UPPER_BOXES.map(boxRow)}
-          {row(
-            t("dice.bonus"),
-            ({ card }) =>
-              card.upper_bonus || (
-                <label className="toward-bonus">
-                  {card.upper_subtotal}/{state.upper_goal}
-                  <progress value={card.upper_subtotal} max={state.upper_goal} />
-                </label>
-              ),
-            "sum",
-          )}
-          {LOWER_BOXES.map(boxRow)}
-          {state.cards.some((card) => card.yahtzee_bonus) &&
-            row(t("dice.yahtzeeBonus"), ({ card }) => card.yahtzee_bonus)}
-          {row(t("dice.total"), ({ card }) => card.total, "sum total")}
-        </tbody>
-      </table>
-    </section>
+    <div className="card-holder">
+      {state.turn !== null && (
+        <p className="whose" aria-hidden="true">
+          <strong className="name">{nameAt(state.players, state.turn)}</strong>{" "}
+          {state.dice.join(" ")}
+        </p>
+      )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with many seats it scrolls, also by keyboard */}
+      <section ref={scroller} className="panel score-card" aria-label={t("dice.card")} tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              <td />
+              {seats.map(({ number, name, toMove }) => (
+                <th key={number} scope="col" className={toMove ? "to-move" : undefined}>
+                  <span className="name">{name}</span>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {UPPER_BOXES.map(boxRow)}
+            {row(
+              t("dice.bonus"),
+              ({ card }) =>
+                card.upper_bonus || (
+                  <label className="toward-bonus">
+                    {card.upper_subtotal}/{state.upper_goal}
+                    <progress value={card.upper_subtotal} max={state.upper_goal} />
+                  </label>
+                ),
+              "sum",
+            )}
+            {LOWER_BOXES.map(boxRow)}
+            {state.cards.some((card) => card.yahtzee_bonus) &&
+              row(t("dice.yahtzeeBonus"), ({ card }) => card.yahtzee_bonus)}
+            {row(t("dice.total"), ({ card }) => card.total, "sum total")}
+          </tbody>
+        </table>
+      </section>
+    </div>
   );
 }

@@ -1,75 +1,126 @@
 import type { TFunction } from "i18next";
-import { type ReactNode, type Ref, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
-import { useEvents } from "../api/reads";
-import { type Box, type Command, nameAt, type Schemas, type Yahtzee } from "../api/types";
-import { useCommand } from "../api/writes";
+import { ownSeats } from "../api/credentials";
+import { nameAt, type Schemas, type Yahtzee } from "../api/types";
 import { formatList } from "../app/formats";
 import { Die, PLACES } from "../dice/Die";
-import { describeEvent } from "../game/describeEvent";
+import { News } from "../game/undoing";
+import { confirmed } from "../ui/Confirmation";
+import { Select } from "../ui/fields";
+import { Working } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { Hint, Review } from "./coach";
 import { FairDice } from "./FairDice";
 import { Fairness } from "./Fairness";
 import { RealDice } from "./RealDice";
 import { ScoreCard } from "./ScoreCard";
+import { peopleOf } from "./seats";
+import { useMoves } from "./useMoves";
 import "./yahtzee.css";
 
 type State = Schemas["YahtzeeView"];
 
 export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boolean }) {
   const { t } = useTranslation();
-  const { state, finished } = game;
-  const command = useCommand(game);
-  const tray = useRef<HTMLDivElement>(null);
-  const mayMove = mayScore && state.turn !== null && !state.computers.includes(state.turn);
-  const manual = state.dice_kind === "manual";
-  const mayUndo = mayScore && game.version > 1 && !state.seed && (manual || !state.dice.length);
+  const { id, state } = game;
+  const { command, seat, mayMove, waiting, ...moves } = useMoves(game, mayScore);
+  const [manual, people] = [state.dice_kind === "manual", peopleOf(state)];
+  const mayRoll = mayMove && !waiting;
+  const table = useFocusOnNextMove(game, mayMove, waiting);
 
-  function send(move: Command) {
-    if (!command.isPending) command.mutate(move);
+  async function giveUp() {
+    if (await confirmed(t("dice.giveUpNote"), t("dice.giveUpNow")))
+      command.write({ type: "give_up" });
   }
-
-  // The next thing to do, or the refusal to read, is with the dice, which may be out of sight.
-  function sendAndReturn(move: Command) {
-    send(move);
-    tray.current?.focus();
-  }
-
-  const score = (box: Box) => sendAndReturn({ type: "score", box });
 
   return (
-    <div className="yahtzee-game">
-      <Tray ref={tray} state={state}>
-        {mayMove && !manual ? <FairDice game={game} send={send} /> : <Dice state={state} />}
-        {mayMove && manual && state.rolls_left > 0 && <RealDice key={game.version} send={send} />}
-        <Refusal error={command.error} />
-        <LatestMove game={game} />
-        {mayMove && state.dice.length > 0 && <Hint key={game.version} game={game} />}
-      </Tray>
-      <ScoreCard state={state} onScore={mayMove ? score : undefined} />
-      <div className="stack">
-        {mayUndo && (
-          <button type="button" onClick={() => sendAndReturn({ type: "undo" })}>
-            {t("undo")}
-          </button>
+    <div ref={table} className="yahtzee-game">
+      <Tray state={state}>
+        {seat && state.turn !== null && (
+          <p className={mayMove ? "own-turn" : "aside"}>
+            {t(mayMove ? "dice.yourTurn" : "dice.youAre", { name: nameAt(state.players, seat) })}
+          </p>
         )}
+        {mayRoll && !manual ? (
+          <FairDice game={game} send={command.write} busy={command.busy} />
+        ) : (
+          <Dice state={state} />
+        )}
+        {mayRoll && manual && state.rolls_left > 0 && (
+          <RealDice game={game} send={command.write} request={command} />
+        )}
+        {waiting && (
+          <p role="status">
+            {t("dice.waitingBox", {
+              points: state.outcomes[waiting],
+              box: t(`dice.box.${waiting}`),
+            })}
+          </p>
+        )}
+        {command.busy && <Working>{t("sending")}</Working>}
+        {moves.isComputers && <Working>{t("dice.thinking")}</Working>}
+        <Refusal error={command.error} />
+        <div className="last-move">
+          <News game={game} always />
+          {moves.mayUndo && (
+            <button
+              type="button"
+              className="undo"
+              disabled={!waiting && !moves.isUndoKnown}
+              onClick={moves.undo}
+            >
+              {t("undo")}
+            </button>
+          )}
+        </div>
+        {mayRoll && state.dice.length > 0 && <Hint key={game.version} game={game} />}
+      </Tray>
+      <ScoreCard state={state} chosen={waiting} onScore={mayMove ? moves.score : undefined} />
+      <div className="stack">
         <Review game={game} />
         {state.commitment && <Fairness game={game} />}
-        {mayScore && !finished && (
-          <details className="panel">
-            <summary>{t("dice.giveUp")}</summary>
-            <div className="stack">
-              <p>{t("dice.giveUpNote")}</p>
-              <button type="button" onClick={() => sendAndReturn({ type: "give_up" })}>
-                {t("dice.giveUpNow")}
-              </button>
-            </div>
-          </details>
+        {mayScore && !moves.isKeyed && people.length > 1 && !game.finished && (
+          <Select
+            label={t("dice.playsFor")}
+            value={String(seat ?? "")}
+            options={[
+              ["", t("dice.everybody")],
+              ...people.map((person) => [String(person.seat), person.name] as const),
+            ]}
+            onChange={(chosen) => ownSeats.put(id, Number(chosen) || undefined)}
+          />
+        )}
+        {mayScore && !game.finished && (mayMove || !seat) && (
+          <button type="button" onClick={giveUp}>
+            {t("dice.giveUp")}
+          </button>
         )}
       </div>
     </div>
   );
+}
+
+/** After each move the focus goes to where the next is, and brings that into view. */
+function useFocusOnNextMove({ version, state }: Yahtzee, mayMove: boolean, waiting?: string) {
+  const table = useRef<HTMLDivElement>(null);
+  const [step, seen] = [`${version} ${waiting}`, useRef<string>(undefined)];
+  const mustScore = state.dice.length > 0 && (state.dice_kind === "manual" || !state.rolls_left);
+  const next = waiting ? ".undo" : mustScore ? ".offer:not(.nothing)" : ".tray input, .roll";
+
+  useEffect(() => {
+    const isFirst = seen.current === undefined;
+    if (seen.current === step) return;
+    seen.current = step;
+    if (isFirst) return;
+    const find = (selector: string) => table.current?.querySelector<HTMLElement>(selector);
+    const control = mayMove && (find(next) ?? find(".offer"));
+    if (!control) return;
+    control.focus({ preventScroll: true });
+    (mustScore && !waiting ? control : find(".tray"))?.scrollIntoView({ block: "nearest" });
+  }, [step, next, mayMove, mustScore, waiting]);
+
+  return table;
 }
 
 export function YahtzeeView({ state }: { state: State }) {
@@ -93,12 +144,12 @@ function headline(state: State, t: TFunction): string {
   });
 }
 
-type TrayProps = { state: State; ref?: Ref<HTMLDivElement>; children: ReactNode };
+type TrayProps = { state: State; children: ReactNode };
 
-function Tray({ state, ref, children }: TrayProps) {
+function Tray({ state, children }: TrayProps) {
   const { t } = useTranslation();
   return (
-    <div ref={ref} className="board tray" tabIndex={-1}>
+    <div className="board tray">
       <p className="turn" role="status">
         <strong>{headline(state, t)}</strong>{" "}
         {state.turn !== null && (
@@ -109,17 +160,6 @@ function Tray({ state, ref, children }: TrayProps) {
         )}
       </p>
       {children}
-    </div>
-  );
-}
-
-/** The computer's whole turn is over in a moment, and this is what is left to see or hear of it. */
-function LatestMove({ game }: { game: Yahtzee }) {
-  const { t } = useTranslation();
-  const event = useEvents(game.id, game.version, 1).data?.items[0];
-  return (
-    <div className="latest-move" role="status">
-      {event && describeEvent(event, game, t)}
     </div>
   );
 }

@@ -1,0 +1,28 @@
+import { useEffect } from "react";
+import { useTranslation } from "react-i18next";
+import { cache } from "../api/cache";
+import { api, cutOff } from "../api/client";
+import { useKept } from "./kept";
+
+const ASK_AGAIN_MS = 3_000;
+
+/** Says so while the service does not answer, since all that the page shows may then be old. */
+export function Connection() {
+  const { t } = useTranslation();
+  const isCutOff = useKept(cutOff);
+
+  useEffect(() => {
+    if (!isCutOff) return;
+    const timer = setInterval(() => api.GET("/api/v1/access").catch(() => {}), ASK_AGAIN_MS);
+    return () => {
+      clearInterval(timer);
+      cache.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
+    };
+  }, [isCutOff]);
+
+  return (
+    <div className="connection" role="status">
+      {isCutOff && <span>{t("game.reconnecting")}</span>}
+    </div>
+  );
+}

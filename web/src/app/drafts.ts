@@ -1,0 +1,18 @@
+/** What has been entered and not yet sent. It stays with its tab across links, Back and a reload. */
+
+import { Kept, useKept } from "./kept";
+
+const drafts = new Map<string, Kept<unknown>>();
+
+export function draftOf<Value>(name: string) {
+  if (!drafts.has(name))
+    drafts.set(name, new Kept<unknown>(`draft:${name}`, null, "sessionStorage"));
+  return drafts.get(name) as Kept<Value | null>;
+}
+
+/** Gives the draft, a way to change some of its fields, and a way to forget it. */
+export function useDraft<Value extends object>(name: string, initial: Value) {
+  const draft = draftOf<Value>(name);
+  const change = (fields: Partial<Value>) => draft.set({ ...initial, ...draft.get(), ...fields });
+  return [useKept(draft) ?? initial, change, () => draft.set(null)] as const;
+}

@@ -1,0 +1,126 @@
+import { useTranslation } from "react-i18next";
+import { isRefusal } from "../api/client";
+import type { Game } from "../api/types";
+import { useCommand } from "../api/writes";
+import { useDraft } from "../app/drafts";
+import { NameField, useIdentify } from "../players/NameField";
+import { MatchView } from "../tennis/Scoreboard";
+import { ScoreCorrections } from "../tennis/ScoreCorrections";
+import { blame } from "../ui/blame";
+import { confirmed } from "../ui/Confirmation";
+import { Form } from "../ui/Form";
+import { Select } from "../ui/fields";
+import { Panel } from "../ui/Page";
+import { describeEvent } from "./describeEvent";
+import { playersOf } from "./titles";
+import { News, useUndoable } from "./undoing";
+
+/** Each correction is a new event, which Undo takes back. */
+export function Corrections({ game }: { game: Game }) {
+  const { t } = useTranslation();
+  return (
+    <div className="columns">
+      <div className="stack">
+        {game.kind === "tennis" && <MatchView state={game.state} />}
+        <News game={game} always />
+        <TakeBack game={game} />
+      </div>
+      {!game.voided && (
+        <div className="stack">
+          {game.kind === "tennis" && <ScoreCorrections match={game} />}
+          {playersOf(game).length > 0 && <Rename game={game} />}
+          <Panel title={t("correct.voidTitle")}>
+            <Void game={game} />
+          </Panel>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function TakeBack({ game }: { game: Game }) {
+  const { t } = useTranslation();
+  const [command, { event, isCurrent }] = [useCommand(game), useUndoable(game)];
+  if (!event && !command.error) return null;
+  const what = event ? describeEvent(event, game, t) : "";
+
+  async function undo() {
+    const isRepeat = command.error && !isRefusal(command.error);
+    if (
+      isRepeat ||
+      (isCurrent && (await confirmed(t("correct.undoQuestion", { what }), t("undo"))))
+    ) {
+      command.write({ type: "undo" });
+    }
+  }
+
+  return (
+    <Form
+      action={t(game.voided ? "correct.restore" : "undo")}
+      onSubmit={undo}
+      request={command}
+      error={command.error}
+    />
+  );
+}
+
+function Rename({ game }: { game: Game }) {
+  const { t } = useTranslation();
+  const [command, identify, names] = [
+    useCommand(game),
+    useIdentify(),
+    [...new Set(playersOf(game))],
+  ];
+  const [draft, change, forget] = useDraft(`rename:${game.id}`, { from: "", to: "" });
+  const from = names.includes(draft.from) || command.error ? draft.from : (names[0] ?? "");
+  const errors = blame(command.error, ["to"]);
+
+  async function rename() {
+    const question = t("correct.renameQuestion", { old: from, name: draft.to.trim() });
+    change({ from });
+    if (!(await confirmed(question, t("correct.rename")))) return;
+    if (await command.write({ type: "rename", from, to: identify(draft.to) })) forget();
+  }
+
+  return (
+    <Panel title={t("correct.renameTitle")}>
+      <Form
+        action={t("correct.rename")}
+        onSubmit={rename}
+        request={command}
+        entered={draft}
+        error={errors.form}
+      >
+        <Select
+          label={t("correct.wrongName")}
+          value={from}
+          options={names.map((name) => [name, name])}
+          onChange={(name) => change({ from: name })}
+        />
+        <NameField
+          label={t("correct.rightName")}
+          required
+          value={draft.to}
+          onChange={(to) => change({ to })}
+          error={errors.to}
+        />
+      </Form>
+    </Panel>
+  );
+}
+
+function Void({ game }: { game: Game }) {
+  const { t } = useTranslation();
+  const command = useCommand(game);
+
+  async function makeVoid() {
+    if (await confirmed(t("correct.voidQuestion"), t("correct.void")))
+      command.write({ type: "void" });
+  }
+
+  return (
+    <Form action={t("correct.void")} onSubmit={makeVoid} request={command} error={command.error}>
+      <p className="muted">{t("correct.voidNote")}</p>
+    </Form>
+  );
+}

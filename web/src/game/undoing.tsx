@@ -1,0 +1,55 @@
+/** What an undo would take back, and what one took back. Both are read from the events. */
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { readEvents } from "../api/reads";
+import type { Game, Schemas } from "../api/types";
+import { describeEvent } from "./describeEvent";
+
+type StoredEvent = Schemas["StoredEvent"];
+
+const FINAL = ["FairDiceRolled", "ComputerScored", "SeedRevealed"];
+
+const eventAt = async (id: string, version: number) =>
+  (await readEvents(id, version, version))[0] as StoredEvent;
+
+/** The last event that stands at a version, unless an undo cannot cross it. */
+export async function undoableAt(id: string, version: number): Promise<StoredEvent | null> {
+  const event = await eventAt(id, version);
+  if (event.type === "Undone") return undoableAt(id, Number(event.data.to));
+  return event.version === 1 || FINAL.includes(event.type) ? null : event;
+}
+
+/** The event at a version, or if that is an undo, the one that it took back. */
+export async function newsAt(id: string, version: number) {
+  const event = await eventAt(id, version);
+  const isUndone = event.type === "Undone";
+  return { event: isUndone ? await eventAt(id, Number(event.data.to) + 1) : event, isUndone };
+}
+
+export function useUndoable({ id, version }: Game, enabled = true) {
+  const { data, isPlaceholderData } = useQuery({
+    queryKey: ["undoable", id, version],
+    queryFn: () => undoableAt(id, version),
+    placeholderData: keepPreviousData,
+    staleTime: Number.POSITIVE_INFINITY,
+    enabled,
+  });
+  return { event: data, isCurrent: !isPlaceholderData };
+}
+
+/** What has just been taken back, or with `always`, whatever has just happened. */
+export function News({ game, always }: { game: Game; always?: boolean }) {
+  const { t } = useTranslation();
+  const { data } = useQuery({
+    queryKey: ["news", game.id, game.version],
+    queryFn: () => newsAt(game.id, game.version),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  const what = data && describeEvent(data.event, game, t);
+  return (
+    <p className={always ? "latest-move" : "taken-back"} role="status">
+      {data?.isUndone ? t("takenBack", { what }) : always && what}
+    </p>
+  );
+}

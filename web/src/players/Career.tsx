@@ -1,0 +1,83 @@
+import { useTranslation } from "react-i18next";
+import { Link } from "wouter";
+import { useProjection } from "../api/reads";
+import { formatNumber } from "../app/formats";
+import { Panel } from "../ui/Page";
+import { playerPath } from "./names";
+
+const FIGURES = {
+  tennis: ["matches", "wins", "losses", "sets", "tiebreaks", "points_won", "aces", "double_faults"],
+  yahtzee: ["games", "average", "best"],
+  poker: ["hands", "net_chips"],
+} as const;
+
+type Kind = keyof typeof FIGURES;
+type Figures = Record<string, number | number[] | null>;
+export type Meetings = { kind: string; opponent: string; wins: number; losses: number }[];
+
+const written = (figure: number | number[]) =>
+  [figure]
+    .flat()
+    .map((value) => formatNumber(value, { maximumFractionDigits: 1 }))
+    .join("–");
+
+/** A figure that no match recorded is left out. */
+export function Career({ name }: { name: string }) {
+  const { t } = useTranslation();
+  const career = useProjection<Partial<Record<Kind, Figures>>>("careers", name).data;
+  if (!career) return null;
+  return (
+    <Panel title={t("career.title")}>
+      {(Object.keys(FIGURES) as Kind[])
+        .filter((kind) => career[kind])
+        .map((kind) => (
+          <table key={kind} className="figures">
+            <caption>{t(`kind.${kind}`)}</caption>
+            <tbody>
+              {FIGURES[kind].map((figure) => {
+                const value = career[kind]?.[figure] ?? null;
+                return value === null ? null : (
+                  <tr key={figure}>
+                    <th scope="row">{t(`career.${figure}`)}</th>
+                    <td>{written(value)}</td>
+                  </tr>
+                );
+              })}
+            </tbody>
+          </table>
+        ))}
+    </Panel>
+  );
+}
+
+export function HeadToHead({ name }: { name: string }) {
+  const { t } = useTranslation();
+  const meetings = useProjection<Meetings>("head-to-head", name).data;
+  if (!meetings) return null;
+  return (
+    <Panel title={t("career.headToHead")}>
+      <table className="figures" aria-label={t("career.headToHead")}>
+        <thead>
+          <tr>
+            <th scope="col">{t("career.opponent")}</th>
+            <th scope="col">{t("home.kind")}</th>
+            <th scope="col">{t("players.wins")}</th>
+            <th scope="col">{t("players.losses")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {meetings.map(({ kind, opponent, wins, losses }) => (
+            <tr key={kind + opponent}>
+              <th scope="row">
+                <Link href={playerPath(opponent)}>{opponent}</Link>
+              </th>
+              <td className="plain">{t(`kind.${kind}`, kind)}</td>
+              <td>{wins}</td>
+              <td>{losses}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Panel>
+  );
+}

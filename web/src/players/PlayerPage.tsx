@@ -1,0 +1,41 @@
+import { useTranslation } from "react-i18next";
+import { useAccess, usePlayers } from "../api/reads";
+import { GameList, useGames } from "../home/GameList";
+import { Page, Panel } from "../ui/Page";
+import { Waiting } from "../ui/Waiting";
+import { Career, HeadToHead } from "./Career";
+import { isCalled } from "./names";
+import { PlayerChanges } from "./PlayerChanges";
+import { RatingChart } from "./RatingChart";
+import { Registration } from "./Registration";
+
+/** `name` is a registered player's id, or any name that has played. */
+export function PlayerPage({ name }: { name: string }) {
+  const { t } = useTranslation();
+  const [players, mayChange] = [usePlayers(), useAccess().data?.allowed];
+  const games = useGames({ player: name });
+  if (!players.data) return <Waiting query={players} />;
+  const [player, namesake] = players.data.filter((each) => isCalled(each, name));
+  return (
+    <Page title={player?.name ?? name}>
+      {games.data?.length === 0 && <p className="muted">{t("players.noGames")}</p>}
+      <div className="columns">
+        <div className="stack">
+          <RatingChart name={name} />
+          <Career name={name} />
+        </div>
+        <div className="stack">
+          <HeadToHead name={name} />
+          {mayChange && player && !namesake && <PlayerChanges player={player} />}
+          {mayChange && !player && (
+            <Panel title={t("players.new")}>
+              <p className="muted">{t("players.unregistered")}</p>
+              <Registration name={name} />
+            </Panel>
+          )}
+        </div>
+      </div>
+      <GameList title={t("nav.games")} list={games} />
+    </Page>
+  );
+}

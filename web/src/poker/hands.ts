@@ -1,0 +1,96 @@
+/** A showdown as it is typed, and the way from there to the command and back from its event. */
+
+import type { Schemas } from "../api/types";
+import type { Keyed } from "../ui/rows";
+import { chipsIn } from "./ChipsField";
+
+export type Seat = { name: string; cards: string; bet: string; ante: string; folded: boolean };
+export type Hand = { seats: Keyed<Seat>[]; board: string; ante: string; dead: string };
+
+export const NEW_SEAT: Seat = { name: "", cards: "", bet: "", ante: "", folded: false };
+
+export const handFor = (names: string[]): Hand => ({
+  seats: names.map((name, key) => ({ ...NEW_SEAT, name, key })),
+  board: "",
+  ante: "",
+  dead: "",
+});
+
+/** The same players in the same places, and the table's ante. */
+export const nextHand = ({ seats, ante }: Hand): Hand => ({
+  ...handFor(seats.map(({ name }) => name)),
+  ante,
+});
+
+/** An unnamed player gets a name of their own, which then moves with them. */
+export function withNames(hand: Hand, taken: string[], nameFor: (number: number) => string): Hand {
+  const used = new Set([...taken, ...hand.seats.map(({ name }) => name.trim())]);
+  const seats = hand.seats.map((seat, at) => {
+    if (seat.name.trim()) return seat;
+    let number = at + 1;
+    while (used.has(nameFor(number))) number++;
+    used.add(nameFor(number));
+    return { ...seat, name: nameFor(number) };
+  });
+  return { ...hand, seats };
+}
+
+/** Each field of chips by its path in the command, with what is typed in it. */
+export const chipFields = ({ seats, ante, dead }: Hand) =>
+  ({
+    ante,
+    dead,
+    ...Object.fromEntries(
+      seats.flatMap((seat, at) => [
+        [`seats.${at}.bet`, seat.bet],
+        [`seats.${at}.ante`, seat.ante],
+      ]),
+    ),
+  }) as Record<string, string>;
+
+export const commandFor = (
+  hand: Hand,
+  identify: (name: string) => string,
+): Schemas["SettleShowdown"] => ({
+  type: "showdown",
+  board: hand.board,
+  dead: chipsIn(hand.dead),
+  seats: hand.seats.map(({ name, cards, bet, ante, folded }) => ({
+    name: identify(name),
+    cards,
+    bet: chipsIn(bet),
+    ante: chipsIn(ante.trim() || hand.ante),
+    folded,
+  })),
+});
+
+type Shown = {
+  board: string;
+  dead: number;
+  seats: {
+    player: Schemas["Player"];
+    cards: string;
+    bet: number;
+    ante?: number;
+    folded: boolean;
+  }[];
+};
+
+export function handIn(event: Schemas["StoredEvent"]): Hand {
+  const { board, dead, seats } = event.data as Shown;
+  const typed = (chips = 0) => (chips ? String(chips) : "");
+  const isShared = seats.every(({ ante }) => ante === seats[0]?.ante);
+  return {
+    board,
+    dead: typed(dead),
+    ante: isShared ? typed(seats[0]?.ante) : "",
+    seats: seats.map(({ player, cards, bet, ante, folded }, key) => ({
+      key,
+      name: player.name,
+      cards,
+      bet: typed(bet),
+      ante: isShared ? "" : typed(ante),
+      folded,
+    })),
+  };
+}

@@ -1,0 +1,148 @@
+import { useTranslation } from "react-i18next";
+import { Link } from "wouter";
+import { useProjection } from "../api/reads";
+import type { Match, Schemas } from "../api/types";
+import { GameList, useGames } from "../home/GameList";
+import { playerPath } from "../players/names";
+import { Page, Panel } from "../ui/Page";
+import { Waiting } from "../ui/Waiting";
+import { roundName } from "./competitions";
+import "./season.css";
+
+type Status = Schemas["MatchView"]["status"];
+type Row = {
+  player: string;
+  played: number;
+  wins: number;
+  sets: number[];
+  games: number[];
+  decided_by: "played" | "meeting" | "sets" | "games" | "level" | null;
+};
+type Tie = {
+  game: string;
+  players: string[];
+  winner: string | null;
+  score: string | null;
+  status: Status;
+};
+type Standings = {
+  groups: { name: string; rows: Row[] }[];
+  knockout: { round: string; matches: Tie[] }[];
+};
+
+export function Competition({ name }: { name: string }) {
+  const { t } = useTranslation();
+  const standings = useProjection<Standings>("standings", name);
+  const live = useGames({ competition: name, finished: false });
+  const finished = useGames({ competition: name, finished: true });
+  const { groups = [], knockout = [] } = standings.data ?? {};
+  return (
+    <Page title={name}>
+      <div className="row">
+        <Link
+          href={`/new/result?competition=${encodeURIComponent(name)}`}
+          className="button primary"
+        >
+          {t("start.result")}
+        </Link>
+      </div>
+      {standings.data === undefined && <Waiting query={standings} />}
+      {standings.data === null && <p className="muted">{t("season.empty")}</p>}
+      <div className="columns">
+        {groups.map((group) => (
+          <Panel
+            key={group.name}
+            title={
+              groups.length === 1 && group.name === "1"
+                ? t("season.table")
+                : t("season.groupNamed", {
+                    name: group.name.replace(/^(group|gruppe|grupo) /i, ""),
+                  })
+            }
+          >
+            <GroupTable rows={group.rows} />
+          </Panel>
+        ))}
+        {knockout.map(({ round, matches }) => (
+          <Panel key={round} title={roundName(round, t)}>
+            <ul className="ties">
+              {matches.map((tie) => (
+                <KnockoutMatch
+                  key={tie.game}
+                  tie={tie}
+                  live={live.data?.find(({ id }) => id === tie.game) as Match | undefined}
+                />
+              ))}
+            </ul>
+          </Panel>
+        ))}
+      </div>
+      <GameList title={t("home.live")} list={live} />
+      <GameList title={t("home.finished")} list={finished} />
+    </Page>
+  );
+}
+
+function GroupTable({ rows }: { rows: Row[] }) {
+  const { t } = useTranslation();
+  return (
+    <table className="figures standings">
+      <thead>
+        <tr>
+          <th scope="col">{t("players.player")}</th>
+          <th scope="col">{t("season.played")}</th>
+          <th scope="col">{t("players.wins")}</th>
+          <th scope="col">{t("career.sets")}</th>
+          <th scope="col">{t("tennis.games")}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows
+          .map((row, at) => ({ ...row, rank: at + 1 }))
+          .map(({ rank, player, played, wins, sets, games, decided_by }) => (
+            <tr key={rank}>
+              <th scope="row">
+                <span className="rank">{rank}</span>
+                {player.includes(" / ") ? player : <Link href={playerPath(player)}>{player}</Link>}
+                {decided_by && <small className="muted">{t(`season.decided.${decided_by}`)}</small>}
+              </th>
+              <td className="plain">{played}</td>
+              <td>{wins}</td>
+              <td className="plain">{sets.join("–")}</td>
+              <td className="plain">{games.join("–")}</td>
+            </tr>
+          ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The tables have no score for a match in play, so that comes from the list of games. */
+function KnockoutMatch({
+  tie: { game, players, winner, score, status },
+  live,
+}: {
+  tie: Tie;
+  live?: Match;
+}) {
+  const { t } = useTranslation();
+  const now = live?.state.status ?? status;
+  const names = players.map((name, at) => ({ name, side: at + 1 }));
+  return (
+    <li>
+      <Link href={`/games/${game}`}>
+        <span>
+          {names.map(({ name, side }) => (
+            <span key={side} className={name === winner ? "name won" : "name"}>
+              {name} {name === winner && <span className="badge">{t("winner")}</span>}
+            </span>
+          ))}
+        </span>
+        <span>
+          {now !== "walkover" && (score ?? live?.state.score)}{" "}
+          {now !== "completed" && <span className="mark">{t(`tennis.status.${now}`)}</span>}
+        </span>
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,36 @@
+import { useTranslation } from "react-i18next";
+import { Link } from "wouter";
+import { Page, Panel } from "../ui/Page";
+import { Waiting } from "../ui/Waiting";
+import { competitionPath, useCompetitions } from "./competitions";
+import "./season.css";
+
+export function Season() {
+  const { t } = useTranslation();
+  const competitions = useCompetitions();
+  return (
+    <Page title={t("season.title")} narrow>
+      <div className="row">
+        <Link href="/new/result" className="button primary">
+          {t("start.result")}
+        </Link>
+        <Link href="/new/import" className="button">
+          {t("start.import")}
+        </Link>
+      </div>
+      <Panel title={t("season.competitions")}>
+        {!competitions.data && <Waiting query={competitions} />}
+        {competitions.data?.length === 0 && <p className="muted">{t("season.none")}</p>}
+        <ul className="competitions">
+          {competitions.data?.map((name) => (
+            <li key={name}>
+              <Link href={competitionPath(name)} className="name">
+                {name}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,26 @@
+import { useQuery } from "@tanstack/react-query";
+import type { TFunction } from "i18next";
+import { api, bodyOf } from "../api/client";
+
+const NAMED_ROUNDS = ["RR", "QF", "SF", "BR", "F"] as const;
+
+async function readNames(cursor?: string): Promise<string[]> {
+  const params = {
+    path: { name: "standings" },
+    query: { fresh: true, values: false, limit: 1_000, cursor },
+  };
+  const { items, next } = await bodyOf(api.GET("/api/v1/projections/{name}", { params }));
+  return [...items.map(({ key }) => key), ...(next ? await readNames(next) : [])];
+}
+
+export const useCompetitions = () =>
+  useQuery({ queryKey: ["competitions"], queryFn: () => readNames() });
+
+export const competitionPath = (name: string) => `/season/${encodeURIComponent(name)}`;
+
+/** The short forms in words. Any other round is shown as it was written. */
+export function roundName(round: string, t: TFunction): string {
+  const named = NAMED_ROUNDS.find((short) => short === round.toUpperCase());
+  const size = /^R(16|32|64|128)$/i.exec(round)?.[1];
+  return named ? t(`season.rounds.${named}`) : size ? t("season.rounds.of", { size }) : round;
+}

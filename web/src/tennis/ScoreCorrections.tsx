@@ -1,0 +1,118 @@
+import { useTranslation } from "react-i18next";
+import { readGame } from "../api/reads";
+import type { Command, Match, Schemas } from "../api/types";
+import { sendCommand, useCommand, useWrite } from "../api/writes";
+import { useDraft } from "../app/drafts";
+import { undoableAt } from "../game/undoing";
+import { blame } from "../ui/blame";
+import { confirmed } from "../ui/Confirmation";
+import { Form } from "../ui/Form";
+import { TextField } from "../ui/fields";
+import { Panel } from "../ui/Page";
+import { NO_RESULT, ResultFields, resultIn } from "./ResultFields";
+import { pointsIn } from "./wording";
+
+export function ScoreCorrections({ match }: { match: Match }) {
+  return (
+    <>
+      {!match.finished && <RightScore match={match} />}
+      <RightResult match={match} />
+    </>
+  );
+}
+
+function RightScore({ match }: { match: Match }) {
+  const { t } = useTranslation();
+  const command = useCommand(match);
+  const [draft, change, forget] = useDraft(`score:${match.id}`, {
+    score: match.state.score,
+    points: match.state.points.join("-"),
+  });
+  const errors = blame(command.error, ["score", "points"]);
+
+  async function correct() {
+    const [{ score }, points] = [draft, pointsIn(draft.points)];
+    const question = t("correct.scoreQuestion", { score: `${score}, ${points.join("-")}` });
+    if (!(await confirmed(question, t("correct.score")))) return;
+    if (await command.write({ type: "correct", score, points })) forget();
+  }
+
+  return (
+    <Panel title={t("correct.scoreTitle")}>
+      <Form
+        action={t("correct.score")}
+        onSubmit={correct}
+        request={command}
+        entered={draft}
+        error={errors.form}
+      >
+        <div className="pair">
+          <TextField
+            label={t("correct.sets")}
+            value={draft.score}
+            onChange={(score) => change({ score })}
+            error={errors.score}
+          />
+          <TextField
+            label={t("tennis.new.points")}
+            value={draft.points}
+            onChange={(points) => change({ points })}
+            error={errors.points}
+          />
+        </div>
+      </Form>
+    </Panel>
+  );
+}
+
+/** The commands that put a new result in place of what ended a match, and keep later renames. */
+async function replacing(id: string, version: number, result: Command): Promise<Command[]> {
+  const event = await undoableAt(id, version);
+  if (event?.type !== "Renamed") return [{ type: "undo" }, result];
+  const { old, new: player } = event.data as { old: string; new: Schemas["Player"] };
+  const again: Command = { type: "rename", from: old, to: player.id ?? player.name };
+  return [{ type: "undo" }, ...(await replacing(id, event.command - 1, result)), again];
+}
+
+function RightResult({ match }: { match: Match }) {
+  const { t } = useTranslation();
+  const { id } = match;
+  const [draft, change, forget] = useDraft(`result:${id}`, NO_RESULT);
+  const command = useWrite(
+    `game:${id}`,
+    async (result: Command, key, version = 0) => {
+      const { finished } = await readGame(id, undefined, version);
+      return sendCommand(
+        id,
+        finished ? await replacing(id, version, result) : result,
+        key,
+        version,
+      );
+    },
+    match.version,
+  );
+  const errors = blame(command.error, ["score"]);
+
+  async function record() {
+    const question = t("correct.resultQuestion", {
+      score: draft.result,
+      name: match.state.players[0],
+    });
+    if (!(await confirmed(question, t("season.save")))) return;
+    if (await command.write(resultIn(draft))) forget();
+  }
+
+  return (
+    <Panel title={t(match.finished ? "correct.resultTitle" : "correct.endTitle")}>
+      <Form
+        action={t("season.save")}
+        onSubmit={record}
+        request={command}
+        entered={draft}
+        error={errors.form}
+      >
+        <ResultFields names={match.state.players} draft={draft} change={change} errors={errors} />
+      </Form>
+    </Panel>
+  );
+}

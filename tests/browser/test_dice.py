@@ -114,7 +114,10 @@ def test_a_wrong_box_is_taken_back_before_the_computer_plays(service, visit):
 
 
 def test_among_eight_the_player_to_move_stays_in_view(service, visit):
-    names = [f"{name} Featherstonehaugh" for name in "Ann Bea Cy Di Ed Flo Gus Hal".split()]
+    names = [
+        f"{name} Featherstonehaugh"
+        for name in ["Ann", "Bea", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+    ]
     played = [*turn("11123", "ones") * 5, roll("22345")]
     page = visit(
         f"/games/{open_game(service, 'yahtzee', players=names, dice='manual', commands=played)}"

@@ -158,7 +158,7 @@ def test_every_code_that_the_service_can_give_has_a_phrase():
     """The manual lists every code, and the other languages have whatever English has."""
     listed = (needs.ROOT / "docs/errors.md").read_text().split("## Codes")[1]
     listed = listed.split("**The client and the command line")[0]
-    codes = {code: params for code, params in re.findall(r"`(\w+)(?:\((.*?)\))?`", listed)}
+    codes = dict(re.findall(r"`(\w+)(?:\((.*?)\))?`", listed))
     phrases = json.loads((WEB / "src/locales/en/errors.json").read_bytes())
     general = json.loads((WEB / "src/locales/general.json").read_bytes())
     assert len(codes) > 200

@@ -20,6 +20,7 @@ const steps = JSON.parse(readFileSync(0, "utf8"));
 console.log(JSON.stringify(steps.map(([state, command]) => after(state, command))));
 """
 NOT_WORKED_OUT = {"summary", "call", "stats", "win_probability"}
+LATE = {"SET1-S:8/TB7": "8-8", "SET5-S:6/TB7-F:6/TB7@12": "6-4 4-6 6-4 4-6 12-12"}
 CUT_SHORT = [ending for ending in ENDINGS if ending["type"] != "result"]
 
 
@@ -29,8 +30,8 @@ def shown(story):
 
 def steps_of(format, random):
     """Yield the view before each command, the command, and the view after it or None."""
-    for opening in (match, doubles):
-        story = given(opening(format))
+    for opening in (match(format), doubles(format, start={"score": LATE.get(format, "")})):
+        story = given(opening)
         before = shown(story)
         for _ in range(260):
             chance, view = random.random(), before

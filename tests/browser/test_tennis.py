@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser import slips
 from tests.browser.games import SIX_ALL, events, latest, open_match, point_winners, send, shown_game
 from tests.browser.visitors import BROKEN_WORDS, OFFLINE, button, field, flaws, link, look
+from tests.support.processes import eventually
 from tests.support.stories import UNDO, VOID, points, result
 
 COMMANDS = "**/commands?*"
@@ -129,7 +130,7 @@ def test_undo_after_a_refused_tap_takes_back_that_tap(service, visitors, visit):
 def test_offline_the_last_point_can_be_undone_after_a_reload(service, visitors, visit):
     visitors.tolerate(*OFFLINE)
     pad = visit(f"/games/{open_match(service, '1111')}/score")
-    pad.wait_for_function("localStorage.getItem('scorelog:trails')?.includes('Point Ann')")
+    eventually(lambda: "Point Ann" in pad.evaluate("localStorage.getItem('scorelog:trails') ?? ''"))
     pad.context.set_offline(True)
     tap(pad, "u")
     expect(pad.locator(".call")).to_have_text("Forty-Love")
@@ -332,7 +333,7 @@ def test_the_page_says_what_was_not_recorded_or_is_void_and_shows_the_key(visit,
     client, options = service.client, {"players": ["Ann", "Bea"], "competition": "Cup"}
     bare = client.open("tennis", commands=[result("7-6 6-0"), VOID], **options)["id"]
     page = visit(f"/games/{bare}")
-    for words in ("No points were recorded.", "This game is void", "Cup"):
+    for words in ("No points were recorded.", "This game is void", "Tables of Cup"):
         expect(page.get_by_text(words)).to_be_visible()
     expect(page.get_by_text("Win probability")).to_have_count(0)
     assert flaws(page) == []

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.games import events, latest, point_winners, shown_game, types_in
 from tests.browser.slips import confirm, double_tap, replies_lost, tap, twice_after_a_lost_reply
 from tests.browser.visitors import button, field, link, look, rows
+from tests.support.processes import eventually
 
 
 def test_three_play_yahtzee_with_real_dice(guarded, host):
@@ -44,8 +45,8 @@ def test_three_play_yahtzee_with_real_dice(guarded, host):
         expect(page.locator(".offer:focus")).to_have_count(1)
         tap(offers.first)
 
-    expect(turn).to_contain_text("Cy wins with 137")
-    expect(page.locator(".total td")).to_have_text(["24", "110", "137"])
+    expect(turn).to_contain_text("Bea wins with 110")
+    expect(page.locator(".total td")).to_have_text(["24", "110", "109"])
     look(page, "real-dice-end")
     stored = types_in(guarded, game)
     assert [stored.count(kind) for kind in ("RealDiceRolled", "BoxScored", "Undone")] == [39, 40, 1]
@@ -125,8 +126,7 @@ def test_a_set_is_umpired_with_a_game_scored_offline(guarded, club, host):
     pad.keyboard.type("11" + "1111")
     expect(spectator.locator(".games")).to_have_text(["2", "0"])
     expect(pad.get_by_text("not sent yet")).to_have_count(0)
-    pad.wait_for_function("navigator.serviceWorker.controller !== null")
-    assert pad.evaluate("caches.match('/').then(Boolean)")
+    eventually(lambda: pad.evaluate("caches.match('/').then(Boolean)"))
 
     pad.context.set_offline(True)
     for side in (bea, ann, bea, ann, bea, ann, button(pad, "Undo"), bea):

@@ -18,7 +18,7 @@ export function useGames(filter: Filter) {
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap((page) => page.items as Game[]),
     placeholderData: keepPreviousData,
-    refetchInterval: filter.finished || filter.casual ? 10_000 : 3_000,
+    refetchInterval: (filter.finished && !filter.competition) || filter.casual ? 10_000 : 3_000,
   });
 }
 

@@ -49,7 +49,7 @@ export function Pad({ match }: { match: Match }) {
               : undefined
           }
         />
-        <Unsent match={match} takenBack={takenBack} />
+        <Unsent match={match} takenBack={takenBack} isLate={isUnconfirmed} />
       </section>
       <div className={state.sides[0].length > 1 ? "point-buttons doubles" : "point-buttons"}>
         {(swapped ? [...SIDES].reverse() : SIDES).map((side) => (

@@ -65,13 +65,13 @@ function RightScore({ match }: { match: Match }) {
   );
 }
 
-/** The commands that put a new result in place of what ended a match, and keep later renames. */
-async function replacing(id: string, version: number, result: Command): Promise<Command[]> {
+/** The commands that take back what ended a match, and keep any renames that came after. */
+async function reopening(id: string, version: number): Promise<Command[]> {
   const event = await undoableAt(id, version);
-  if (event?.type !== "Renamed") return [{ type: "undo" }, result];
+  if (event?.type !== "Renamed") return [{ type: "undo" }];
   const { old, new: player } = event.data as { old: string; new: Schemas["Player"] };
   const again: Command = { type: "rename", from: old, to: player.id ?? player.name };
-  return [{ type: "undo" }, ...(await replacing(id, event.command - 1, result)), again];
+  return [{ type: "undo" }, ...(await reopening(id, event.command - 1)), again];
 }
 
 function RightResult({ match }: { match: Match }) {
@@ -82,12 +82,8 @@ function RightResult({ match }: { match: Match }) {
     `game:${id}`,
     async (result: Command, key, version = 0) => {
       const { finished } = await readGame(id, undefined, version);
-      return sendCommand(
-        id,
-        finished ? await replacing(id, version, result) : result,
-        key,
-        version,
-      );
+      const before = finished ? await reopening(id, version) : [];
+      return sendCommand(id, [...before, result], key, version);
     },
     match.version,
   );

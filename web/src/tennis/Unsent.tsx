@@ -24,7 +24,7 @@ export function Unsent({ match: { id, state }, takenBack }: { match: Match; take
     return (
       <div className="unsent" role="status">
         {takenBack && <p className="taken-back">{t("takenBack", { what: takenBack })}</p>}
-        {count > 0 && <div className="notice late">{waiting}</div>}
+        {isLate && <div className="notice">{waiting}</div>}
       </div>
     );
   }

@@ -5,8 +5,15 @@ import { Refusal } from "../ui/Refusal";
 import { discardTaps, sendAnyway, skipTap, useOutbox } from "./outbox";
 import { describeCommand } from "./wording";
 
+type Props = {
+  match: Match;
+  takenBack?: string;
+  /** Whether taps have waited long enough to be worth showing. */
+  isLate: boolean;
+};
+
 /** The taps that the service has not confirmed, and the choice to make if it will not. */
-export function Unsent({ match: { id, state }, takenBack }: { match: Match; takenBack?: string }) {
+export function Unsent({ match: { id, state }, takenBack, isLate }: Props) {
   const { t } = useTranslation();
   const { taps, hold } = useOutbox(id);
   const count = taps.length;

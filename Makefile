@@ -4,6 +4,8 @@ BIN := .venv/bin
 PAGE := services/api/page/index.html
 SIDE_BY_SIDE := --numprocesses 2 --dist loadfile
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# pip compiles any other install. Where Python may not do so itself, each start would pay for it.
+COMPILE := $(BIN)/python -m compileall -q build/__editable__.*
 
 # The editable install links each file, so a new file, which touches its folder, needs a new one.
 SOURCE_FOLDERS := $(shell find domain services workers cli plugins forwards -type d -not -name __pycache__ -not -path '*/page*')
@@ -26,6 +28,7 @@ lint: .venv/dev-tools install
 
 bench: .venv/dev-tools install system-tools
 	$(PIP_INSTALL) --editable '.[bench]' --config-settings editable_mode=strict
+	@$(COMPILE)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 chaos: .venv/dev-tools install system-tools
@@ -41,10 +44,12 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml constraints.txt $(SOURCE_FOLDERS) $(PAGE) | $(BIN)/pip
 	$(PIP_INSTALL) --editable . --config-settings editable_mode=strict
+	@$(COMPILE)
 	@touch $@
 
 .venv/dev-tools: pyproject.toml constraints.txt $(PAGE) | $(BIN)/pip
 	$(PIP_INSTALL) --editable '.[dev]' --config-settings editable_mode=strict
+	@$(COMPILE)
 	@touch $@ .venv/installed
 
 web/node_modules/.package-lock.json: web/package-lock.json

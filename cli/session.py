@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
 
 from typer import Option
 
@@ -20,6 +20,7 @@ from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services.plugins import INSTALLED, VARIABLE
 
 if TYPE_CHECKING:
+    from scorelog.cli.stack.storage import Storage
     from scorelog.services.client import Client
 
 T = TypeVar("T")
@@ -75,9 +76,32 @@ class Session(ExitStack):
 
     @cached_property
     def client(self) -> "Client":
+        if self._url:
+            return self._connect(Address(self._url))
+        if self.without_store != "make":
+            self._require_store()
+        folder = self.enter_context(DataFolder(self._data))
+        if service := self._find_or_hold(folder):
+            return self._connect(service)
+        if self._redis or self.long_work or os.environ.get(VARIABLE):
+            return self._start(folder, None)
+        from scorelog.cli.stack.direct import Direct
+        from scorelog.cli.stack.storage import open_storage
+
+        storage = open_storage(folder, self)
+        return cast("Client", Direct(storage[0], lambda: self._start(folder, storage)))
+
+    def _start(self, folder: DataFolder, storage: "Storage | None") -> "Client":
+        """A stack started for one command is not announced, since it may stop at any moment."""
+        from scorelog.cli.stack.running import for_one_command
+
+        stack = for_one_command(folder, self._redis, self.long_work, storage)
+        return self._connect(Address(self.enter_context(stack)))
+
+    def _connect(self, address: Address) -> "Client":
         from scorelog.services.client import Client
 
-        url, token, _ = Address(self._url) if self._url else self._find_or_start()
+        url, token, _ = address
         client = self.enter_context(Client(url, self._token or token, patience=3))
         if os.environ.get(VARIABLE):
             lacking = INSTALLED.by_name.keys() - set(client.status().get("plugins", ()))
@@ -113,21 +137,14 @@ class Session(ExitStack):
                         raise
                     progress(wait.progress["done"], wait.progress["total"])
 
-    def _find_or_start(self) -> Address:
-        """A stack started for one command is not announced, since it may stop at any moment."""
-        if self.without_store != "make":
-            self._require_store()
-        folder = self.enter_context(DataFolder(self._data))
+    def _find_or_hold(self, folder: DataFolder) -> Address | None:
+        """Return the service that runs on the folder, or None once a stack may be started there."""
         for tries in range(FOLDER_PATIENCE_SECONDS * 10):
             service = None if (held := folder.try_to_hold()) else folder.announced()
             if service and self._redis in (None, service.redis_url):
                 return service
             if held or self._redis:
-                from scorelog.cli.stack.running import for_one_command
-
-                return Address(
-                    self.enter_context(for_one_command(folder, self._redis, self.long_work))
-                )
+                return None
             if tries == 30:
                 advice = "To run commands side by side, start `scorelog serve` first."
                 print(f"Waiting for a command that uses {folder.path}. {advice}", file=sys.stderr)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from scorelog.cli.showing import layouts_of
 from scorelog.cli.stack.folder import SIGNING_KEY, DataFolder
-from scorelog.cli.stack.storage import open_storage
+from scorelog.cli.stack.storage import Storage, open_storage
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services import limits
@@ -27,6 +27,7 @@ from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import computers_of
 from scorelog.services.plugins import INSTALLED
+from scorelog.services.projections.saving import projections_saved
 from scorelog.services.risks import risks_of
 from scorelog.services.tables.rows import tables_of
 
@@ -51,14 +52,18 @@ def running(
     in_threads: bool = False,
     origins: Sequence[str] = (),
     signing_key: SigningKey | None = None,
+    storage: Storage | None = None,
 ) -> Iterator[Stack]:
+    """`storage` is the folder's, if that is open already."""
     check_plugins()
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
         if redis_url:
             backend = on_given_server(redis_url)
         else:
-            backend, redis_url = open_storage(folder, exits)
+            backend, redis_url = storage or open_storage(folder, exits)
+        if backend.in_process and workers:
+            exits.enter_context(projections_saved(backend, folder.journal))
         if redis_url and not in_threads:
             exits.enter_context(worker_processes(redis_url, workers))
         elif workers:
@@ -74,7 +79,9 @@ def running(
 
 
 @contextmanager
-def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) -> Iterator[str]:
+def for_one_command(
+    folder: DataFolder, redis_url: str | None, long_work: bool, storage: Storage | None = None
+) -> Iterator[str]:
     """Threads start far sooner than processes, and processes use more than one core.
 
     A Redis that has workers gets no more: these could be given anyone's job, and then be stopped.
@@ -84,7 +91,7 @@ def for_one_command(folder: DataFolder, redis_url: str | None, long_work: bool) 
     workers = 0 if staffed else 1
     key = given_signing_key(os.environ.get(SIGNING_KEY)) or _folders_key(folder, redis_url)
     with running(
-        folder, redis_url, workers=workers, in_threads=in_threads, signing_key=key
+        folder, redis_url, workers=workers, in_threads=in_threads, signing_key=key, storage=storage
     ) as stack:
         # A replay that starts by itself would otherwise be cut off by the end of every command.
         generations, deadline = stack.backend.projections.generations, time.monotonic() + 30

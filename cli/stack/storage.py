@@ -11,6 +11,7 @@ from scorelog.cli.stack.redis_server import find_server, start_server
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend
+from scorelog.services.projections import saving
 from scorelog.services.store import followers
 from scorelog.services.store.disk import sync_folder
 from scorelog.services.store.journal import load_journal
@@ -18,11 +19,13 @@ from scorelog.services.store.journal import load_journal
 # The system refuses a longer path for a socket.
 LONGEST_SOCKET_PATH = 100
 
+Storage = tuple[backend.Backend, str | None]
+"""The backend, and its Redis URL if other processes can reach it."""
+
 log = logging.getLogger(__name__)
 
 
-def open_storage(folder: DataFolder, exits: ExitStack) -> tuple[backend.Backend, str | None]:
-    """The backend, and its Redis URL if other processes can reach it."""
+def open_storage(folder: DataFolder, exits: ExitStack) -> Storage:
     program, too_old = find_server()
     if program:
         url = _start_server(program, folder, exits)
@@ -59,3 +62,4 @@ def _take_over_journal(folder: DataFolder, served: backend.Backend) -> None:
         served.followers.load(folder.path / followers.FILE_NAME)
         folder.journal.rename(folder.path / "journal.moved-to-redis.jsonl")
         sync_folder(folder.path)
+        (folder.path / saving.FILE_NAME).unlink(missing_ok=True)

@@ -97,7 +97,7 @@ async def served_slot(request: Request, name: str, fresh: bool) -> Slot:
 
 
 def _reason_to_wait(backend: Backend, name: str, appends: int | None) -> Unavailable | None:
-    edition, heads = edition_of(backend, name), heads_of(backend.redis, [name])[name]
+    edition, heads = edition_of(backend, name), heads_of(backend, [name])[name]
     head, served = current(heads, edition), heads.served
     if served and (appends is None or (head is served and served.taken >= appends)):
         return None

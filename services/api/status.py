@@ -15,6 +15,7 @@ from scorelog.services.projections.documents import STUCK, game_list
 from scorelog.services.projections.generations import REVISION
 from scorelog.services.risks import Memory, memory_of, risks_of, risks_of_disk
 from scorelog.services.store.followers import Follower
+from scorelog.services.store.journal import JournaledStore
 
 LAG_SAMPLE = 200
 
@@ -88,7 +89,9 @@ def _warnings(backend: Backend) -> list[str]:
 
 
 def risks_to(backend: Backend) -> list[str]:
-    return ([] if backend.in_process else risks_of(backend.redis)) + risks_of_disk(backend.disk)
+    store = backend.store
+    own = store.outgrown() if isinstance(store, JournaledStore) else risks_of(backend.redis)
+    return own + risks_of_disk(backend.disk)
 
 
 def _lag(backend: Backend) -> float:

@@ -1,8 +1,8 @@
 -- Commit one game's view, checkpoint and places in the lists together, or not at all.
 local served, building, paused, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stream, checkpoint, view, revisions = KEYS[5], KEYS[6], KEYS[7], KEYS[8]
-local terms = KEYS[9]
-local lists = 10 -- from here on: the lists to leave, then the lists to join
+local terms, lengths = KEYS[9], KEYS[10]
+local lists = 11 -- from here on: the lists to leave, then the lists to join
 local generation, name, channel, expected_hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local version, hash, seen, snapshot, shown = ARGV[5], ARGV[6], tonumber(ARGV[7]), ARGV[8], ARGV[9]
 local old_entry, leaving, entry, list_names = ARGV[10], tonumber(ARGV[11]), ARGV[12], ARGV[13]
@@ -19,8 +19,10 @@ end
 if (redis.call('HGET', checkpoint, 'hash') or '') ~= expected_hash then
   return 0
 end
--- A failover may have rewound the stream since the worker read it.
-if version ~= '0' then
+-- With a journal, Redis has only each stream's length. Otherwise a failover may have rewound the
+-- stream since the worker read it.
+local length = tonumber(redis.call('HGET', lengths, name))
+if not length and version ~= '0' then
   local folded = redis.call('XRANGE', stream, version .. '-0', version .. '-0')[1]
   if not folded or folded[2][4] ~= hash then
     return 0
@@ -33,8 +35,8 @@ redis.call('HSET', checkpoint,
 if revision_list ~= '' then
   redis.call('SADD', revisions, revision_list)
 end
-for at = searched, #ARGV do
-  redis.call('SADD', terms, ARGV[at])
+for at = searched, #ARGV, 1000 do
+  redis.call('SADD', terms, unpack(ARGV, at, math.min(at + 999, #ARGV)))
 end
 for at = lists, #KEYS do
   if at < lists + leaving then
@@ -45,7 +47,7 @@ for at = lists, #KEYS do
 end
 
 if is_served then
-  if redis.call('XLEN', stream) == seen then
+  if (length or redis.call('XLEN', stream)) == seen then
     redis.call('SREM', unfolded, name)
   end
   redis.pcall('PUBLISH', channel, name) -- Its user may lack the channel, and `status` says so.

@@ -201,7 +201,7 @@ def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
         keys=[
             *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
             *(generation.key("checkpoint", new.stream), generation.key("view", new.stream)),
-            *(generation.key("revisions"), generation.key("terms")),
+            *(generation.key("revisions"), generation.key("terms"), keys.LENGTHS),
             *(generation.key("list", name) for name in (*leaving, *joining)),
         ],
         args=[

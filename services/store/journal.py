@@ -1,46 +1,89 @@
-"""Durability with no Redis server: the store lives in memory, and a file is written ahead of it."""
+"""The store with no Redis server: events are in a file, and all else is in fakeredis."""
 
 import logging
 import os
 import threading
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from redis import Redis
 
 from scorelog.domain.errors import Unreadable
 from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.store import disk, lines
-from scorelog.services.store.events import FORMAT_RAISED, Append, EventStore, Outcome, position_of
+from scorelog.services.store import disk, keys, lines
+from scorelog.services.store.events import (
+    FORMAT_RAISED,
+    PAGE,
+    Append,
+    Deposed,
+    EventStore,
+    Outcome,
+    Pointer,
+    Receipt,
+)
+from scorelog.services.store.journal_index import Index, Line
+from scorelog.services.store.lines import Outline
 from scorelog.services.store.records import GENESIS, Record
+
+SERVES_WELL = {"events": 1_000_000, "games": 10_000}
 
 log = logging.getLogger(__name__)
 
 
 def load_journal(path: Path, append: Callable[[Sequence[Append]], list[Outcome]]) -> int:
-    """Append what the journal holds, which is safe to repeat. Returns its size."""
-    _mend_tail(path)
+    """Append what the journal holds to another store, which is safe to repeat. Returns its size."""
     heads: dict[str, Record] = {}
+    for _, text, where in _lines_of(path):
+        with _advising():
+            found = lines.read_append(text, where)
+            # A damaged hash stops its own game when that is folded, and not the whole store.
+            if head := heads.get(found.stream):
+                found = found._replace(previous=head.hash)
+            _require_stored(append([found])[0], where)
+        heads[found.stream] = found.records[-1]
+    return path.stat().st_size
+
+
+def _index_of(path: Path) -> Index:
+    index = Index(path)
+    with _advising():
+        for start, text, where in _lines_of(path):
+            outline = lines.read_outline(text, where)
+            if _require_stored(index.outcome_of(outline, None), where):
+                outline = outline._replace(cursor=index.cursor_for(outline.cursor))
+                index.add(Line(outline, start, len(text)))
+    return index
+
+
+def _lines_of(path: Path) -> Iterator[tuple[int, bytes, str]]:
+    """Yield each append's place in the file, its line, and the words for where that is."""
+    _mend_tail(path)
     with path.open("rb") as file:
+        start = 0
         for number, text in enumerate(file, 1):
             if number == 1:
                 lines.read_header(text, str(path))
-                continue
-            where = f"{path}, line {number}"
-            try:
-                found = lines.read_append(text, where)
-                # A damaged hash stops its own game when that is folded, and not the whole store.
-                if head := heads.get(found.stream):
-                    found = found._replace(previous=head.hash)
-                if append([found]) == ["conflict"]:
-                    detail = f"{where} does not follow from the events before it."
-                    raise Unreadable(detail, code="line_does_not_follow", where=where)
-            except Unreadable as error:
-                advice = "A backup has the same lines: copy the damaged or lost one back by hand."
-                raise error.reworded(f"{error} {advice}") from None
-            heads[found.stream] = found.records[-1]
-        return file.tell()
+            else:
+                yield start, text, f"{path}, line {number}"
+            start += len(text)
+
+
+def _require_stored(outcome: Outcome, where: str) -> bool:
+    """Return False for a line that repeats an earlier one."""
+    if outcome == "conflict":
+        detail = f"{where} does not follow from the events before it."
+        raise Unreadable(detail, code="line_does_not_follow", where=where)
+    return outcome == "stored"
+
+
+@contextmanager
+def _advising() -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        advice = "A backup has the same lines: copy the damaged or lost one back by hand."
+        raise error.reworded(f"{error} {advice}" if "line" in error.code else str(error)) from None
 
 
 def _mend_tail(path: Path) -> None:
@@ -61,7 +104,7 @@ def _mend_tail(path: Path) -> None:
 
 
 class JournaledStore(EventStore):
-    """Nothing is visible before it is on disk. Only this process may write to `redis`."""
+    """Nothing is visible before it is on disk. Only this process may use `redis`."""
 
     def __init__(
         self, redis: Redis, wake: Callable[[], None], path: Path, plugins: Plugins = INSTALLED
@@ -74,8 +117,27 @@ class JournaledStore(EventStore):
         with disk.writing_to(path):
             self._file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
             os.fchmod(self._file, 0o600)
-        self._size = load_journal(path, super().append)
+        self._index, self._size = _index_of(path), path.stat().st_size
         self._write_header()
+        self._mark(list(self._index.streams))
+
+    @property
+    def size(self) -> int:
+        """How many bytes of the file hold what is stored."""
+        with self._lock:
+            return self._size
+
+    def count_events(self) -> int:
+        return self._index.events
+
+    def outgrown(self) -> list[str]:
+        sizes = {"events": self._index.events, "games": len(self._index.streams)}
+        advice = "Install redis-server or valkey-server, and it moves there at the next start."
+        return [
+            f"The journal holds {sizes[what]:,} {what}, and serves up to {most:,} well. {advice}"
+            for what, most in SERVES_WELL.items()
+            if sizes[what] > most
+        ]
 
     def require_writable(self) -> None:
         """After a write has failed, only one as large shows that the next will not."""
@@ -86,7 +148,7 @@ class JournaledStore(EventStore):
                 os.ftruncate(self._file, self._size)
 
     def put_back(self, stream: str, sound: Sequence[Record]) -> None:
-        """The file is written anew, and takes the old one's place before memory changes."""
+        """The file is written anew, and takes the old one's place in one step."""
         by_version = {record.version: record for record in sound}
         partial = self._path.with_suffix(".partial")
         with self._lock, disk.writing_to(partial):
@@ -108,26 +170,70 @@ class JournaledStore(EventStore):
             os.close(self._file)
             self._file, self._size = os.open(self._path, os.O_RDWR), self._path.stat().st_size
             disk.sync_folder(self._path.parent)
-            super().put_back(stream, sound)
+            self._index = _index_of(self._path)
 
     def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
         with self._lock:
-            return [self._append_one(append, lease) for append in appends]
+            if lease and self._redis.get(keys.HOLDER) != lease.encode():
+                raise Deposed
+            outcomes = [outcome for some in _independent(appends) for outcome in self._store(some)]
+            pairs = zip(appends, outcomes, strict=True)
+            self._mark([append.stream for append, outcome in pairs if outcome == "stored"])
+        return outcomes
 
-    def _append_one(self, append: Append, lease: str) -> Outcome:
-        [outcome] = super().append([append._replace(cursor="")], lease)
-        if outcome == "stored":
-            append = append._replace(cursor=self._cursor_for(append))
-            self._write(lines.append_line(append))
-            [outcome] = super().append([append])
-        return outcome
+    def _store(self, appends: Sequence[Append]) -> list[Outcome]:
+        """They share one sync."""
+        index, cursor = self._index, None
+        outcomes = [index.outcome_of(Outline.of(append), append.previous) for append in appends]
+        new: list[tuple[Outline, bytes]] = []
+        for append, outcome in zip(appends, outcomes, strict=True):
+            if outcome == "stored":
+                cursor = index.cursor_for(append.cursor, after=cursor)
+                placed = append._replace(cursor=cursor)
+                new.append((Outline.of(placed), lines.append_line(placed)))
+        start = self._size
+        if new:
+            self._write(b"".join(text for _, text in new))
+        for outline, text in new:
+            index.add(Line(outline, start, len(text)))
+            start += len(text)
+        return outcomes
 
-    def _cursor_for(self, append: Append) -> str:
-        milliseconds, sequence = head = position_of(self.feed_head())
-        if append.cursor != "*" and position_of(append.cursor) > head:
-            return append.cursor
-        now = time.time_ns() // 1_000_000
-        return f"{now}-0" if now > milliseconds else f"{milliseconds}-{sequence + 1}"
+    def _mark(self, streams: Sequence[str]) -> None:
+        """`commit.lua` reads these lengths in place of the streams."""
+        if streams:
+            lengths = {stream: self._index.version(stream) for stream in streams}
+            marking = self._redis.pipeline().scard(keys.UNFOLDED).sadd(keys.UNFOLDED, *lengths)
+            waiting, *_ = marking.hset(keys.LENGTHS, mapping=lengths).execute()
+            if not waiting:
+                self._wake()
+
+    def receipts(self, asked: Sequence[tuple[str, str, bool]]) -> list[Receipt | None]:
+        return [self._index.receipt(stream, id, opening=opens) for stream, id, opens in asked]
+
+    def version(self, stream: str) -> int:
+        return self._index.version(stream)
+
+    def read(self, stream: str, first: int = 1, last: int | None = None) -> Iterator[Record]:
+        return self._index.read(stream, first, self.version(stream) if last is None else last)
+
+    def read_ranges(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[Record]]:
+        return [list(self.read(*wanted)) for wanted in ranges]
+
+    def read_tails(self, firsts: Mapping[str, int]) -> list[Iterator[Record]]:
+        return [self.read(stream, first) for stream, first in firsts.items()]
+
+    def feed(self, start: str = "-", end: str = "+", count: int = PAGE) -> list[Pointer]:
+        return self._index.pointers(start, end, count)
+
+    def feed_head(self) -> str:
+        return self._index.head
+
+    def count_appends(self) -> int:
+        return len(self._index.feed)
+
+    def streams(self, prefix: str = "") -> list[str]:
+        return sorted(stream for stream in list(self._index.streams) if stream.startswith(prefix))
 
     def _write_header(self) -> None:
         """That of an earlier format has the same length, and is overwritten."""
@@ -153,3 +259,15 @@ class JournaledStore(EventStore):
                 os.ftruncate(self._file, self._size)
                 raise
         self._refused, self._size = 0, self._size + len(text)
+
+
+def _independent(appends: Sequence[Append]) -> Iterator[Sequence[Append]]:
+    """Split a batch wherever an append's outcome depends on one before it."""
+    start, seen = 0, set[tuple[str, str]]()
+    for at, append in enumerate(appends):
+        own = {("stream", append.stream), ("command", append.command_id)}
+        if not seen.isdisjoint(own):
+            yield appends[start:at]
+            start, seen = at, set()
+        seen |= own
+    yield appends[start:]

@@ -3,10 +3,11 @@
 import json
 import re
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_core import from_json
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, with_config
+from pydantic_core import from_json, to_json
+from typing_extensions import TypedDict
 
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.messages import describe
@@ -35,10 +36,13 @@ class _Line(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class _Event(_Line):
+@with_config(_Line.model_config)
+class _Event(TypedDict):
+    """Not a model, of which a journal would need one an event."""
+
     body: str
     hash: _Hash
-    sealed: Annotated[str, Field(max_length=limits.EVENT_BYTES)] | None = None
+    sealed: NotRequired[Annotated[str, Field(max_length=limits.EVENT_BYTES)] | None]
 
 
 class _Append(_Line):
@@ -50,6 +54,24 @@ class _Append(_Line):
     cursor: Annotated[str, Field(pattern=r"^[0-9]{1,19}-[0-9]{1,19}$")] = ""
     command_id: Annotated[str, Field(max_length=400)] = ""
     fingerprint: Annotated[str, Field(pattern=r"^[0-9a-f]{1,64}$")] = ""
+
+
+class Outline(NamedTuple):
+    """An append without its events."""
+
+    stream: str
+    command_id: str
+    fingerprint: str
+    cursor: str
+    first: int
+    last: int
+    hash: bytes
+    """That of its last event."""
+
+    @classmethod
+    def of(cls, append: Append) -> "Outline":
+        first, last = append.records[0], append.records[-1]
+        return cls(*append[:3], append.cursor, first.version, last.version, last.hash)
 
 
 def header(content: Content) -> bytes:
@@ -112,6 +134,42 @@ def append_line(append: Append) -> bytes:
 
 
 def read_append(text: bytes, where: str) -> Append:
+    found = _checked(text, where)
+    records, previous = _records(found.events, found.version), bytes.fromhex(found.previous)
+    return Append(
+        found.stream, found.command_id, found.fingerprint, previous, records, found.cursor
+    )
+
+
+def read_outline(text: bytes, where: str) -> Outline:
+    """Check a line as `read_append` does, for a fraction of the cost."""
+    found = _checked(text, where)
+    last, hash = found.version + len(found.events) - 1, bytes.fromhex(found.events[-1]["hash"])
+    return Outline(
+        found.stream, found.command_id, found.fingerprint, found.cursor, found.version, last, hash
+    )
+
+
+def records_in(text: bytes, first: int, last: int) -> list[Record]:
+    """Return those between two versions, of a line that has been checked."""
+    found = from_json(text, cache_strings="keys")
+    skipped = max(first - found["version"], 0)
+    return _records(
+        found["events"][skipped : last - found["version"] + 1], found["version"] + skipped
+    )
+
+
+def _records(events: list[_Event], first: int) -> list[Record]:
+    records = [
+        Record(version, event["body"].encode(), bytes.fromhex(event["hash"]))
+        for version, event in enumerate(events, first)
+    ]
+    if events and (sealed := events[0].get("sealed")):
+        records[0] = records[0]._replace(sealed=sealed.encode())
+    return records
+
+
+def _checked(text: bytes, where: str) -> _Append:
     if len(text) > _SHORT_LINE and not _SHAPE.fullmatch(text):
         detail = f"{where} is damaged. It is not a list of up to {limits.EVENTS_A_GAME:,} events."
         raise Unreadable(detail, code="line_damaged", where=where)
@@ -121,21 +179,14 @@ def read_append(text: bytes, where: str) -> Append:
         raise Unreadable(
             f"{where} is damaged. {describe(error.errors())}", code="line_damaged", where=where
         ) from None
-    records = [
-        Record(n, e.body.encode(), bytes.fromhex(e.hash), e.sealed.encode() if e.sealed else None)
-        for n, e in enumerate(found.events, found.version)
-    ]
-    if any(record.sealed and record.version > 1 for record in records):
+    if any(e.get("sealed") for e in found.events[found.version == 1 :]):
         raise Unreadable(
             f"{where} is damaged. Only an opening has a sealed part.",
             code="line_damaged",
             where=where,
         )
-    previous = bytes.fromhex(found.previous)
-    return Append(
-        found.stream, found.command_id, found.fingerprint, previous, records, found.cursor
-    )
+    return found
 
 
 def _line(fields: dict[str, object]) -> bytes:
-    return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"
+    return to_json(fields) + b"\n"

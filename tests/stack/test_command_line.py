@@ -2,6 +2,7 @@ import json
 import secrets
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 import typer
@@ -212,3 +213,13 @@ def test_a_poker_evening_shows_everybodys_total_and_who_pays_whom(service):
         "Ann takes 2 of the dead chips.",
     ]
     assert service.json("show", "evening")["finished"]
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_a_lone_command_loads_no_web_application_and_its_game_is_listed_later(tmp_path, with_redis):
+    run = partial(scorelog, with_redis=with_redis, SCORELOG_DATA=str(tmp_path / "data"))
+    done = run("poker", "compare", "AS KS QS JS TS", "2C 2D 5H 7S 9C", PYTHONPROFILEIMPORTTIME="1")
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, loaded & {"redis", "fastapi", "uvicorn", "httpx"}) == (0, {"redis"})
+    [game] = json.loads(run("games", "--json").stdout)["items"]
+    assert game["finished"]

@@ -56,10 +56,9 @@ def opening_with_no_chance(kind, random):
 
 @settings(max_examples=8)
 @for_all(random=randoms)
-def test_every_projection_equals_a_fresh_fold_after_any_play(store, random, monkeypatch):
+def test_every_projection_equals_a_fresh_fold_after_any_play(new_store, random, monkeypatch):
     monkeypatch.setattr(following, "GAMES_A_STEP", random.choice([1, 3, 128]))
-    store.redis.flushdb()
-    worker, stories = having(store, SIXES, SUMMARIES), {}
+    worker, stories = having(new_store(), SIXES, SUMMARIES), {}
     projections = worker.backend.plugins.projections
     for _ in range(120):
         if not stories or random.random() < 0.06:

@@ -9,6 +9,7 @@ from scorelog.services.commands import requests
 from scorelog.services.store import events
 from scorelog.services.store.events import Append
 from scorelog.services.store.records import Record
+from tests.support.store import in_streams
 from tests.support.stories import UNDO, match, point, points
 
 
@@ -154,6 +155,7 @@ def test_undo_records_where_it_returns_to_and_takes_one_element_of_a_list(store)
     assert undos == [{"to": 3}, {"to": 2}]
 
 
+@in_streams
 def test_a_command_reads_no_more_of_a_long_game_than_of_a_short_one(store, monkeypatch):
     store.open(match("GAME"), id="m", commands=points("12" * 500))
     store.work()
@@ -165,6 +167,7 @@ def test_a_command_reads_no_more_of_a_long_game_than_of_a_short_one(store, monke
     assert len(read) == 3
 
 
+@in_streams
 def test_a_rewound_stream_is_noticed_by_writer_and_worker(store):
     store.open(match(), id="m", commands=points("111"))
     store.work()

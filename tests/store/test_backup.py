@@ -15,6 +15,7 @@ from scorelog.services.backup.verify_store import verify_store
 from scorelog.services.projections.documents import game_list
 from scorelog.services.store import lines
 from scorelog.services.store.records import chain
+from tests.support.store import in_streams
 from tests.support.stories import UNDO, match, point, points
 
 ROLL = {"type": "roll"}
@@ -169,6 +170,7 @@ def test_a_sound_store_verifies_even_while_it_lags(played):
     ],
     ids=["altered", "gap", "lost tail", "lost stream", "wrong view", "wrong list", "lost view"],
 )
+@in_streams
 def test_damage_in_the_store_is_named(played, damage, problem):
     damage(played, played.projections.generations.served())
     assert problem in problems_in(played)[0]
@@ -184,6 +186,7 @@ def test_damage_in_the_store_is_named(played, damage, problem):
     ],
     ids=["opening", "hash", "gap", "both"],
 )
+@in_streams
 def test_a_damaged_event_is_put_back_and_later_ones_stay(played, version, damage):
     backup = exported(played)
     played.submit("m", point(2))

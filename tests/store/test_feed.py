@@ -18,9 +18,9 @@ from tests.support.strategies import randoms
 @settings(max_examples=10)
 @for_all(random=randoms)
 def test_pages_of_any_size_give_each_event_that_passes_once_and_in_order(
-    store, random, monkeypatch
+    new_store, random, monkeypatch
 ):
-    store.redis.flushdb()
+    store = new_store()
     monkeypatch.setattr(feed, "MOST_APPENDS", random.choice([1, 5, 10_000]))
     stored = [(f"player:{store.register('Ann')}", "player", 1)]
     for game, opening in (("a", match()), ("b", match()), ("d", {"kind": "dice"})):

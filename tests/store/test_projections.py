@@ -17,6 +17,7 @@ from scorelog.services.projections.projector import project, projection_of
 from scorelog.services.store import records
 from scorelog.services.store.folding import Fold, fold_to
 from scorelog.workers.sweeper import sweep
+from tests.support.store import in_streams
 from tests.support.stories import GAMES, UNDO, match, point, points
 from tests.support.strategies import command_for, opening_for, randoms
 
@@ -142,6 +143,7 @@ def rehashed(entries, version, body):
     ],
     ids=["altered", "gap", "junk", "unknown type", "newer schema", "unknown game"],
 )
+@in_streams
 def test_an_event_that_cannot_be_folded_stops_its_game_visibly_and_no_other(
     store, damage, reached, because
 ):

@@ -9,6 +9,7 @@ from scorelog.domain.errors import Refused
 from scorelog.services.projections.documents import document
 from scorelog.services.store import folding
 from scorelog.services.store.folding import Fold, fold_to
+from tests.support.store import in_streams
 from tests.support.stories import UNDO, match, points
 
 
@@ -56,6 +57,7 @@ def test_any_undo_and_any_version_agree_with_a_whole_fold(store, monkeypatch):
         assert near == whole
 
 
+@in_streams
 def test_a_snapshot_of_events_that_were_lost_is_not_used(store):
     store.open(match("SET1-S:50"), id="m", commands=points("12" * 250))
     store.submit("m", points("1" * 20))

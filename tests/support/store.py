@@ -4,6 +4,8 @@ import json
 from copy import copy
 from dataclasses import replace
 
+import pytest
+
 from scorelog.services.commands import requests
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
@@ -13,8 +15,12 @@ from scorelog.services.projections.across.keeper import keeper_of
 from scorelog.services.projections.across.reports import reports
 from scorelog.services.projections.across.store import Slot
 from scorelog.services.projections.store import Projections
+from scorelog.services.store.records import Record
 from scorelog.workers.worker import ThreadWorker, work
 from tests.support.processes import eventually
+
+in_streams = pytest.mark.parametrize("new_store", ["redis", "fakeredis"], indirect=True)
+"""For a test that takes events out of Redis. A journal that has lost one does not open."""
 
 
 class Store:
@@ -89,6 +95,13 @@ class Store:
         key = f"scorelog:stream:{game_id}"
         entries = {r.version: {"e": r.body, "h": r.hash} for r in self.events.read(game_id)}
         change(entries)
+        if self.backend.in_process:
+            assert len(entries) == self.events.version(game_id), "Mark this test with in_streams."
+            damaged = [
+                Record(version, e["e"], e["h"], e.get("s")) for version, e in entries.items()
+            ]
+            self.events.put_back(game_id, damaged)
+            return
         self.redis.delete(key)
         for version, fields in entries.items():
             self.redis.xadd(key, fields, id=f"{version}-0")

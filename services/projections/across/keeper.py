@@ -107,7 +107,7 @@ class Keeper:
         roster = self._backend.roster
         newest = roster.newest_projections()
         mine = [name for name, edition in roster.me.projections.items() if edition == newest[name]]
-        heads = heads_of(self._backend.redis, mine)
+        heads = heads_of(self._backend, mine)
         running = [
             self._lanes[name, slot].keep_going(is_stuck=bool(head and head.stuck))
             for name in mine

@@ -32,7 +32,7 @@ def rebuild(backend: Backend, name: str, progress: Progress) -> Rebuilt:
     begin_building(backend, name, edition_of(backend, name))
     deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
     while True:
-        heads = heads_of(backend.redis, [name])[name]
+        heads = heads_of(backend, [name])[name]
         if heads.building is None:
             return Rebuilt(projection=name, keys=heads.keys)
         if heads.building.stuck:

@@ -36,7 +36,7 @@ def current(heads: Heads, edition: Edition) -> Head | None:
 
 def reports(backend: Backend) -> list[ProjectionReport]:
     editions = backend.roster.newest_projections()
-    found = heads_of(backend.redis, list(editions))
+    found = heads_of(backend, list(editions))
     return [_report(backend, name, editions[name], heads) for name, heads in found.items()]
 
 

@@ -13,8 +13,8 @@ from redis import Redis
 
 from scorelog.domain.messages import Value
 from scorelog.domain.projection import Folded
+from scorelog.services.backend import Backend
 from scorelog.services.jobs.roster import Edition
-from scorelog.services.store.keys import FEED
 
 PREFIX = "scorelog:projection:"
 _KEYS = ("head", "games", "parts", "values", "shown", "keys", "waypoints")
@@ -224,14 +224,15 @@ def _end_of(key: str) -> bytes:
     return b"(" + json.dumps(key).encode() + b"\xff"
 
 
-def heads_of(redis: Any, projections: Sequence[str]) -> dict[str, Heads]:
+def heads_of(backend: Backend, projections: Sequence[str]) -> dict[str, Heads]:
     """Read where these projections stand, all at one moment."""
+    redis: Any = backend.redis
     with redis.pipeline() as pipeline:
         for name in projections:
             served, building = Slot(redis, name, "served"), Slot(redis, name, "building")
             pipeline.get(served._head).get(building._head).zcard(served._keys)
-        *found, appends = pipeline.xlen(FEED).execute()
-    replies = iter(found)
+        replies = iter(pipeline.execute())
+    appends = backend.store.count_appends()
     return {
         name: Heads(_head(served), _head(building), keys, appends)
         for name, served, building, keys in zip(projections, replies, replies, replies, strict=True)

@@ -1,0 +1,92 @@
+"""A command that only opens, commands or shows a game needs neither the API nor workers."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import from_json
+from redis import RedisError
+
+from scorelog.domain.errors import NotFound, Unreadable
+from scorelog.services.backend import Backend
+from scorelog.services.commands import requests
+from scorelog.services.projections.documents import document
+from scorelog.services.store.connection import store_unavailable
+from scorelog.services.store.folding import Checkpoint
+
+if TYPE_CHECKING:
+    from scorelog.services.client import Client
+
+
+class Direct:
+    """Stands in for a `Client` on a store that is open in this process.
+
+    For anything else it starts the rest of the stack, and from then on asks that. Until then the
+    games that it writes stay marked, and are folded at the next start.
+    """
+
+    def __init__(self, backend: Backend, start_the_rest: Callable[[], "Client"]) -> None:
+        self._backend, self._writer = backend, backend.writer()
+        self._start_the_rest = start_the_rest
+
+    @cached_property
+    def _client(self) -> "Client":
+        return self._start_the_rest()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._client, name)
+
+    def open(self, kind: str, *, key: str | None = None, **options: object) -> Any:
+        if key is None and (body := self._as_sent({"kind": kind, **options})):
+            return self._write(requests.to_open(body, None, self._backend.plugins))
+        return self._client.open(kind, key=key, **options)
+
+    def submit(
+        self,
+        game_id: str,
+        command: Any,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+    ) -> Any:
+        if (
+            (key, expected_version) == (None, None)
+            and self._has(game_id)
+            and (body := self._as_sent(command))
+        ):
+            return self._write(requests.to_submit(game_id, body))
+        return self._client.submit(game_id, command, expected_version=expected_version, key=key)
+
+    def game(self, game_id: str, **when: Any) -> Any:
+        if set(when.values()) <= {None} and self._has(game_id):
+            with suppress(NotFound, Unreadable):
+                return self._shown(self._writer.latest(game_id))
+        return self._client.game(game_id, **when)
+
+    def _has(self, game_id: str) -> bool:
+        is_a_game = game_id.isascii() and game_id.isprintable() and ":" not in game_id
+        return (
+            "_client" not in vars(self) and is_a_game and self._backend.store.version(game_id) > 0
+        )
+
+    def _as_sent(self, body: object) -> Any:
+        """Return None for what the API must answer, such as text that is not Unicode."""
+        with suppress(ValueError):
+            if "_client" not in vars(self):
+                return from_json(json.dumps(body), allow_inf_nan=False)
+        return None
+
+    def _write(self, request: requests.Request) -> Any:
+        try:
+            written = self._writer.write(request)
+        except RedisError as error:
+            self._backend.require_room()
+            raise store_unavailable(error) from None
+        return self._shown(written.checkpoint or self._writer.latest(written.stream))
+
+    def _shown(self, at: Checkpoint) -> Any:
+        if at.game.standing(at.state).computer_to_move:
+            _ = self._client  # Its workers make that move.
+        return from_json(document(at))

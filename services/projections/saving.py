@@ -1,0 +1,140 @@
+"""With a journal, projections are only in memory. A copy on disk saves the next start their making.
+
+The copy is as disposable as they are: it is used only if the journal still begins as it did.
+"""
+
+import logging
+import marshal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from scorelog.services import limits
+from scorelog.services.backend import Backend
+from scorelog.services.jobs.heartbeat import beating
+from scorelog.services.projections.across import store as across
+from scorelog.services.projections.generations import SERVED
+from scorelog.services.store import keys
+from scorelog.services.store.journal import JournaledStore
+
+FILE_NAME = "projections.cache"
+WORTH_SAVING = 2_000
+"""Fewer events than this are folded sooner than a copy is written. An append counts as ten more."""
+LOOK_EVERY_SECONDS = 20
+# Every sorted set is ordered by its members alone.
+_READ = {"string": "GET", "hash": "HGETALL", "set": "SMEMBERS", "zset": "ZRANGE 0 -1"}
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def projections_saved(backend: Backend, journal: Path) -> Iterator[None]:
+    """Enter it before any worker starts."""
+    copy = _Copy(backend, journal)
+    copy.load()
+    try:
+        with beating(copy.save_if_at_rest, LOOK_EVERY_SECONDS):
+            yield
+    finally:
+        copy.save()
+
+
+class _Copy:
+    def __init__(self, backend: Backend, journal: Path) -> None:
+        assert isinstance(backend.store, JournaledStore)
+        self._backend, self._store, self._journal = backend, backend.store, journal
+        self._redis: Any = backend.redis
+        self._path = journal.with_name(FILE_NAME)
+        self._lock = threading.Lock()
+        self._work, self._editions = 0, self._editions_now()
+        """What had been folded when the copy was made, and by what."""
+
+    def load(self) -> None:
+        try:
+            data = self._path.read_bytes()
+            if sha256(data[32:]).digest() != data[:32]:
+                return
+            size, digest, cursor, work, stored = marshal.loads(data[32:])
+        except (OSError, ValueError, EOFError, TypeError):
+            return
+        if digest != self._digest(size):
+            return
+        later = {p.stream for p in self._store.feed_after(cursor, self._store.feed_head())}
+        with self._redis.pipeline() as loading:
+            loading.delete(keys.UNFOLDED).mset(stored["string"])
+            for key, fields in stored["hash"].items():
+                loading.hset(key, mapping=fields)
+            for key, members in stored["zset"].items():
+                loading.zadd(key, dict.fromkeys(members, 0))
+            for key, members in filter(all, [*stored["set"].items(), (keys.UNFOLDED, later)]):
+                loading.sadd(key, *members)
+            loading.execute()
+        self._work, self._editions = work, self._editions_now()
+
+    def save_if_at_rest(self) -> None:
+        if self._is_at_rest():
+            self.save()
+
+    def save(self) -> None:
+        with self._lock:
+            cursor, editions = self._store.feed_head(), self._editions_now()
+            at_rest = self._is_at_rest()
+            work = self._store.count_events() + 10 * self._store.count_appends()
+            unsaved = work - self._work if editions == self._editions else work
+            if unsaved < WORTH_SAVING or not (stored := self._read_all()):
+                return
+            size = self._store.size
+            # A copy that lags is worth making again.
+            self._work, self._editions = work * at_rest, editions
+            data = marshal.dumps((size, self._digest(size), cursor, self._work, stored))
+            partial = self._path.with_suffix(".partial-cache")
+            try:
+                partial.touch(0o600)
+                partial.write_bytes(sha256(data).digest() + data)
+                partial.replace(self._path)
+            except OSError as error:
+                log.info("The projections were not saved for the next start: %s", error)
+                with suppress(OSError):
+                    partial.unlink()
+
+    def _is_at_rest(self) -> bool:
+        heads = across.heads_of(self._backend, list(self._backend.plugins.projections)).values()
+        behind = any(
+            not h.served or (h.served.taken < h.appends and not h.served.stuck) for h in heads
+        )
+        return not behind and not self._store.count_unfolded()
+
+    def _editions_now(self) -> object:
+        heads = across.heads_of(self._backend, list(self._backend.plugins.projections)).values()
+        made = [(head.served.edition, head.served.began_at) for head in heads if head.served]
+        return self._backend.projections.generations.served(), made
+
+    def _read_all(self) -> dict[str, dict[bytes, Any]] | None:
+        """Read every key at one moment, or nothing if workers keep making new ones meanwhile."""
+        for _ in range(3):
+            names = self._names()
+            with self._redis.pipeline() as reading:
+                for kind, words in _READ.items():
+                    command, *more = words.split()
+                    for name in names[kind]:
+                        reading.execute_command(command, name, *more)
+                values = iter(reading.execute())
+            if names == self._names():
+                return {kind: dict(zip(names[kind], values, strict=False)) for kind in _READ}
+        return None
+
+    def _names(self) -> dict[str, list[bytes]]:
+        served = self._backend.projections.generations.served().key("")[:-1]
+        wanted = tuple(name.encode() for name in (served, across.PREFIX, SERVED, keys.UNFOLDED))
+        found = {kind: self._redis.scan_iter(count=10**9, _type=kind) for kind in _READ}
+        return {kind: [n for n in names if n.startswith(wanted)] for kind, names in found.items()}
+
+    def _digest(self, size: int) -> bytes:
+        digest = sha256()
+        with self._journal.open("rb") as file:
+            while chunk := file.read(min(size - file.tell(), limits.MIB)):
+                digest.update(chunk)
+        return digest.digest()

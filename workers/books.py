@@ -1,11 +1,11 @@
-"""RQ's books for the commands queue, kept a step a transaction.
+"""RQ's books for the commands queue, kept a step a transaction, for one job or for a batch.
 
 RQ's own worker takes a job off the queue first, and writes in several steps that a worker which
 was only stalled would go on with. Here a job leaves the queue together with its result, and only
 while its worker holds the lease. Callers see the same statuses, results and registries.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -34,9 +34,9 @@ class Books:
         self._scheduled = self._queue.scheduled_job_registry.key
         self._lease = lease
 
-    def look(self) -> tuple[bytes | None, bool]:
-        """Return the id of the first job, and whether any scheduled job is due."""
-        pipeline = self._redis.pipeline(transaction=False).lindex(self._queue.key, 0)
+    def look(self, most: int = 1) -> tuple[list[bytes], bool]:
+        """Return the ids of the first jobs, and whether any scheduled job is due."""
+        pipeline = self._redis.pipeline(transaction=False).lrange(self._queue.key, 0, most - 1)
         first, due = pipeline.zcount(self._scheduled, "-inf", current_timestamp()).execute()
         return first, bool(due)
 
@@ -73,29 +73,67 @@ class Books:
                     raise
         return None
 
-    def start(self, job: OwnJob) -> int:
-        """Return how often this job was started before, and did not end."""
+    def fetch_plain(self, ids: Sequence[bytes]) -> list[OwnJob]:
+        """Return the first of these jobs, for as long as they can end in one transaction.
+
+        That takes a command that has not been begun before, and whose end sets nothing else off.
+        """
+        jobs = [
+            OwnJob(id.decode(errors="replace"), self._redis, self._queue.serializer) for id in ids
+        ]
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for job in jobs:
+                pipeline.hgetall(job.key).exists(job.dependents_key)
+            replies = iter(pipeline.execute(raise_on_error=False))
+        plain: dict[str, OwnJob] = {}
+        for job, fields, is_awaited in zip(jobs, replies, replies, strict=True):
+            if (
+                is_awaited
+                or job.id in plain
+                or not (isinstance(fields, dict) and job.is_plain(fields))
+            ):
+                break
+            plain[job.id] = job
+        return list(plain.values())
+
+    def start(self, job: OwnJob, *others: OwnJob) -> int:
+        """Return how often the first job was started before, and did not end."""
         again = job.get_status(refresh=False) == JobStatus.STARTED
         with self._lease.transaction() as transaction:
             transaction.multi()
-            transaction.hincrby(job.key, RERUNS, int(again)).persist(job.key)
-            if job.meta.pop("problem", None):  # It is that of an earlier attempt.
-                transaction.hset(job.key, "meta", job.serializer.dumps(job.meta))
-            job.origin = self._queue.name
-            job.prepare_for_execution(self._worker.name, transaction)
+            transaction.hincrby(job.key, RERUNS, int(again))
+            for each in (job, *others):
+                if each is job or each.ttl:
+                    transaction.persist(each.key)
+                if each.meta.pop("problem", None):  # It is that of an earlier attempt.
+                    transaction.hset(each.key, "meta", each.serializer.dumps(each.meta))
+                each.origin = self._queue.name
+                each.prepare_for_execution(self._worker.name, transaction)
             self._worker.set_state(WorkerStatus.BUSY, transaction)
             return int(transaction.execute()[0])
+
+    def put_off(self, jobs: Sequence[OwnJob]) -> None:
+        """These were started with others and not run. One that was cancelled since stays so."""
+        with suppress(WatchError), self._lease.transaction() as transaction:
+            transaction.watch(*(job.key for job in jobs))
+            waiting = set(transaction.lrange(self._queue.key, 0, 2 * len(jobs)))
+            transaction.multi()
+            for job in jobs:
+                if job.id.encode() in waiting:
+                    job.set_status(JobStatus.QUEUED, transaction)
+                    transaction.hdel(job.key, "started_at", "worker_name")
+            transaction.execute()
 
     def drop(self, id: bytes) -> None:
         with self._lease.transaction() as transaction:
             transaction.multi()
             transaction.lrem(self._queue.key, 1, id).execute()
 
-    def succeed(self, job: OwnJob) -> None:
-        """The job holds its result."""
-        kept_for = job.get_result_ttl(self._worker.default_result_ttl)
+    def succeed(self, *jobs: OwnJob) -> None:
+        """Each job holds its result."""
 
-        def record(transaction: Any) -> None:
+        def record(transaction: Any, job: OwnJob) -> None:
+            kept_for = job.get_result_ttl(self._worker.default_result_ttl)
             self._worker.increment_successful_job_count(transaction)
             if kept_for:
                 job._handle_success(kept_for, transaction, self._worker.name)
@@ -106,19 +144,19 @@ class Books:
             else:
                 transaction.delete(job.key, job.dependents_key, job.dependencies_key)
 
-        self._end(job, JobStatus.FINISHED, record)
+        self._end(jobs, JobStatus.FINISHED, record)
 
     def fail(self, job: OwnJob, error: BaseException, *, for_good: bool = False) -> None:
         """Record a failure, or give the job another turn if its `Retry` allows."""
 
-        def record(transaction: Any) -> None:
+        def record(transaction: Any, job: OwnJob) -> None:
             self._worker.increment_failed_job_count(transaction)
             job.set_status(JobStatus.FAILED, transaction)
             job._handle_failure(
                 note_failure(job, error, transaction), transaction, self._worker.name
             )
 
-        def retry(transaction: Any) -> None:
+        def retry(transaction: Any, job: OwnJob) -> None:
             transaction.hset(job.key, "retries_left", (job.retries_left or 0) - 1)
             if seconds := job.get_retry_interval():
                 job.set_status(JobStatus.SCHEDULED, transaction)
@@ -129,33 +167,44 @@ class Books:
                 _enqueue(transaction, job, self._queue)
 
         if job.should_retry and not for_good:
-            self._end(job, JobStatus.QUEUED, retry)
+            self._end([job], JobStatus.QUEUED, retry)
         else:
-            self._end(job, JobStatus.FAILED, record)
+            self._end([job], JobStatus.FAILED, record)
 
-    def _end(self, job: OwnJob, status: JobStatus, record: Callable[[Any], None]) -> None:
-        """Take a job off the queue, record how it ended, and enqueue what waited for it."""
-        job.ended_at, job._status = now(), status
+    def _end(
+        self, jobs: Sequence[OwnJob], status: JobStatus, record: Callable[[Any, OwnJob], None]
+    ) -> None:
+        """Take jobs off the queue, record how they ended, and enqueue what waited for them."""
+        for job in jobs:
+            job.ended_at, job._status = now(), status
+        awaited = [job.dependents_key for job in jobs]
         while True:
             with suppress(WatchError), self._lease.transaction() as transaction:
-                freed = [] if status == JobStatus.QUEUED else self._freed_by(job, transaction)
+                transaction.watch(*awaited)
+                frees = status != JobStatus.QUEUED and transaction.exists(*awaited)
+                if frees and len(jobs) > 1:
+                    break
+                freed = self._freed_by(jobs[0], transaction) if frees else []
                 transaction.multi()
-                transaction.lrem(self._queue.key, 1, job.id).hdel(job.key, RERUNS)
+                transaction.hdel(jobs[0].key, RERUNS)
                 for dependent in freed:
-                    transaction.srem(job.dependents_key, dependent.id)
+                    transaction.srem(jobs[0].dependents_key, dependent.id)
                     DeferredJobRegistry(dependent.origin, self._redis).remove(
                         dependent, transaction
                     )
                     _enqueue(transaction, dependent, Queue(dependent.origin, self._redis))
-                record(transaction)
+                for job in jobs:
+                    transaction.lrem(self._queue.key, 1, job.id)
+                    record(transaction, job)
                 self._worker.set_state(WorkerStatus.IDLE, transaction)
                 transaction.execute()
-                break
-        if job.get_status(refresh=False) != JobStatus.QUEUED:
-            release_slot(job)
+                release_slot(jobs[0])
+                return
+        # One of several has gained a dependent since it was fetched, which may await another too.
+        for job in jobs:
+            self._end([job], status, record)
 
     def _freed_by(self, job: OwnJob, transaction: Any) -> list[OwnJob]:
-        transaction.watch(job.dependents_key)
         dependents = filter(None, map(self.fetch, transaction.smembers(job.dependents_key)))
         freed = (
             dependent

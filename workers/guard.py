@@ -2,23 +2,26 @@
 
 import inspect
 import math
+from functools import lru_cache
 from typing import Any
 
 from redis import Redis
 from rq.exceptions import DeserializationError, NoSuchJobError
-from rq.job import Job
+from rq.job import Job, JobStatus
 
 from scorelog.domain.errors import Malformed, NotAllowed, Unavailable
 from scorelog.services.jobs import queues
 from scorelog.workers.context import WORKBENCH
 from scorelog.workers.jobs import allowed_on
 
+_signature_of = lru_cache(maxsize=16)(inspect.signature)
 _CALLS_OUT = (
     b"success_callback_name",
     b"failure_callback_name",
     b"stopped_callback_name",
     b"webhooks",
 )
+_COMMANDS = (f"{queues.JOBS}.open_game", f"{queues.JOBS}.submit")
 
 
 class OwnJob(Job):
@@ -47,6 +50,16 @@ class OwnJob(Job):
             super().restore({b"data": raw_data[b"data"], b"origin": origin})
         if not isinstance(self.meta, dict) or self._unreadable_meta:
             self.meta, self._unreadable_meta = {}, None
+
+    def is_plain(self, fields: dict[bytes, bytes]) -> bool:
+        """Restore it, and say whether it is a waiting command with nothing to follow its end."""
+        try:
+            self.restore(fields)
+            is_command = self.func_name in _COMMANDS and not self._damage
+        except Exception:
+            return False
+        waits = self.get_status(refresh=False) == JobStatus.QUEUED
+        return is_command and waits and not (self.repeats_left or self.has_rate_limit)
 
     def _deserialize_data(self) -> None:
         try:
@@ -80,7 +93,7 @@ class OwnJob(Job):
                 "scorelog's workers run no callbacks or webhooks.", code="job_calls_out"
             )
         try:
-            inspect.signature(self.func).bind(*self.args, **self.kwargs)
+            _signature_of(self.func).bind(*self.args, **self.kwargs)
         except TypeError as error:
             detail = f"The arguments do not fit {self.func_name}: {error}."
             raise Malformed(detail, code="wrong_arguments", job=self.func_name) from None

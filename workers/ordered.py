@@ -3,6 +3,9 @@
 Whichever worker has the lease runs the first job, and the others stand by. A job stays first until
 its result is stored, so the next holder runs again what the last one did not finish. That is safe,
 since a command id counts once.
+
+Jobs that succeed share their books. A failure ends the batch and is recorded before the next job
+runs, since a command that was refused might be accepted if it ran again after later ones.
 """
 
 import logging
@@ -26,6 +29,9 @@ IDLE_SECONDS = 0.5
 STAND_BY_SECONDS = 0.1
 MOST_RERUNS = 5
 """A job that took this many workers with it is failed, so that those behind it can run."""
+LARGEST_BATCH = 64
+BATCH_SECONDS = 0.25
+"""A result waits about this long at most for those of the jobs behind it."""
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +43,8 @@ class OrderedQueue:
         self._lease = Lease(worker.connection)
         self._books = Books(worker, self._lease)
         self._suspect = b""
+        self._batch = 1
+        """It doubles while batches get through, so that a run of failures wastes little."""
         self.at_work = False
         """While it is set, a signal to stop must wait."""
 
@@ -50,10 +58,10 @@ class OrderedQueue:
                 self._lease.release()
 
     def take_a_turn(self, wait: bool) -> bool:
-        """Run the first job, or wait a moment. Returns False if there was nothing to do."""
+        """Run the first jobs, or wait a moment. Returns False if there was nothing to do."""
         try:
-            first, any_due = self._books.look()
-            if first is None and not any_due:
+            first, any_due = self._books.look(self._batch)
+            if not first and not any_due:
                 if wait and not self._books.await_a_job(IDLE_SECONDS):
                     self._lease.release()
                 return False
@@ -62,7 +70,7 @@ class OrderedQueue:
                 self._ask_for_the_lease()
             elif any_due:
                 self._books.enqueue_due()
-            elif first is not None:
+            else:
                 self._run(first)
         except Deposed:
             self._lease.token = ""
@@ -78,20 +86,27 @@ class OrderedQueue:
         if not self._lease.take():
             time.sleep(STAND_BY_SECONDS)
 
-    def _run(self, id: bytes) -> None:
+    def _run(self, ids: list[bytes]) -> None:
         self._writer.lease, self.at_work = self._lease.token, True
+        size, self._batch = self._batch, 1
         try:
-            self._attempt(id)
+            jobs = self._books.fetch_plain(ids) if len(ids) > 1 else []
+            if self._attempt_all(jobs) if len(jobs) > 1 else self._attempt(ids[0]):
+                self._batch = (
+                    min(2 * size, LARGEST_BATCH) if len(jobs) == len(ids) else max(len(jobs), 2)
+                )
         except (ConnectionError, TimeoutError, WatchError):
             raise
         except Exception as error:
             # If Redis takes writes, the fault is the job's, and it must not stay first for ever.
             self._backend.store.require_writable()
-            self._give_up(id, error)
+            if len(ids) == 1:
+                self._give_up(ids[0], error)
         finally:
             self.at_work = False
 
-    def _attempt(self, id: bytes) -> None:
+    def _attempt(self, id: bytes) -> bool:
+        """Return whether the job succeeded."""
         if (job := self._books.fetch(id)) is None:
             self._books.drop(id)
         elif self._books.start(job) >= MOST_RERUNS:
@@ -101,6 +116,24 @@ class OrderedQueue:
             self._books.fail(job, failure)
         else:
             self._books.succeed(job)
+            return True
+        return False
+
+    def _attempt_all(self, jobs: list[OwnJob]) -> bool:
+        """Return whether all of them succeeded in time."""
+        self._books.start(*jobs)
+        deadline, done, failure = time.monotonic() + BATCH_SECONDS, 0, None
+        while done < len(jobs) and not (done and time.monotonic() > deadline):
+            if failure := self._perform(jobs[done]):
+                break
+            done += 1
+        if done:
+            self._books.succeed(*jobs[:done])
+        if failure:
+            self._books.fail(jobs[done], failure)
+        if rest := jobs[done + bool(failure) :]:
+            self._books.put_off(rest)
+        return done == len(jobs)
 
     def _perform(self, job: OwnJob) -> Exception | None:
         """Trouble with Redis is not the job's failure: it is raised, and the job runs again."""
@@ -116,7 +149,7 @@ class OrderedQueue:
 
     def _give_up(self, id: bytes, error: Exception) -> None:
         """Fail a job on which even the bookkeeping fails, trusting none of its fields."""
-        if self._books.look()[0] != id:
+        if self._books.look()[0] != [id]:
             return
         if isinstance(error, RedisError) and self._suspect != id:
             self._suspect = id  # Redis may only just have recovered, so it has one more try.
@@ -126,5 +159,5 @@ class OrderedQueue:
         try:
             self._books.fail(blank, error)
         except ResponseError:
-            if self._books.look()[0] == id:
+            if self._books.look()[0] == [id]:
                 self._books.drop(id)

@@ -4,12 +4,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import across, bulk, commands, games, live, matches, neighbours, season
+from benchmarks import across, bulk, commands, games, live, matches, neighbours, season, starting
 from benchmarks.figures import row
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
+        *(starting.lone_command, starting.no_redis),
         *(
             commands.append,
             commands.http,

@@ -37,7 +37,9 @@ def projections(folder: Path) -> Iterator[Figure]:
         yield Figure(f"{size}: command to live viewer, times {RELEASE}", delay, at_most=1.2)
         # In the small store the worker remembers every game, and so would fold none.
         if copies == 10:
-            yield Figure(f"{size}: rebuilding `careers`, times a replay", rebuild / replay)
+            yield Figure(
+                f"{size}: rebuilding `careers`, times a replay", rebuild / replay, at_most=1
+            )
 
 
 def _finish(service: Service, opening: dict[str, object], points: list[dict[str, object]]) -> float:

@@ -10,7 +10,7 @@ from benchmarks.figures import Figure, seconds
 from benchmarks.load import rate, request
 from benchmarks.matches import as_json, count_events, matches, pbp_file
 from benchmarks.peer import Match, Peer, peer_at
-from benchmarks.stacks import await_projections, import_matches, port_of, stack
+from benchmarks.stacks import await_projections, import_matches, largest_process, port_of, stack
 from scorelog.services.importers.findings import Found
 from tests.support.files import findings
 from tests.support.processes import SCORELOG, Process, RedisServer, eventually
@@ -92,9 +92,8 @@ def growth(folder: Path) -> Iterator[Figure]:
                 median(a / b for a, b in turns),
                 at_most=1.2,
             )
-        own = [large.process, *large.children()]
         yield Figure(
-            "Ten times the store: largest process, MB", max(_peak(p.pid) for p in own), at_most=300
+            "Ten times the store: largest process, MB", largest_process(large), at_most=300
         )
 
 
@@ -116,8 +115,3 @@ def _memory(redis: RedisServer) -> int:
     """Less the buffers of connections and of the append-only file, which come and go."""
     info = redis.client.info("memory")
     return info["used_memory"] - info["mem_clients_normal"] - info["mem_aof_buffer"]
-
-
-def _peak(pid: int) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6

@@ -1,13 +1,16 @@
 """A command at a time: in process, over HTTP, and reading the result."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import httpx
+from rq import Queue, Worker
 
+from benchmarks.earlier import releases
 from benchmarks.figures import Figure, seconds
 from benchmarks.load import rate, request
 from benchmarks.matches import as_json, matches
@@ -46,6 +49,7 @@ def append(folder: Path) -> Iterator[Figure]:
     yield Figure(
         "One writer, times bare XADD", taken["bare XADD"] / taken["scorelog"], at_least=0.7
     )
+    yield Figure("One writer, times the peer", taken["peer"] / taken["scorelog"], at_least=1)
 
 
 def http(folder: Path) -> Iterator[Figure]:
@@ -79,7 +83,7 @@ def http(folder: Path) -> Iterator[Figure]:
         yield Figure(
             f"{WRITERS} HTTP writers, times the peer",
             writes["scorelog"] / writes["peer"],
-            at_least=2,
+            at_least=2.2,
         )
 
         ids = [opening["id"] for opening, _ in played]
@@ -122,8 +126,23 @@ def queued(folder: Path) -> Iterator[Figure]:
     played = [as_json(found) for found in matches() if len(found.commands) >= 99][:20]
     jobs = [(OPEN_GAME, [opening]) for opening, _ in played]
     jobs += [(SUBMIT, [opening["id"], points[n]]) for n in range(99) for opening, points in played]
-    with stack(folder) as (redis, _):
-        queue = commands_queue(redis.client)
-        *_, last = queue.enqueue_many([queue.prepare_data(*job) for job in jobs])
-        taken = seconds(lambda: eventually(last.latest_result, 120))
-    yield Figure("Queued commands, 20 matches, commands/s", len(jobs) / taken)
+    rates = {}
+    for name, command in releases().items():
+        with stack(folder / name, command) as (redis, _):
+            rates[name] = _rate_of(commands_queue(redis.client), jobs)
+        yield Figure(f"Queued commands, {name}, commands/s", rates[name])
+    with RedisServer(folder / "stock") as redis:
+        stock = ["--url", redis.url, "--serializer", "json", "--worker-class", "rq.SimpleWorker"]
+        with Process([Path(sys.executable).with_name("rq"), "worker", "-q", *stock, "scorelog"]):
+            eventually(lambda: Worker.count(redis.client))
+            empty = _rate_of(commands_queue(redis.client), [("os.getpid", [])] * 500)
+    yield Figure("A stock RQ worker, empty jobs/s", empty)
+    yield Figure("Queued commands, times that worker", rates["scorelog"] / empty, at_least=4)
+
+
+def _rate_of(queue: Queue, jobs: Sequence[tuple[str, list[Any]]]) -> float:
+    """Jobs a second, from when all are enqueued until the last has its result."""
+    *_, last = queue.enqueue_many([queue.prepare_data(*job) for job in jobs])
+    taken = seconds(lambda: eventually(last.latest_result, 120))
+    assert queue.finished_job_registry.count == len(jobs)
+    return len(jobs) / taken

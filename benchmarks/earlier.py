@@ -1,11 +1,19 @@
 """An earlier release, installed beside this one."""
 
+import os
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
-RELEASE = "47bd644"
+from tests.support.processes import SCORELOG
+
+RELEASE = os.environ.get("EARLIER", "47bd644")
+
+
+def releases() -> dict[str, Path]:
+    """Return the commands of this one and that one, by the names that figures give them."""
+    return {"scorelog": Path(SCORELOG), RELEASE: earlier_scorelog()}
 
 
 @cache

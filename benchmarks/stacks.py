@@ -36,3 +36,10 @@ def await_projections(service: Service) -> None:
     """So that the next measurement does not share the machine with their catching up."""
     while any(p["behind"] for p in service.http.get("/projections").json().get("items", ())):
         time.sleep(0.05)
+
+
+def largest_process(service: Service) -> float:
+    """Return the most memory, in MB, that any of its own processes has had."""
+    own = [service.process, *service.children()]
+    statuses = [Path(f"/proc/{process.pid}/status").read_text() for process in own]
+    return max(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses) * 1024 / 1e6

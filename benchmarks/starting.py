@@ -1,0 +1,59 @@
+"""What a new user meets first: a lone command, and a machine that has no Redis."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.earlier import RELEASE, releases
+from benchmarks.figures import Figure, seconds
+from benchmarks.matches import matches
+from benchmarks.stacks import await_projections, import_matches, largest_process
+from tests.support.processes import Service, environment
+
+COMPARE = ["poker", "compare", "AS KS QS JS TS", "2C 2D 5H 7S 9C"]
+
+
+def lone_command(folder: Path) -> Iterator[Figure]:
+    """The two releases take turns, each on a small store of its own."""
+
+    def run(name: str, command: Path) -> None:
+        env = environment(SCORELOG_DATA=str(folder / name))
+        subprocess.run([command, *COMPARE], env=env, check=True, capture_output=True)
+
+    turns = [[seconds(partial(run, *each)) for each in releases().items()] for _ in range(6)][1:]
+    for name, taken in zip(releases(), zip(*turns, strict=True), strict=True):
+        yield Figure(f"`poker compare`, {name}, s", median(taken))
+    ratio = median(now / then for now, then in turns)
+    yield Figure(f"`poker compare`, times as long as {RELEASE}", ratio, at_most=0.5)
+
+
+def no_redis(folder: Path) -> Iterator[Figure]:
+    with_redis, journal = (_import_and_start(folder / str(it), it) for it in (True, False))
+    for at, (work, most) in enumerate((("Import", 2), ("Start", 3))):
+        yield Figure(f"{work} with Redis, s", with_redis[at])
+        yield Figure(f"{work} with no Redis, s", journal[at])
+        yield Figure(f"{work}, times as long", journal[at] / with_redis[at], at_most=most)
+    yield Figure("The process with no Redis, MB", journal[2], at_most=300)
+
+
+def _import_and_start(data: Path, with_redis: bool) -> tuple[float, float, float]:
+    """A start lasts until a match is shown, all are listed, and the projections are current."""
+    with Service(data, with_redis=with_redis) as service:
+        service.client.run({"type": "replay"})
+        imported = seconds(partial(import_matches, service, 1))
+        await_projections(service)
+        peak = largest_process(service)
+        service.process.terminate()
+        service.process.wait()
+    with ExitStack() as exits:
+
+        def start() -> None:
+            service = exits.enter_context(Service(data, with_redis=with_redis))
+            service.client.game(matches()[-1].id)
+            service.settle()
+            await_projections(service)
+
+        return imported, seconds(start), peak

@@ -57,10 +57,15 @@ def replies_lost(page):
     page.unroute_all(behavior="wait")
 
 
-def twice_after_a_lost_reply(page, act, again=None):
-    """Do something, be told to try again, and do so."""
+def twice_after_a_lost_reply(page, act, meanwhile=None):
+    """Do something, hear nothing, and press again. The page finds out the outcome by itself."""
     with replies_lost(page):
         act()
         expect(page.get_by_role("alert")).to_contain_text(re.compile("only once|nur einmal"))
-    (again or act)()
+        if meanwhile:
+            meanwhile()
+        waiting = page.locator('button[aria-disabled="true"]')
+        waiting.evaluate(_WAIT_FOR_A_NEW_TAP, DOUBLE_TAP_MS)
+        waiting.click(force=True)
+    expect(waiting).to_have_count(0)
     expect(page.get_by_role("alert")).to_have_count(0)

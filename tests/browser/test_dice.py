@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from scorelog.domain.dice.outcomes import outcomes
-from tests.browser.games import events, latest, open_game, shown_game
+from tests.browser.games import events, latest, open_game, shown_game, types_in
 from tests.browser.slips import tap
 from tests.browser.visitors import BROKEN_WORDS, button, field, flaws, link, look, rows
+from tests.support.processes import eventually
 from tests.support.stories import roll, turn
 
 BOXES = [
@@ -88,6 +90,11 @@ def test_real_dice_are_entered_and_count_toward_the_bonus(service, visitors, vis
     button(page, "5").click()
     button(page, "Enter the roll").click()
     expect(button(page, "Score 25 in Full House")).to_be_visible()
+    thrown.fill("55556")
+    expect(button(page, "Score 15 in Fives")).to_be_disabled()
+    expect(page.get_by_text("Enter or delete these dice")).to_be_visible()
+    look(page, "typed-dice")
+    thrown.fill("")
     button(page, "Score 15 in Fives").click()
     expect(page.locator(".toward-bonus")).to_have_text(["15/63", "0/63"])
     expect(page.locator(".turn")).to_contain_text("Bo to play")
@@ -111,6 +118,22 @@ def test_a_wrong_box_is_taken_back_before_the_computer_plays(service, visit):
     expect(button(page, "Roll")).to_be_focused()
     boxes = latest(service, shown_game(page))["cards"][0]["boxes"]
     assert [box for box, points in boxes.items() if points is not None] == ["chance"]
+
+
+@pytest.mark.parametrize("leave", ["by a link", "by closing the tab"])
+def test_leaving_sends_the_box_that_waits(service, visit, leave):
+    page = visit("/new/yahtzee")
+    button(page, "Add the computer").click()
+    button(page, "Start").click()
+    game = shown_game(page)
+    tap(button(page, "Roll"))
+    tap(page.locator(".offer").first)
+    expect(page.get_by_text("The computer plays in a moment.")).to_be_visible()
+    if leave == "by a link":
+        link(page, "History").click()
+    else:
+        page.close(run_before_unload=True)
+    eventually(lambda: "BoxScored" in types_in(service, game))
 
 
 def test_among_eight_the_player_to_move_stays_in_view(service, visit):

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.games import open_game
+from tests.browser.games import latest, open_game, send, types_in
 from tests.browser.slips import confirm, tap
 from tests.browser.visitors import button, field, flaws, link, rows
 
@@ -52,6 +52,35 @@ def test_a_three_way_all_in_is_settled(visit):
 
     button(page, "Take back this hand").click()
     expect(page.get_by_text("No hand has been played yet")).to_be_visible()
+
+
+def test_a_hand_that_another_phone_has_booked_is_questioned(service, visit):
+    table = open_game(service, "poker", rules="holdem")
+    phones = [visit(f"/games/{table}") for _ in range(2)]
+    for page, aces in zip(phones, ("As Ah", "ah as"), strict=True):
+        field(page, "Board").fill("8d Ks 7h 2c Qd")
+        for number, cards in enumerate((aces, "Kh Jc"), 1):
+            field(seat(page, number), "Cards").fill(cards)
+            field(seat(page, number), "Total bet").fill("50")
+    first, second = phones
+    tap(button(first, "Settle"))
+    expect(second.locator(".pots")).to_be_visible()
+    tap(button(second, "Settle"))
+    expect(second.get_by_role("alertdialog")).to_contain_text("Book it a second time?")
+    assert types_in(service, table).count("CardsShown") == 1
+    confirm(second, tap)
+    expect(first.get_by_role("table", name="Running totals")).to_contain_text("Player 4")
+
+
+def test_opening_a_table_again_keeps_a_later_rename(service, visit):
+    seats = [{"name": "Ann", "bet": 5}, {"name": "Bae", "bet": 5, "folded": True}]
+    table = open_game(service, "poker", rules="holdem")
+    rename = {"type": "rename", "from": "Bae", "to": "Bea"}
+    send(service, table, [{"type": "showdown", "seats": seats}, {"type": "close"}, rename])
+    page = visit(f"/games/{table}")
+    tap(button(page, "Open the table again"))
+    expect(button(page, "Settle")).to_be_visible()
+    assert latest(service, table)["totals"] == {"Ann": 5, "Bea": -5}
 
 
 def test_two_hands_are_compared_once_a_bad_card_is_put_right(visitors, visit):

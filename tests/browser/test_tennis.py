@@ -10,6 +10,8 @@ from tests.support.processes import eventually
 from tests.support.stories import UNDO, VOID, points, result
 
 COMMANDS = "**/commands?*"
+CUT_OFF = """all => all.filter(each => each.scrollWidth > each.clientWidth
+    || each.scrollHeight > each.clientHeight + 2).map(each => each.textContent)"""
 HOWS = ["Winner", "Forced error", "Unforced error"]
 
 
@@ -152,7 +154,11 @@ def test_the_pads_buttons_stay_where_they_are(service, visitors, visit, screen):
     expect(buttons).to_have_count(5)
     places = [each.bounding_box() for each in buttons.all()]
     pad.context.set_offline(True)
+    expect(pad.locator(".caveat")).to_contain_text("Offline")
+    expect(pad.locator(".call")).to_have_text("Forty-Love")
     pad.keyboard.type("1121212")
+    expect(pad.locator(".chip").filter(has_text="serves")).to_contain_text("… serves from the")
+    assert pad.locator(".call, .chip").evaluate_all(CUT_OFF) == []
     expect(pad.get_by_text("7 taps not sent yet")).to_be_in_viewport()
     look(pad, f"pad-{screen[0]}-offline", whole=False)
     send(service, match, {"type": "penalty", "side": 1, "penalty": "warning"})
@@ -179,12 +185,12 @@ def test_how_a_match_ended_shows_wherever_its_score_does(service, visit):
     page = visit("/?q=rhea")
     expect(page.locator(".game-card").first).to_contain_text("Suspended")
     expect(page.locator(".game-card").last.locator(".line")).to_have_text(
-        [re.compile(r"RheaWinnerWarned6\s4\s7"), re.compile(r"RosaRetired4\s6\s5")]
+        [re.compile(r"RheaWinnerWarned6\s4\s\[7\]"), re.compile(r"RosaRetired4\s6\s\[5\]")]
     )
     look(page, "home")
     for tab in ("", "/overlay"):
         page.goto(f"/games/{match}{tab}")
-        expect(page.locator(".scoreboard .games")).to_have_text(["7", "5"])
+        expect(page.locator(".scoreboard .games")).to_have_text(["[7]", "[5]"])
         expect(page.locator(".scoreboard .mark")).to_have_text(["Warned", "Retired"])
         look(page, f"retired{tab.replace('/', '-')}")
         page.goto(f"/games/{held}{tab}")
@@ -312,6 +318,16 @@ def test_a_new_player_is_simulated_and_only_a_real_match_enters_the_leaderboard(
     link(page, "Simona").click()
     expect(page.locator(".game-card")).to_contain_text(["SIMONA", "Simona"])
     expect(page.locator(".game-card")).to_have_count(2)
+
+
+def test_renaming_a_player_to_a_registered_name_points_to_merging(service, visit):
+    for name in ("Nadia", "Nadja"):
+        service.http.post("/players", json={"name": name}).raise_for_status()
+    service.settle()
+    page = visit("/players/Nadja")
+    field(page, "New name").fill("nadia")
+    button(page, "Rename").click()
+    expect(page.get_by_role("alertdialog")).to_contain_text("merge them instead")
 
 
 def test_a_bad_format_is_refused_beside_its_field(visitors, visit):

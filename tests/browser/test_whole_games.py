@@ -36,6 +36,7 @@ def test_three_play_yahtzee_with_real_dice(guarded, host):
     with replies_lost(page):
         double_tap(button(page, "Score 3 in Ones"))
         expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
 
     for move in range(1, 39):
         expect(turn).to_contain_text(f"{names[move % 3]} to play Round {move // 3 + 1} ")
@@ -140,6 +141,7 @@ def test_a_set_is_umpired_with_a_game_scored_offline(guarded, club, host):
             "6 taps not sent yet, latest first: Point Bea"
         )
         expect(pad.locator(".waiting")).to_be_in_viewport(ratio=1)
+        expect(pad.locator(".connection")).to_be_empty()
         look(pad, "pad-offline", whole=False)
         pad.reload()
     expect(spectator.locator(".games")).to_have_text(["2", "0"])
@@ -187,7 +189,12 @@ def test_a_poker_evening_in_german(guarded, host):
     link(page, "Verlauf").click()
     page.go_back()
     page.reload()
-    twice_after_a_lost_reply(page, partial(double_tap, settle))
+
+    def reload_and_change_the_form():
+        page.reload()
+        enter("Tote Chips", "7")
+
+    twice_after_a_lost_reply(page, partial(double_tap, settle), reload_and_change_the_form)
     first = [["Jörg", "+1.270"], ["Spieler 2", "-260"], ["Spieler 3", "-1.010"]]
     expect(field(page, "Board")).to_have_value("")
     assert rows(totals) == first
@@ -251,10 +258,16 @@ def test_a_small_season(guarded, club, host):
     save()
     expect(page.get_by_role("alert")).to_contain_text("At 6-4 6-5 nobody has won.")
     enter("López", "Jörg", "6-4 7-5")
-    twice_after_a_lost_reply(page, save)
+    twice_after_a_lost_reply(page, save, partial(field(page, "Competition").fill, "Another"))
     look(page, "result-saved")
     watcher = club.visit(link(page, f"Tables of {cup}").get_attribute("href"))
     table, games = watcher.locator(".standings"), {}
+    field(page, "Competition").fill(cup.upper())
+    enter("jörg", "López", "4-6 5-7")
+    save()
+    expect(page.get_by_role("alertdialog")).to_contain_text("This result is stored already")
+    expect(page.get_by_text("The result is saved.")).to_have_count(0)
+    tap(button(page, "Cancel"))
     for one, two, score, stage in [
         ("Jorg", "Uma", "6-1 6-1", ""),
         ("Uma", "Lopes", "6-2 6-2", ""),
@@ -274,13 +287,22 @@ def test_a_small_season(guarded, club, host):
     twice_after_a_lost_reply(page, lambda: (save(), confirm(page)))
     expect(page.locator(".scoreboard .set")).to_have_text(["6", "6", "1", "3"])
     look(page, "corrections")
+    tap(button(page, "Undo"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("an earlier one does not come back")
     page.goto(f"{games['Uma', 'Vic']}/correct")
     tap(button(page, "Void the game"))
     confirm(page)
     expect(button(page, "Bring the game back")).to_be_visible()
+    tap(link(page, "Scoreboard"))
+    expect(page.get_by_text("No points were recorded.")).to_be_visible()
+    expect(button(page, "Bring the game back")).to_be_visible()
+    look(page, "void")
 
     page.goto("/players")
     link(page, "López").click()
+    field(page, "The same person as").fill("Lpoes")
+    tap(button(page, "Merge"))
+    expect(page.get_by_role("alert")).to_have_text("There is no such player.")
     field(page, "The same person as").fill("Lopes")
     twice_after_a_lost_reply(page, lambda: (tap(button(page, "Merge")), confirm(page)))
     field(page, "New name").fill("Ana López")

@@ -6,6 +6,7 @@ import type { Schemas } from "./types";
 /** Longer than the service itself makes a read wait. */
 const READ_PATIENCE_MS = 12_000;
 const WRITE_PATIENCE_MS = 8_000;
+const CHECK_PATIENCE_MS = 3_000;
 
 /** Whether the latest request went unanswered. */
 export const cutOff = new Shared(false);
@@ -33,6 +34,10 @@ async function patiently(request: Request): Promise<Response> {
 export const api = createClient<paths>({ fetch: patiently });
 
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** For a check before a write, which must not hold it up: nothing if the read fails or is slow. */
+export const ifPrompt = <Value>(read: Promise<Value>) =>
+  Promise.race([read.catch(() => undefined), pause(CHECK_PATIENCE_MS).then(() => undefined)]);
 
 /** The service answered with a problem document. Any other error means that it did not answer. */
 export class Problem extends Error {

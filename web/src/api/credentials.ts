@@ -1,18 +1,21 @@
 /** The token and the games' keys. A new one replaces none until the service has accepted it. */
 
-import { Kept, KeptByGame } from "../app/kept";
+import { Kept, KeptByGame, Shared } from "../app/kept";
 import { api, bodyOf } from "./client";
 
 const token = new Kept("token", "");
 const scorerKeys = new KeptByGame<string>("scorer-keys");
-const offers = new Kept<{ secret: string; game?: string }[]>("offered", []);
+const offers = new Kept<{ secret: string; game?: string; inLink?: boolean }[]>("offered", []);
 
 /** The one seat that this browser plays in a game, if it does not play them all. */
 export const ownSeats = new KeptByGame<number>("seats", 50);
 
+/** Whether the token in a link was refused, and none has been accepted since. */
+export const linkRefused = new Shared(false);
+
 /** Offers a game's key, or with no game the token. It is tried when access is next checked. */
-export function offer(secret: string, game?: string) {
-  offers.set([...offers.get(), { secret, game }]);
+export function offer(secret: string, game?: string, inLink?: boolean) {
+  offers.set([...offers.get(), { secret, game, inLink }]);
 }
 
 /** Secrets travel in the fragment, which no server or log sees, and leave the address bar at once. */
@@ -20,7 +23,7 @@ export function adoptCredentials() {
   const fragment = new URLSearchParams(location.hash.slice(1).replace(/\+/g, "%2B"));
   const [given, key, seat] = ["token", "key", "seat"].map((name) => fragment.get(name)?.trim());
   const game = /^\/games\/([\w-]+)/.exec(location.pathname)?.[1];
-  if (given) offer(given);
+  if (given) offer(given, undefined, true);
   if (key && game) offer(key, game);
   if ((key || seat) && game) ownSeats.put(game, Number(seat) || undefined);
   if (given || key || seat) history.replaceState(null, "", location.pathname + location.search);
@@ -43,11 +46,12 @@ function accessWith(secret: string, game?: string) {
 }
 
 async function tryOffers() {
-  for (const { secret, game } of offers.get()) {
+  for (const { secret, game, inLink } of offers.get()) {
     const { allowed, seat } = await accessWith(secret, game);
     const held = allowed && seat ? await accessWith(secretFor(game), game) : undefined;
     const isLess = held?.allowed && !held.seat;
     if (allowed && !game) token.set(secret);
+    if (!game && (allowed || inLink)) linkRefused.set(!allowed);
     if (allowed && game && !isLess) scorerKeys.put(game, secret);
     offers.set(offers.get().filter((other) => other.secret !== secret));
   }

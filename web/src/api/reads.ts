@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { checkAccess } from "./credentials";
+import type { operations } from "./schema";
 import type { Game, Schemas } from "./types";
 
 export async function readGame(id: string, signal?: AbortSignal, at?: number) {
@@ -11,6 +12,10 @@ export async function readGame(id: string, signal?: AbortSignal, at?: number) {
 export function useGame(id: string) {
   return useQuery({ queryKey: ["game", id], queryFn: ({ signal }) => readGame(id, signal) });
 }
+
+export type Filter = NonNullable<operations["list_games"]["parameters"]["query"]>;
+
+export const readGames = (query: Filter) => bodyOf(api.GET("/api/v1/games", { params: { query } }));
 
 /** The events from version `first` to version `last`. */
 export async function readEvents(id: string, first: number, last: number) {

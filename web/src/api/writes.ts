@@ -3,15 +3,16 @@
 import { useEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { draftOf } from "../app/drafts";
+import { useKept } from "../app/kept";
 import { rememberGame } from "./cache";
-import { api, bodyOf, isRefusal, pause, problemOf, randomText } from "./client";
+import { api, bodyOf, isRefusal, Problem, pause, problemOf, randomText } from "./client";
 import { authorization } from "./credentials";
 import type { Command, Game, Schemas } from "./types";
 
-const ATTEMPTS = 3;
+const RESEND_MS = 1_000;
 const POLL_JOB_MS = 200;
 
-/** It is kept until its outcome is known. The same request is meanwhile the same intention. */
+/** It is kept, also across a reload, until its outcome is known. */
 type Intention<Request> = { request: Request; key: string; version?: number };
 
 type Send<Request, Result> = (request: Request, key: string, version?: number) => Promise<Result>;
@@ -25,50 +26,61 @@ export type Writing = {
 
 const underWay = new Set<string>();
 
-/** `write` resolves to the result, or to nothing if there is an `error`. */
+/** Whether sending the request again is of no use. */
+const isFinal = (error: unknown) =>
+  error instanceof Problem && (error.status === 500 || isRefusal(error));
+
+/**
+ * One form's writes. A request is resent until it is answered, and no other is taken meanwhile.
+ *
+ * `onDone` may run after a reload, so it is given the request that was sent.
+ */
 export function useWrite<Request, Result>(
-  subject: string,
+  form: string,
   send: Send<Request, Result>,
+  onDone?: (result: Result, request: Request) => void,
   version?: number,
 ) {
-  const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  const kept = draftOf<Intention<Request>>(`intention:${subject}`);
+  const kept = draftOf<Intention<Request>>(`intention:${form}`);
+  const [busy, [error, setError]] = [useKept(kept) !== null, useState<Error>()];
 
-  async function write(request: Request): Promise<Result | undefined> {
-    if (underWay.has(subject)) return;
-    const earlier = kept.get();
-    const isRepeat = earlier && JSON.stringify(earlier.request) === JSON.stringify(request);
-    const intention = isRepeat ? earlier : { request, key: randomText(), version };
-    kept.set(intention);
-    underWay.add(subject);
-    setState({ busy: true });
+  async function attempt() {
+    const intention = kept.get();
+    if (!intention || underWay.has(form)) return;
+    underWay.add(form);
     try {
-      const result = await persistently(() => send(request, intention.key, intention.version));
+      const result = await send(intention.request, intention.key, intention.version);
       kept.set(null);
-      setState({ busy: false });
-      return result;
-    } catch (error) {
-      if (isRefusal(error)) kept.set(null);
-      setState({ busy: false, error: error as Error });
+      setError(undefined);
+      onDone?.(result, intention.request);
+    } catch (failure) {
+      if (isFinal(failure)) kept.set(null);
+      // The same error again would move the focus again.
+      setError((shown) => (shown && !isFinal(failure) ? shown : (failure as Error)));
     } finally {
-      underWay.delete(subject);
+      underWay.delete(form);
     }
   }
 
-  const refuse = (error?: Error) =>
-    setState((now) => (error || isRefusal(now.error) ? { ...now, error } : now));
-  return { ...state, write, refuse };
-}
+  useEffect(() => {
+    if (!busy) return;
+    attempt();
+    const timer = setInterval(attempt, RESEND_MS);
+    return () => clearInterval(timer);
+  }, [form, busy, version]);
 
-async function persistently<Result>(send: () => Promise<Result>): Promise<Result> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await send();
-    } catch (error) {
-      if (isRefusal(error) || attempt === ATTEMPTS) throw error;
-      await pause(500 * attempt);
-    }
+  function write(request: Request) {
+    if (kept.get()) return;
+    kept.set({ request, key: randomText(), version });
+    setError(undefined);
+    attempt();
   }
+
+  function refuse(refusal?: Error) {
+    if (!kept.get()) setError(refusal);
+  }
+
+  return { busy, error, write, refuse };
 }
 
 /** The parts of a request that say who sends it, and that make a resend count once. */
@@ -85,7 +97,9 @@ export async function sendCommand(
 ) {
   const params = { path: { id }, query: { expected_version: expected } };
   try {
-    const request = api.POST("/api/v1/games/{id}/commands", { params, body, ...signed(key, id) });
+    // A hidden page may be one that is being closed.
+    const options = { params, body, keepalive: document.hidden, ...signed(key, id) };
+    const request = api.POST("/api/v1/games/{id}/commands", options);
     return remembered(await bodyOf(request));
   } catch (error) {
     // Whoever is told that the game has moved on must see where to.
@@ -120,18 +134,13 @@ export async function runJob<Result>(body: Schemas["JobRequest"], key: string): 
 /**
  * A command is meant for the game as it was shown, and is refused if that has changed.
  *
- * Its refusal goes once the game moves on. `complete` adds what need not be the same in a repeat.
+ * Its refusal goes once the game moves on.
  */
-export function useCommand(
-  { id, version }: Game,
-  complete?: (command: Command, key: string) => Command,
-) {
+export function useCommand({ id, version }: Game, form: string, onDone?: (game: Game) => void) {
   const writing = useWrite(
-    `game:${id}`,
-    (body: Command | Command[], key, expected) => {
-      const whole = complete && !Array.isArray(body) ? complete(body, key) : body;
-      return sendCommand(id, whole, key, expected);
-    },
+    `${form}:${id}`,
+    (body: Command | Command[], key, expected) => sendCommand(id, body, key, expected),
+    onDone,
     version,
   );
   const { error, refuse } = writing;
@@ -145,14 +154,8 @@ export function useCommand(
 /** Opens a game and goes to it, or to one of its tabs. */
 export function useOpening(form: string, tab = "", onOpened?: () => void) {
   const [, navigate] = useLocation();
-  const opening = useWrite(form, openGame);
-
-  async function write(body: Schemas["Opening"]) {
-    const game = await opening.write(body);
-    if (!game) return;
+  return useWrite(form, openGame, (game) => {
     navigate(`/games/${game.id}${tab}`);
     onOpened?.();
-  }
-
-  return { ...opening, write };
+  });
 }

@@ -7,7 +7,7 @@ import { useKept } from "./kept";
 const ASK_AGAIN_MS = 3_000;
 
 /** Says so while the service does not answer, since all that the page shows may then be old. */
-export function Connection() {
+export function Connection({ isSilent }: { isSilent?: boolean }) {
   const { t } = useTranslation();
   const isCutOff = useKept(cutOff);
 
@@ -22,7 +22,7 @@ export function Connection() {
 
   return (
     <div className="connection" role="status">
-      {isCutOff && <span>{t("game.reconnecting")}</span>}
+      {isCutOff && !isSilent && <span>{t("game.reconnecting")}</span>}
     </div>
   );
 }

@@ -8,11 +8,13 @@ import { Connection } from "./Connection";
 import { useKept } from "./kept";
 import { chooseLanguage, LANGUAGES } from "./language";
 import { THEMES, theme } from "./theme";
+import { RefusedLink } from "./WithAccess";
 
 export function Frame({ children }: { children: ReactNode }) {
   const { t, i18n } = useTranslation();
   const [location] = useLocation();
   const main = useRef<HTMLElement>(null);
+  const isPad = location.endsWith("/score");
   const shown = useRef(location);
 
   // A page load would do this by itself, and screen readers depend on it.
@@ -25,7 +27,7 @@ export function Frame({ children }: { children: ReactNode }) {
 
   return (
     <>
-      <header className={location.endsWith("/score") ? "masthead above-pad" : "masthead"}>
+      <header className={isPad ? "masthead above-pad" : "masthead"}>
         <Link href="/" className="brand">
           <img src="/assets/favicon.svg" alt="" width={26} height={26} />
           scorelog
@@ -38,7 +40,9 @@ export function Frame({ children }: { children: ReactNode }) {
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
-        <Connection />
+        {/* The pad has no room to spare, and says it on its board. */}
+        <Connection isSilent={isPad} />
+        <RefusedLink />
         {children}
       </main>
       <Confirmation />

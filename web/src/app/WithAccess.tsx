@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { cache } from "../api/cache";
-import { offer } from "../api/credentials";
+import { linkRefused, offer } from "../api/credentials";
 import { useAccess } from "../api/reads";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 import { Waiting } from "../ui/Waiting";
+import { useKept } from "./kept";
 
 type Props = {
   game?: string;
@@ -41,5 +42,19 @@ export function WithAccess({ game, presumed, children }: Props) {
         error={tried === token && !access.error ? t("access.wrong") : undefined}
       />
     </Form>
+  );
+}
+
+export function RefusedLink() {
+  const { t } = useTranslation();
+  useAccess(); // It tries the link's token, also on a page that needs none.
+  if (!useKept(linkRefused)) return null;
+  return (
+    <div className="refusal row spread">
+      <p role="alert">{t("access.wrongLink")}</p>
+      <button type="button" onClick={() => linkRefused.set(false)}>
+        {t("close")}
+      </button>
+    </div>
   );
 }

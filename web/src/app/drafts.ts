@@ -13,6 +13,9 @@ export function draftOf<Value>(name: string) {
 /** Gives the draft, a way to change some of its fields, and a way to forget it. */
 export function useDraft<Value extends object>(name: string, initial: Value) {
   const draft = draftOf<Value>(name);
-  const change = (fields: Partial<Value>) => draft.set({ ...initial, ...draft.get(), ...fields });
+  function change(fields: Partial<Value> | ((now: Value) => Partial<Value>)) {
+    const now = { ...initial, ...draft.get() };
+    draft.set({ ...now, ...(typeof fields === "function" ? fields(now) : fields) });
+  }
   return [useKept(draft) ?? initial, change, () => draft.set(null)] as const;
 }

@@ -76,7 +76,7 @@ export function ShakerPage() {
 }
 
 export function ShakerGame({ game, mayScore }: { game: Shaker; mayScore: boolean }) {
-  const rolling = useWrite(`game:${game.id}`, async (_: typeof ROLL, key) => {
+  const rolling = useWrite(`shaker:${game.id}`, async (_: typeof ROLL, key) => {
     const { state } = (await sendCommand(game.id, ROLL, key)) as Shaker;
     if (own.get().id === game.id) own.set({ id: game.id, shown: state });
   });

@@ -1,5 +1,4 @@
 import { useTranslation } from "react-i18next";
-import { isRefusal } from "../api/client";
 import type { Game } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
@@ -38,20 +37,19 @@ export function Corrections({ game }: { game: Game }) {
   );
 }
 
-function TakeBack({ game }: { game: Game }) {
+export function TakeBack({ game }: { game: Game }) {
   const { t } = useTranslation();
-  const [command, { event, isCurrent }] = [useCommand(game), useUndoable(game)];
+  const [command, { event, isCurrent }] = [useCommand(game, "undo"), useUndoable(game)];
   if (!event && !command.error) return null;
   const what = event ? describeEvent(event, game, t) : "";
 
   async function undo() {
-    const isRepeat = command.error && !isRefusal(command.error);
-    if (
-      isRepeat ||
-      (isCurrent && (await confirmed(t("correct.undoQuestion", { what }), t("undo"))))
-    ) {
+    const question = [
+      t("correct.undoQuestion", { what }),
+      event?.type === "ResultRecorded" && t("correct.noResultLeft"),
+    ];
+    if (isCurrent && (await confirmed(question.filter(Boolean).join(" "), t("undo"))))
       command.write({ type: "undo" });
-    }
   }
 
   return (
@@ -66,12 +64,9 @@ function TakeBack({ game }: { game: Game }) {
 
 function Rename({ game }: { game: Game }) {
   const { t } = useTranslation();
-  const [command, identify, names] = [
-    useCommand(game),
-    useIdentify(),
-    [...new Set(playersOf(game))],
-  ];
+  const [identify, names] = [useIdentify(), [...new Set(playersOf(game))]];
   const [draft, change, forget] = useDraft(`rename:${game.id}`, { from: "", to: "" });
+  const command = useCommand(game, "rename", forget);
   const from = names.includes(draft.from) || command.error ? draft.from : (names[0] ?? "");
   const errors = blame(command.error, ["to"]);
 
@@ -79,7 +74,7 @@ function Rename({ game }: { game: Game }) {
     const question = t("correct.renameQuestion", { old: from, name: draft.to.trim() });
     change({ from });
     if (!(await confirmed(question, t("correct.rename")))) return;
-    if (await command.write({ type: "rename", from, to: identify(draft.to) })) forget();
+    command.write({ type: "rename", from, to: identify(draft.to) });
   }
 
   return (
@@ -111,7 +106,7 @@ function Rename({ game }: { game: Game }) {
 
 function Void({ game }: { game: Game }) {
   const { t } = useTranslation();
-  const command = useCommand(game);
+  const command = useCommand(game, "void");
 
   async function makeVoid() {
     if (await confirmed(t("correct.voidQuestion"), t("correct.void")))

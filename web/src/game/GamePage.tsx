@@ -14,7 +14,7 @@ import { NavLink } from "../ui/NavLink";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
-import { Corrections } from "./Corrections";
+import { Corrections, TakeBack } from "./Corrections";
 import { EventList } from "./EventList";
 import { History } from "./History";
 import { Share } from "./Share";
@@ -82,6 +82,7 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
         </p>
       )}
       {game.voided && <p className="notice">{t("history.isVoid")}</p>}
+      {game.voided && mayCorrect && !tab && <TakeBack game={game} />}
       {content()}
     </Page>
   );

@@ -3,7 +3,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { readEvents } from "../api/reads";
-import type { Game, Schemas } from "../api/types";
+import type { Command, Game, Schemas } from "../api/types";
 import { describeEvent } from "./describeEvent";
 
 type StoredEvent = Schemas["StoredEvent"];
@@ -18,6 +18,15 @@ export async function undoableAt(id: string, version: number): Promise<StoredEve
   const event = await eventAt(id, version);
   if (event.type === "Undone") return undoableAt(id, Number(event.data.to));
   return event.version === 1 || FINAL.includes(event.type) ? null : event;
+}
+
+/** The commands that take back what ended a game, and keep any renames that came after. */
+export async function reopening(id: string, version: number): Promise<Command[]> {
+  const event = await undoableAt(id, version);
+  if (event?.type !== "Renamed") return [{ type: "undo" }];
+  const { old, new: player } = event.data as { old: string; new: Schemas["Player"] };
+  const again: Command = { type: "rename", from: old, to: player.id ?? player.name };
+  return [{ type: "undo" }, ...(await reopening(id, event.command - 1)), again];
 }
 
 /** The event at a version, or if that is an undo, the one that it took back. */

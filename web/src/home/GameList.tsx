@@ -1,19 +1,15 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
-import { api, bodyOf } from "../api/client";
-import type { operations } from "../api/schema";
+import { type Filter, readGames } from "../api/reads";
 import type { Game } from "../api/types";
 import { GameCard } from "./GameCard";
 import "./home.css";
-
-export type Filter = NonNullable<operations["list_games"]["parameters"]["query"]>;
 
 // Polled, because a live stream for each game would use up the browser's connections.
 export function useGames(filter: Filter) {
   return useInfiniteQuery({
     queryKey: ["games", filter],
-    queryFn: ({ pageParam: cursor }) =>
-      bodyOf(api.GET("/api/v1/games", { params: { query: { limit: 12, ...filter, cursor } } })),
+    queryFn: ({ pageParam: cursor }) => readGames({ limit: 12, ...filter, cursor }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap((page) => page.items as Game[]),

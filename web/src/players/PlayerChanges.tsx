@@ -1,20 +1,23 @@
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
-import { api, bodyOf } from "../api/client";
-import { useProjection } from "../api/reads";
+import { api, bodyOf, ifPrompt } from "../api/client";
+import { readGames, usePlayers, useProjection } from "../api/reads";
 import type { Schemas } from "../api/types";
 import { signed, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { blame } from "../ui/blame";
+import { blame, refusalOf } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import type { Meetings } from "./Career";
 import { NameField } from "./NameField";
-import { afterChange, nameKey, playerPath } from "./names";
+import { afterChange, isCalled, nameKey, playerPath } from "./names";
 
 type Change = { name: string } | { with: string } | "undo";
+
+/** A change, with the words for it once it is made. */
+type Wanted = { change: Change; done: string };
 
 function send(id: string, change: Change, key: string) {
   const request = { params: { path: { id } }, ...signed(key) };
@@ -35,19 +38,23 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
   });
   const meetings = useProjection<Meetings>("head-to-head", id).data;
 
-  async function write(wanted: Change, key: string) {
-    const player = await send(id, wanted, key);
+  const others = usePlayers().data?.filter((player) => player.id !== id) ?? [];
+  const isRegistered = (typed: string) => others.some((player) => isCalled(player, typed));
+
+  async function write(wanted: Wanted, key: string) {
+    const player = await send(id, wanted.change, key);
     // The name in the address may be this player's no longer.
     navigate(playerPath(id), { replace: true });
     return afterChange(player);
   }
 
-  const subject = `player:${id}`;
-  const [renaming, merging, undoing] = [
-    useWrite(subject, write),
-    useWrite(subject, write),
-    useWrite(subject, write),
-  ];
+  const report =
+    (fields: Partial<typeof draft>) =>
+    (_: unknown, { done }: Wanted) =>
+      change({ done, isUndone: false, ...fields });
+  const renaming = useWrite(`rename:${id}`, write, report({ name: "" }));
+  const merging = useWrite(`merge:${id}`, write, report({ other: "" }));
+  const undoing = useWrite(`undo:${id}`, write, report({ isUndone: true }));
   const [renameErrors, mergeErrors] = [
     blame(renaming.error, ["name"]),
     blame(merging.error, ["with"]),
@@ -55,23 +62,23 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
 
   async function rename() {
     const names = { old: name, name: draft.name.trim() };
-    if (!(await confirmed(t("players.renameQuestion", names), t("correct.rename")))) return;
-    if (await renaming.write({ name: names.name }))
-      change({ name: "", done: t("history.renamed", names), isUndone: false });
+    const question = isRegistered(names.name) ? "players.renameNamesake" : "players.renameQuestion";
+    if (await confirmed(t(question, names), t("correct.rename")))
+      renaming.write({ change: { name: names.name }, done: t("history.renamed", names) });
   }
 
   async function merge() {
     const names = { name, other: draft.other.trim() };
+    const games = await ifPrompt(readGames({ player: names.other, limit: 1 }));
+    if (games?.items.length === 0 && !isRegistered(names.other))
+      return merging.refuse(refusalOf("no_such_player", ["with"]));
     const haveMet = meetings?.some(({ opponent }) => nameKey(opponent) === nameKey(names.other));
     const question = [t("players.mergeQuestion", names), haveMet && t("players.haveMet")];
     if (!(await confirmed(question.filter(Boolean).join(" "), t("players.merge")))) return;
-    if (await merging.write({ with: names.other }))
-      change({ other: "", done: t("players.merged", names), isUndone: false });
+    merging.write({ change: { with: names.other }, done: t("players.merged", names) });
   }
 
-  async function undo() {
-    if (await undoing.write("undo")) change({ isUndone: true });
-  }
+  const undo = () => undoing.write({ change: "undo", done: draft.done });
 
   return (
     <Panel title={t("correct.title")}>

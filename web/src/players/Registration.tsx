@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { api, bodyOf, isRefusal } from "../api/client";
+import { api, bodyOf } from "../api/client";
 import { usePlayers } from "../api/reads";
 import type { Schemas } from "../api/types";
 import { signed, useWrite } from "../api/writes";
@@ -23,17 +23,18 @@ export function Registration({ name: given = "" }: { name?: string }) {
   const { t } = useTranslation();
   const [draft, change] = useDraft(`registration:${given}`, { ...EMPTY, name: given });
   const { name, gender, skill } = draft;
-  const [registration, players] = [useWrite("registration", register), usePlayers().data];
-  const [added, setAdded] = useState<string>();
+  const [players, [added, setAdded]] = [usePlayers().data, useState<string>()];
+  const registration = useWrite("registration", register, (player) => {
+    setAdded(player.name);
+    change({ name: "" });
+  });
   const errors = blame(registration.error, ["name"]);
 
   async function add() {
-    const isRepeat = registration.error && !isRefusal(registration.error);
-    const isTaken = !isRepeat && players?.some((player) => isCalled(player, name));
+    setAdded(undefined);
+    const isTaken = players?.some((player) => isCalled(player, name));
     if (isTaken && !(await confirmed(t("players.namesake", { name }), t("players.add")))) return;
-    const player = await registration.write({ name, gender: gender || null, skill });
-    setAdded(player?.name);
-    if (player) change({ name: "" });
+    registration.write({ name, gender: gender || null, skill });
   }
 
   return (

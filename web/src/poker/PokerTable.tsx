@@ -1,15 +1,15 @@
 import { useRef } from "react";
 import { useTranslation } from "react-i18next";
-import type { Command, Table } from "../api/types";
-import { useCommand } from "../api/writes";
+import type { Game, Table } from "../api/types";
+import { sendCommand, useCommand, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { News, newsAt, useUndoable } from "../game/undoing";
+import { News, newsAt, reopening, useUndoable } from "../game/undoing";
 import { confirmed } from "../ui/Confirmation";
 import { Segments } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { CompareForm } from "./CompareForm";
-import { handIn } from "./hands";
+import { handIn, nextHand } from "./hands";
 import { ShowdownForm, useHand } from "./ShowdownForm";
 import { TableView } from "./TableView";
 
@@ -17,28 +17,36 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
   const { t } = useTranslation();
   const { id, state } = table;
   const [{ mode }, choose] = useDraft(`mode:${id}`, { mode: state.last?.type ?? "showdown" });
-  const [comparison, showdown, other] = [useCommand(table), useCommand(table), useCommand(table)];
   const [[, refill], { event: last }] = [useHand(table), useUndoable(table, mayScore)];
   const result = useRef<HTMLDivElement>(null);
 
   // On a phone the result is above the form, and out of sight.
-  const sendWith = (request: typeof other) => async (command: Command) => {
-    const game = await request.write(command);
-    if (game) result.current?.scrollIntoView();
-    return Boolean(game);
-  };
+  const showResult = () => result.current?.scrollIntoView();
 
-  async function undo() {
-    const game = await other.write({ type: "undo" });
-    const news = game && (await newsAt(id, game.version).catch(() => undefined));
+  async function putBack({ version }: Game) {
+    const news = await newsAt(id, version).catch(() => undefined);
     if (news?.event.type !== "CardsShown") return;
     refill(handIn(news.event));
     choose({ mode: "showdown" });
   }
 
+  const comparison = useCommand(table, "compare", showResult);
+  const closing = useCommand(table, "close", showResult);
+  const showdown = useCommand(table, "showdown", () => {
+    refill(nextHand);
+    showResult();
+  });
+  const undoing = useWrite(
+    `take back:${id}`,
+    async (isClosed: boolean, key, version = 0) =>
+      sendCommand(id, isClosed ? await reopening(id, version) : { type: "undo" }, key, version),
+    putBack,
+    table.version,
+  );
+
   async function close() {
     if (await confirmed(t("poker.closeQuestion"), t("poker.close")))
-      sendWith(other)({ type: "close" });
+      closing.write({ type: "close" });
   }
 
   const undoLabel = state.closed
@@ -53,8 +61,12 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
         <News game={table} />
         {mayScore && (
           <div className="row">
-            {(state.last || other.error) && (
-              <button type="button" aria-disabled={other.busy} onClick={undo}>
+            {(state.last || state.closed || undoing.busy) && (
+              <button
+                type="button"
+                aria-disabled={undoing.busy}
+                onClick={() => undoing.write(Boolean(state.closed))}
+              >
                 {t(undoLabel)}
               </button>
             )}
@@ -65,7 +77,7 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
             )}
           </div>
         )}
-        <Refusal error={other.error} />
+        <Refusal error={undoing.error ?? closing.error} />
       </div>
       {mayScore && !state.closed && (
         <Panel title={t("poker.next")}>
@@ -80,14 +92,14 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
             onChange={(next) => choose({ mode: next })}
           />
           <div hidden={mode !== "showdown"}>
-            <ShowdownForm table={table} request={showdown} onSettle={sendWith(showdown)} />
+            <ShowdownForm table={table} request={showdown} onSettle={showdown.write} />
           </div>
           <div hidden={mode !== "compare"}>
             <CompareForm
               name={`comparison:${id}`}
               deck={state.rules.deck}
               request={comparison}
-              onCompare={sendWith(comparison)}
+              onCompare={comparison.write}
             />
           </div>
         </Panel>

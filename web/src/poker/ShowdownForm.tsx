@@ -1,9 +1,10 @@
 import { useTranslation } from "react-i18next";
-import { isRefusal } from "../api/client";
+import { ifPrompt } from "../api/client";
 import type { Command, Table } from "../api/types";
 import type { Writing } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { formatList } from "../app/formats";
+import { undoableAt } from "../game/undoing";
 import { useIdentify } from "../players/NameField";
 import { blame, refusalOf } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
@@ -13,15 +14,14 @@ import { CardsField } from "./CardsField";
 import { ChipsField, chipsIn } from "./ChipsField";
 import { cardsIn } from "./cards";
 import { EquityNote, useEquity } from "./equity";
-import { chipFields, commandFor, handFor, NEW_SEAT, nextHand, withNames } from "./hands";
+import { chipFields, commandFor, handFor, isBookedIn, NEW_SEAT, withNames } from "./hands";
 import { SeatFields } from "./SeatFields";
 
 const [FEWEST_SEATS, MOST_SEATS] = [2, 10];
 
 type Props = {
   table: Table;
-  /** Resolves to whether the hand was settled. */
-  onSettle: (command: Command) => Promise<boolean>;
+  onSettle: (command: Command) => void;
   request: Writing;
 };
 
@@ -67,11 +67,14 @@ export function ShowdownForm({ table, onSettle, request }: Props) {
     const idle = whole.seats
       .filter((seat) => !seat.folded && !chipsIn(seat.bet))
       .map(({ name }) => name);
-    const isRepeat = request.error && !isRefusal(request.error);
-    const question = t("poker.noBet", { count: idle.length, names: formatList(idle) });
-    if (idle.length && !isRepeat && !(await confirmed(question, t("poker.settleAnyway")))) return;
+    const last = await ifPrompt(undoableAt(table.id, table.version));
+    const question =
+      last && isBookedIn(last, hand)
+        ? t("poker.sameHand")
+        : idle.length && t("poker.noBet", { count: idle.length, names: formatList(idle) });
+    if (question && !(await confirmed(question, t("poker.settleAnyway")))) return;
     change(whole);
-    if (await onSettle(commandFor(whole, identify))) change(nextHand(whole));
+    onSettle(commandFor(whole, identify));
   }
 
   function moveButton() {

@@ -1,8 +1,10 @@
 /** A showdown as it is typed, and the way from there to the command and back from its event. */
 
 import type { Schemas } from "../api/types";
+import { nameKey } from "../players/names";
 import type { Keyed } from "../ui/rows";
 import { chipsIn } from "./ChipsField";
+import { cardsIn } from "./cards";
 
 export type Seat = { name: string; cards: string; bet: string; ante: string; folded: boolean };
 export type Hand = { seats: Keyed<Seat>[]; board: string; ante: string; dead: string };
@@ -93,4 +95,21 @@ export function handIn(event: Schemas["StoredEvent"]): Hand {
       folded,
     })),
   };
+}
+
+/** Whether the event booked this very hand, whatever the order of its seats and cards. */
+export function isBookedIn(event: Schemas["StoredEvent"], hand: Hand): boolean {
+  if (event.type !== "CardsShown") return false;
+  const booked = handIn(event);
+  const sorted = (cards: string) => cardsIn(cards).sort().join();
+  const isSame = (typed: Seat, seat: Seat) =>
+    [nameKey(seat.name), ""].includes(nameKey(typed.name)) &&
+    chipsIn(typed.bet) === chipsIn(seat.bet) &&
+    typed.folded === seat.folded &&
+    (typed.folded || sorted(typed.cards) === sorted(seat.cards));
+  return (
+    sorted(hand.board) === sorted(booked.board) &&
+    hand.seats.length === booked.seats.length &&
+    hand.seats.every((typed) => booked.seats.some((seat) => isSame(typed, seat)))
+  );
 }

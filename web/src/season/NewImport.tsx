@@ -8,6 +8,7 @@ import { useDraft } from "../app/drafts";
 import { Form } from "../ui/Form";
 import { Select, TextField } from "../ui/fields";
 import { Working } from "../ui/Page";
+import { speltAsBefore } from "./competitions";
 import { ImportReport, type Report } from "./ImportReport";
 
 const EMPTY = {
@@ -63,17 +64,21 @@ export function NewImport() {
   const [{ report }, show, forgetReport] = useDraft<{ report?: Report }>("import report", {});
   const importing = useWrite(
     "import",
-    async ({ options }: { options: Options; about: unknown }, key) => {
-      if (!uploads.has(key)) uploads.set(key, await upload(file as File));
+    async (options: Options, key) => {
+      // A reload loses the file. Importing it again stores nothing twice.
+      if (!file) return undefined;
+      if (!uploads.has(key)) uploads.set(key, await upload(file));
       const uploaded = uploads.get(key) as string;
       return runJob<Report>({ ...options, upload: uploaded }, uploaded);
     },
+    (done) => show({ report: done }),
   );
   const about = file && [file.name, file.size, file.lastModified];
 
   async function start() {
     forgetReport();
-    show({ report: await importing.write({ options: optionsIn(draft), about }) });
+    const competition = (await speltAsBefore(draft.competition)) ?? "";
+    importing.write(optionsIn({ ...draft, competition }));
   }
 
   return (

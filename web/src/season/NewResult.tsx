@@ -12,13 +12,16 @@ import {
   NO_MATCH,
   SideFields,
   sideNames,
+  sidesOf,
   useMatchOpening,
 } from "../tennis/MatchFields";
 import { NO_RESULT, ResultFields, resultIn } from "../tennis/ResultFields";
 import { blame } from "../ui/blame";
+import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 import { competitionPath } from "./competitions";
+import { isStored } from "./duplicates";
 
 /** Results come several at a time, so the form stays, with all but the players and the score. */
 export function NewResult() {
@@ -30,20 +33,22 @@ export function NewResult() {
     competition,
     date: "",
   });
-  const [opening, match] = [useWrite("result", openGame), useMatchOpening(draft)];
-  const [saved, setSaved] = useState<Match>();
+  const [matchOpening, [saved, setSaved]] = [useMatchOpening(draft), useState<Match>()];
+  const opening = useWrite(`result:new:${competition}`, openGame, (game) => {
+    const match = game as Match;
+    setSaved(match);
+    change({ names: {}, ...NO_RESULT, competition: match.state.competition ?? "" });
+    scrollTo(0, 0);
+  });
   const errors = blame(opening.error, [...MATCH_FIELDS, "score", "date"]);
 
   async function save() {
-    const game = await opening.write({
-      ...match,
-      date: draft.date || null,
-      commands: [resultIn(draft)],
-    });
-    if (!game) return;
-    setSaved(game as Match);
-    change({ names: {}, ...NO_RESULT, competition: match.competition ?? "" });
-    scrollTo(0, 0);
+    setSaved(undefined);
+    const [match, { result: score, date }] = [await matchOpening(), draft];
+    const sides = sidesOf(draft, t).map((side) => side.map(({ name }) => name));
+    const isRepeat = await isStored({ sides, score, date, competition: match.competition });
+    if (isRepeat && !(await confirmed(t("season.sameResult"), t("season.saveAgain")))) return;
+    opening.write({ ...match, date: date || null, commands: [resultIn(draft)] });
   }
 
   return (

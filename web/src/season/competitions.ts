@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { TFunction } from "i18next";
-import { api, bodyOf } from "../api/client";
+import { api, bodyOf, ifPrompt } from "../api/client";
+import { nameKey } from "../players/names";
 
 const NAMED_ROUNDS = ["RR", "QF", "SF", "BR", "F"] as const;
 
@@ -15,6 +16,13 @@ async function readNames(cursor?: string): Promise<string[]> {
 
 export const useCompetitions = () =>
   useQuery({ queryKey: ["competitions"], queryFn: () => readNames() });
+
+/** A competition is spelt as it was before, since its tables go by its exact name. */
+export async function speltAsBefore(typed: string): Promise<string | null> {
+  if (!typed.trim()) return null;
+  const known = (await ifPrompt(readNames())) ?? [];
+  return known.find((name) => nameKey(name) === nameKey(typed)) ?? typed.trim();
+}
 
 export const competitionPath = (name: string) => `/season/${encodeURIComponent(name)}`;
 

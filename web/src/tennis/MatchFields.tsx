@@ -4,7 +4,7 @@ import type { TFunction } from "i18next";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { NameField, useIdentify } from "../players/NameField";
-import { roundName, useCompetitions } from "../season/competitions";
+import { roundName, speltAsBefore, useCompetitions } from "../season/competitions";
 import { Segments, TextField } from "../ui/fields";
 import { SIDES } from "./wording";
 
@@ -46,23 +46,17 @@ export function sidesOf({ perSide, names }: Draft, t: TFunction) {
 export const sideNames = (draft: Draft, t: TFunction) =>
   sidesOf(draft, t).map((side) => side.map(({ name }) => name).join(" / "));
 
-/** A competition is spelt as it was before, since its tables go by its exact name. */
 export function useMatchOpening(draft: Draft) {
   const { t } = useTranslation();
-  const [identify, known, typed] = [
-    useIdentify(),
-    useCompetitions().data,
-    draft.competition.trim(),
-  ];
-  return {
+  const identify = useIdentify();
+  return async () => ({
     kind: "tennis" as const,
     players: sidesOf(draft, t).map((side) => side.map(({ name }) => identify(name))),
     format: draft.format,
-    competition:
-      known?.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? (typed || null),
+    competition: await speltAsBefore(draft.competition),
     group: draft.group.trim() || null,
     round: draft.round.trim() || null,
-  };
+  });
 }
 
 export function SideFields({ draft, change, errors, required }: Props & { required?: boolean }) {

@@ -37,9 +37,9 @@ export function NewMatch() {
   const { server, serving_first, deuce_court, title, score, points } = draft;
   const [wasFilled] = useState(Boolean(title || score || points || draft.competition));
 
-  function start() {
+  async function start() {
     opening.write({
-      ...match,
+      ...(await match()),
       ...(draft.perSide === 2 && { serving_first, deuce_court }),
       first_server: server,
       title: title.trim() || null,

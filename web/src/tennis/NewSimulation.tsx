@@ -19,7 +19,9 @@ export function NewSimulation() {
     format: "one-set",
   });
   const { one, two, format } = draft;
-  const simulation = useWrite("simulation", runJob<Game>);
+  const simulation = useWrite("simulation", runJob<Game>, ({ id }) =>
+    navigate(`/games/${id}/history?play`),
+  );
   const errors = blame(simulation.error, ["format"]);
   const options = [
     ...SKILLS.map((skill) => [skill, t(`tennis.simulation.${skill}`)] as const),
@@ -34,10 +36,7 @@ export function NewSimulation() {
         request={simulation}
         entered={draft}
         error={errors.form}
-        onSubmit={async () => {
-          const game = await simulation.write({ type: "simulate", players: [one, two], format });
-          if (game) navigate(`/games/${game.id}/history?play`);
-        }}
+        onSubmit={() => simulation.write({ type: "simulate", players: [one, two], format })}
       >
         <p className="muted">{t("tennis.simulation.note")}</p>
 

@@ -1,7 +1,9 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { cutOff } from "../api/client";
 import type { Command, Match } from "../api/types";
 import { useDraft } from "../app/drafts";
+import { useKept } from "../app/kept";
 import { keepPageForOffline } from "../app/offline";
 import { PadMenu } from "./PadMenu";
 import { MatchView } from "./Scoreboard";
@@ -22,6 +24,7 @@ export function Pad({ match }: { match: Match }) {
   const { state, isUnconfirmed, isUnknown, takenBack, may, send } = usePad(match);
   const [{ swapped }, change] = useDraft(`pad:${match.id}`, { swapped: false });
   const [isMenuOpen, setMenuOpen] = useState(false);
+  const offline = useKept(cutOff) ? t("game.reconnecting") : undefined;
 
   useEffect(() => void keepPageForOffline().catch(() => {}), []);
 
@@ -43,10 +46,11 @@ export function Pad({ match }: { match: Match }) {
       <section className="pad-news" aria-label={t("game.watch")} tabIndex={0}>
         <MatchView
           state={state}
+          isTight
           caveat={
             isUnconfirmed
               ? t(isUnknown ? "tennis.unsent.unknown" : "tennis.unsent.unconfirmed")
-              : undefined
+              : offline
           }
         />
         <Unsent match={match} takenBack={takenBack} isLate={isUnconfirmed} />

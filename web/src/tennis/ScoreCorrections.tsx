@@ -1,9 +1,9 @@
 import { useTranslation } from "react-i18next";
 import { readGame } from "../api/reads";
-import type { Command, Match, Schemas } from "../api/types";
+import type { Command, Match } from "../api/types";
 import { sendCommand, useCommand, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { undoableAt } from "../game/undoing";
+import { reopening } from "../game/undoing";
 import { blame } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
@@ -23,18 +23,18 @@ export function ScoreCorrections({ match }: { match: Match }) {
 
 function RightScore({ match }: { match: Match }) {
   const { t } = useTranslation();
-  const command = useCommand(match);
   const [draft, change, forget] = useDraft(`score:${match.id}`, {
     score: match.state.score,
     points: match.state.points.join("-"),
   });
+  const command = useCommand(match, "score", forget);
   const errors = blame(command.error, ["score", "points"]);
 
   async function correct() {
     const [{ score }, points] = [draft, pointsIn(draft.points)];
     const question = t("correct.scoreQuestion", { score: `${score}, ${points.join("-")}` });
     if (!(await confirmed(question, t("correct.score")))) return;
-    if (await command.write({ type: "correct", score, points })) forget();
+    command.write({ type: "correct", score, points });
   }
 
   return (
@@ -65,26 +65,18 @@ function RightScore({ match }: { match: Match }) {
   );
 }
 
-/** The commands that take back what ended a match, and keep any renames that came after. */
-async function reopening(id: string, version: number): Promise<Command[]> {
-  const event = await undoableAt(id, version);
-  if (event?.type !== "Renamed") return [{ type: "undo" }];
-  const { old, new: player } = event.data as { old: string; new: Schemas["Player"] };
-  const again: Command = { type: "rename", from: old, to: player.id ?? player.name };
-  return [{ type: "undo" }, ...(await reopening(id, event.command - 1)), again];
-}
-
 function RightResult({ match }: { match: Match }) {
   const { t } = useTranslation();
   const { id } = match;
   const [draft, change, forget] = useDraft(`result:${id}`, NO_RESULT);
   const command = useWrite(
-    `game:${id}`,
+    `result:${id}`,
     async (result: Command, key, version = 0) => {
       const { finished } = await readGame(id, undefined, version);
       const before = finished ? await reopening(id, version) : [];
       return sendCommand(id, [...before, result], key, version);
     },
+    forget,
     match.version,
   );
   const errors = blame(command.error, ["score"]);
@@ -95,7 +87,7 @@ function RightResult({ match }: { match: Match }) {
       name: match.state.players[0],
     });
     if (!(await confirmed(question, t("season.save")))) return;
-    if (await command.write(resultIn(draft))) forget();
+    command.write(resultIn(draft));
   }
 
   return (

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
 import { type Column, columnsOf, marksOf, statusOf } from "./columns";
 import { isOver } from "./provisional";
-import { callOf, otherSide, partnerName, SIDES, stakesOf } from "./wording";
+import { callOf, otherSide, partnerName, SIDES, stakesOf, withShortNames } from "./wording";
 import "./tennis.css";
 
 type Props = { state: Schemas["MatchView"] };
@@ -74,11 +74,16 @@ function Team({ players: [one, two] }: { players: Schemas["Player"][] }) {
   );
 }
 
-function SetScore({ column: { figures, tiebreak, isDone }, at }: { column: Column; at: number }) {
+function SetScore({
+  column: { figures, ahead, tiebreak, isDone },
+  at,
+}: {
+  column: Column;
+  at: number;
+}) {
   const { t } = useTranslation();
-  const won = figures[at] === Math.max(...figures);
   return (
-    <td className={!isDone ? "games" : won ? "set won" : "set"}>
+    <td className={!isDone ? "games" : at === ahead ? "set won" : "set"}>
       {figures[at]}
       {tiebreak && (
         <>
@@ -99,14 +104,21 @@ export function Stakes({ state }: Props) {
   ));
 }
 
+type ViewProps = Props & {
+  caveat?: string;
+  /** Whether to shorten long names, so that the rest of what is said fits. */
+  isTight?: boolean;
+};
+
 /** The board and the call, which a screen reader announces as it changes. */
-export function MatchView({ state, caveat }: Props & { caveat?: string }) {
+export function MatchView({ state: whole, caveat, isTight }: ViewProps) {
   const { t } = useTranslation();
+  const state = isTight ? withShortNames(whole) : whole;
   const server = partnerName(state, state.server, state.serving_player);
   const receiver = partnerName(state, otherSide(state.server), state.receiving_player);
   return (
     <div className={caveat ? "board unconfirmed" : "board"}>
-      <Scoreboard state={state} />
+      <Scoreboard state={whole} />
       <div className="announcement" role="status">
         <p className="call">{callOf(state, t)}</p>
         <p className="chips">

@@ -6,9 +6,16 @@ import { isOver } from "./provisional";
 
 type State = Schemas["MatchView"];
 
-export type Column = { number: number; figures: number[]; tiebreak?: number[]; isDone: boolean };
+export type Column = {
+  number: number;
+  figures: string[];
+  /** The side, from 0, that has the most. */
+  ahead: number;
+  tiebreak?: number[];
+  isDone: boolean;
+};
 
-/** A column a set. A tiebreak that stands for a whole set shows its points in place of games. */
+/** A column a set. A tiebreak that stands for a whole set shows its points, in brackets. */
 export function columnsOf(state: State): Column[] {
   const sets: { games: number[]; tiebreak: number[] | null }[] = [...state.sets];
   const stoppedAt = isOver(state) && state.tiebreak ? state.points.map(Number) : null;
@@ -20,7 +27,8 @@ export function columnsOf(state: State): Column[] {
     const isTiebreak = tiebreak !== null && Math.min(...games) === 0;
     return {
       number: at + 1,
-      figures: isTiebreak ? tiebreak : games,
+      figures: isTiebreak ? tiebreak.map((points) => `[${points}]`) : games.map(String),
+      ahead: games.indexOf(Math.max(...games)),
       tiebreak: (!isTiebreak && tiebreak) || undefined,
       isDone: at < state.sets.length,
     };

@@ -13,6 +13,24 @@ export function partnerName(state: State, side: number, partner?: number | null)
   return player?.name ?? nameAt(state.players, side);
 }
 
+function cut(name: string, most: number): string {
+  const letters = [...name];
+  return letters.length > most
+    ? `${letters
+        .slice(0, most - 1)
+        .join("")
+        .trimEnd()}…`
+    : name;
+}
+
+export function withShortNames(state: State): State {
+  const sides = state.sides.map((side) => side.map((one) => ({ ...one, name: cut(one.name, 14) })));
+  const players = state.sides.map((side) =>
+    side.map(({ name }) => cut(name, 20 / side.length)).join(" / "),
+  );
+  return { ...state, sides, players } as State;
+}
+
 /** The umpire's call in the page's language. In English it is the service's `call`. */
 export function callOf(state: State, t: TFunction): string {
   const { status, winner } = state;

@@ -4,7 +4,8 @@ import { Refusal, type Trouble } from "./Refusal";
 
 type Props = {
   action: string;
-  onSubmit: () => void;
+  /** Until what it returns has resolved, the form is not submitted again. */
+  onSubmit: () => unknown;
   request?: Writing;
   /** All that has been entered. A change to it clears the request's refusal. */
   entered?: unknown;
@@ -27,6 +28,7 @@ export function Form({
   children,
 }: Props) {
   const form = useRef<HTMLFormElement>(null);
+  const isChecking = useRef(false);
   const refusal = request?.error;
 
   useEffect(() => {
@@ -37,6 +39,16 @@ export function Form({
   }, [refusal]);
 
   useEffect(() => request?.refuse(), [JSON.stringify(entered)]);
+
+  async function submit() {
+    if (request?.busy || isChecking.current) return;
+    isChecking.current = true;
+    try {
+      await onSubmit();
+    } finally {
+      isChecking.current = false;
+    }
+  }
 
   function moveOn(from: HTMLInputElement) {
     const stops = [...(form.current?.querySelectorAll<HTMLElement>(".joined > input") ?? [])];
@@ -49,7 +61,7 @@ export function Form({
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!request?.busy) onSubmit();
+        submit();
       }}
       onKeyDown={(event) => {
         if (!enterMovesOn || event.key !== "Enter" || !(event.target instanceof HTMLInputElement))

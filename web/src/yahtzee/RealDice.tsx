@@ -8,18 +8,22 @@ import { TextField } from "../ui/fields";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
-type Props = { game: Yahtzee; send: (move: Command) => Promise<unknown>; request: Writing };
+type Props = { game: Yahtzee; send: (move: Command) => void; request: Writing };
+
+/** What has been typed of a roll. Any move clears it. */
+export function useThrown({ id, version }: Yahtzee) {
+  const [draft, change] = useDraft(`thrown:${id}`, { typed: "", version });
+  const type = (typed: string) => change({ typed, version });
+  return [draft.version === version ? draft.typed : "", type] as const;
+}
 
 /** Dice that were thrown on a real table, typed or tapped in. */
 export function RealDice({ game, send, request }: Props) {
   const { t } = useTranslation();
-  const [{ typed }, change, forget] = useDraft(`thrown:${game.id}`, { typed: "" });
+  const [typed, type] = useThrown(game);
   const dice = (typed.match(/\d/g) ?? []).map(Number);
-  const show = (faces: number[]) => change({ typed: faces.join(" ") });
-
-  async function enter() {
-    if (await send({ type: "roll", dice })) forget();
-  }
+  const show = (faces: number[]) => type(faces.join(" "));
+  const enter = () => send({ type: "roll", dice });
 
   return (
     <Form action={t("dice.enter")} onSubmit={enter} request={request} entered={typed}>
@@ -30,7 +34,7 @@ export function RealDice({ game, send, request }: Props) {
         placeholder="5 5 4 4 5"
         required
         value={typed}
-        onChange={(text) => change({ typed: text })}
+        onChange={type}
         addon={
           <button
             type="button"

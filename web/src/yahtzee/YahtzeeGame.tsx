@@ -13,7 +13,7 @@ import { Refusal } from "../ui/Refusal";
 import { Hint, Review } from "./coach";
 import { FairDice } from "./FairDice";
 import { Fairness } from "./Fairness";
-import { RealDice } from "./RealDice";
+import { RealDice, useThrown } from "./RealDice";
 import { ScoreCard } from "./ScoreCard";
 import { peopleOf } from "./seats";
 import { useMoves } from "./useMoves";
@@ -24,14 +24,14 @@ type State = Schemas["YahtzeeView"];
 export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boolean }) {
   const { t } = useTranslation();
   const { id, state } = game;
-  const { command, seat, mayMove, waiting, ...moves } = useMoves(game, mayScore);
+  const { command, send, seat, mayMove, waiting, ...moves } = useMoves(game, mayScore);
   const [manual, people] = [state.dice_kind === "manual", peopleOf(state)];
   const mayRoll = mayMove && !waiting;
+  const isTyping = useThrown(game)[0].trim() !== "";
   const table = useFocusOnNextMove(game, mayMove, waiting);
 
   async function giveUp() {
-    if (await confirmed(t("dice.giveUpNote"), t("dice.giveUpNow")))
-      command.write({ type: "give_up" });
+    if (await confirmed(t("dice.giveUpNote"), t("dice.giveUpNow"))) send({ type: "give_up" });
   }
 
   return (
@@ -43,13 +43,14 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
           </p>
         )}
         {mayRoll && !manual ? (
-          <FairDice game={game} send={command.write} busy={command.busy} />
+          <FairDice game={game} send={send} busy={command.busy} />
         ) : (
           <Dice state={state} />
         )}
         {mayRoll && manual && state.rolls_left > 0 && (
-          <RealDice game={game} send={command.write} request={command} />
+          <RealDice game={game} send={send} request={command} />
         )}
+        {isTyping && state.dice.length > 0 && <p className="aside">{t("dice.enterFirst")}</p>}
         {waiting && (
           <p role="status">
             {t("dice.waitingBox", {
@@ -76,7 +77,11 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
         </div>
         {mayRoll && state.dice.length > 0 && <Hint key={game.version} game={game} />}
       </Tray>
-      <ScoreCard state={state} chosen={waiting} onScore={mayMove ? moves.score : undefined} />
+      <ScoreCard
+        state={state}
+        chosen={waiting}
+        onScore={mayMove && !isTyping ? moves.score : undefined}
+      />
       <div className="stack">
         <Review game={game} />
         {state.commitment && <Fairness game={game} />}

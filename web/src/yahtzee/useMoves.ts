@@ -1,9 +1,10 @@
 import { useEffect } from "react";
+import { randomText } from "../api/client";
 import { ownSeats } from "../api/credentials";
 import { useAccess } from "../api/reads";
 import type { Box, Command, Yahtzee } from "../api/types";
 import { useCommand } from "../api/writes";
-import { useDraft } from "../app/drafts";
+import { draftOf, useDraft } from "../app/drafts";
 import { useKeptFor } from "../app/kept";
 import { useUndoable } from "../game/undoing";
 
@@ -16,11 +17,7 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
   const { id, version, state } = game;
   const [keyed, chosen] = [useAccess(id).data?.seat, useKeptFor(ownSeats, id)];
   const seat = keyed ?? (chosen && chosen <= state.players.length ? chosen : undefined);
-  // The key is random, and a salt is what stops the service from choosing a seed that suits it.
-  const command = useCommand(game, (move, key) => {
-    const salt = move.type === "roll" && !move.dice && { salt: key };
-    return { ...move, ...salt, seat } as Command;
-  });
+  const command = useCommand(game, "move");
   const [draft, hold, release] = useDraft<{ box?: Box; version: number }>(`box:${id}`, {
     version: 0,
   });
@@ -31,32 +28,40 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
   const isComputers = state.turn !== null && state.computers.includes(state.turn);
   const mayMove = state.turn !== null && !isComputers && isOwn(state.turn);
 
+  function send(move: Command) {
+    // A salt is what stops the service from choosing a seed that suits it.
+    const salt = move.type === "roll" && !move.dice && { salt: randomText() };
+    command.write({ ...move, ...salt, seat } as Command);
+  }
+
   function score(box: Box) {
+    if (command.busy) return;
     const next = ((state.turn ?? 0) % state.players.length) + 1;
     if (state.computers.includes(next) && state.round < ROUNDS) return hold({ box, version });
-    command.write({ type: "score", box });
+    send({ type: "score", box });
   }
 
-  async function sendBox() {
-    if (!waiting) return;
-    await command.write({ type: "score", box: waiting });
-    release();
-  }
-
+  // Leaving the page, in any way, sends the box at once.
   useEffect(() => {
     if (!waiting) return;
+    const sendBox = () => {
+      if (draftOf<typeof draft>(`box:${id}`).get()?.box !== waiting) return;
+      release();
+      send({ type: "score", box: waiting });
+    };
     const timer = setTimeout(sendBox, SECOND_THOUGHTS_MS);
     document.addEventListener("visibilitychange", sendBox);
     return () => {
       clearTimeout(timer);
       document.removeEventListener("visibilitychange", sendBox);
+      sendBox();
     };
   }, [waiting]);
 
   const mayUndoLast = Boolean(last) && !isComputers && isOwn(last?.data.seat ?? state.turn);
   function undo() {
     if (waiting) release();
-    else if (isCurrent) command.write({ type: "undo" });
+    else if (isCurrent) send({ type: "undo" });
   }
 
   return {
@@ -66,10 +71,10 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
     mayMove,
     isComputers,
     waiting,
-    sendBox,
+    send,
     score,
     undo,
-    mayUndo: waiting ? !command.busy : mayUndoLast,
+    mayUndo: Boolean(waiting) || mayUndoLast,
     isUndoKnown: isCurrent,
   };
 }

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scorelog.domain.dice.outcomes import outcomes
-from tests.browser.games import events, latest, open_game, shown_game, types_in
+from tests.browser.games import events, latest, open_game, send, shown_game, types_in
 from tests.browser.slips import tap
 from tests.browser.visitors import BROKEN_WORDS, button, field, flaws, link, look, rows
 from tests.support.processes import eventually
@@ -100,6 +100,12 @@ def test_real_dice_are_entered_and_count_toward_the_bonus(service, visitors, vis
     expect(page.locator(".turn")).to_contain_text("Bo to play")
     link(page, "History").click()
     expect(page.locator(".events li").first).to_contain_text("Ann scores 15 in Fives")
+
+    page.go_back()
+    thrown.fill("123")
+    send(service, shown_game(page), turn("11123", "ones"))
+    expect(page.locator(".turn")).to_contain_text("Ann to play")
+    expect(thrown).to_have_value("")
 
 
 def test_a_wrong_box_is_taken_back_before_the_computer_plays(service, visit):

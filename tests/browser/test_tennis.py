@@ -155,10 +155,12 @@ def test_the_pads_buttons_stay_where_they_are(service, visitors, visit, screen):
     places = [each.bounding_box() for each in buttons.all()]
     pad.context.set_offline(True)
     expect(pad.locator(".caveat")).to_contain_text("Offline")
-    expect(pad.locator(".call")).to_have_text("Forty-Love")
-    pad.keyboard.type("1121212")
-    expect(pad.locator(".chip").filter(has_text="serves")).to_contain_text("… serves from the")
+    expect(pad.get_by_text("… serves from the left")).to_be_visible()
     assert pad.locator(".call, .chip").evaluate_all(CUT_OFF) == []
+    pad.keyboard.type("1")
+    expect(pad.locator(".call")).to_have_text("Game Aleksandr… / Edouard R…")
+    assert pad.locator(".call, .chip").evaluate_all(CUT_OFF) == []
+    pad.keyboard.type("121212")
     expect(pad.get_by_text("7 taps not sent yet")).to_be_in_viewport()
     look(pad, f"pad-{screen[0]}-offline", whole=False)
     send(service, match, {"type": "penalty", "side": 1, "penalty": "warning"})

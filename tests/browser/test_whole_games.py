@@ -325,6 +325,7 @@ def test_a_small_season(guarded, club, host):
     field(page, "File").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
     )
+    field(page, "Competition").fill(cup.lower())
     twice_after_a_lost_reply(page, partial(double_tap, button(page, "Import")))
     expect(page.get_by_text("1 imported, 0 stored already, 2 rejected.")).to_be_visible()
     expect(page.locator(".lines li")).to_contain_text(
@@ -338,4 +339,5 @@ def test_a_small_season(guarded, club, host):
     )
     look(page, "leaderboard")
     assert len(list(guarded.client.players())) == 1
-    assert len(list(guarded.client.games(competition=cup))) == 4
+    assert [game["state"]["competition"] for game in guarded.client.games(q=cup)] == [cup] * 5
+    assert list(guarded.client.games(competition="Another")) == []

@@ -9,10 +9,13 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
+from threading import Thread
 from typing import Any, TypeVar
 
 from pydantic_core import from_json
+from redis import RedisError
 
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import parse
@@ -133,6 +136,17 @@ def help_replay(generation: str) -> None:
     with suppress(LeaseLost):
         replay = Replay(backend.store, backend.projections, lambda done, total: None, theirs)
         replay.build(Generation(generation))
+
+
+@_on(queues.PROJECTIONS)
+def lend_a_core(generation: str) -> None:
+    """Its worker is mostly idle and has a low priority. A thread leaves it free for its own job."""
+
+    def help() -> None:
+        with suppress(RedisError):  # The replay folds what a helper leaves.
+            help_replay(generation)
+
+    Thread(target=copy_context().run, args=[help], name="replay", daemon=True).start()
 
 
 def _report(job: Any, done: int, total: int) -> None:

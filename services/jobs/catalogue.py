@@ -61,6 +61,8 @@ def _replay(request: Rebuild, work: Work) -> dict[str, Any]:
         queue = backend.queues.long
         for _ in range(Worker.count(queue=queue) - 1):
             queue.enqueue(f"{JOBS}.help_replay", generation, result_ttl=0)
+        if not backend.in_process:
+            backend.queues.projections.enqueue(f"{JOBS}.lend_a_core", generation, result_ttl=0)
 
     report = replay.everything(call_helpers)
     drop_abandoned(backend)

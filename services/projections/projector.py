@@ -8,10 +8,12 @@ from scorelog.services.projections import documents
 from scorelog.services.projections.generations import Generation
 from scorelog.services.projections.store import Projection, Projections, Shown, entry_for
 from scorelog.services.store.events import EventStore
-from scorelog.services.store.folding import FIRST_SNAPSHOT, Fold, catch_up
+from scorelog.services.store.folding import Fold, catch_up
 from scorelog.services.store.records import GENESIS
 
 BATCH = 32
+WORTH_A_CHECKPOINT = 16
+"""Projections across games read a finished game with fewer events as quickly from its stream."""
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +58,7 @@ def projection_of(store: EventStore, fold: Fold) -> Projection:
             standing = reached.game.standing(reached.state)
             kind, opened_at = reached.game.kind, reached.opened_at
             lists = documents.lists_of(stream, kind, standing, opened_at, reached.voided) + revision
-            # An undo after the end rereads a short game from its opening anyway.
-            done_with = standing.finished and reached.version < FIRST_SNAPSHOT
+            done_with = standing.finished and reached.version < WORTH_A_CHECKPOINT
             return Projection(
                 stream,
                 Shown(reached.version, stuck, documents.document(reached, stuck)),

@@ -10,6 +10,7 @@ from scorelog.services.projections import generations
 from scorelog.services.projections.documents import game_list
 from scorelog.services.projections.replay import LeaseLost, Replay
 from scorelog.workers.sweeper import sweep
+from tests.support.processes import eventually
 from tests.support.stories import GAMES, match, point, points
 from tests.support.strategies import command_for, opening_for
 
@@ -136,3 +137,13 @@ def test_a_fold_that_takes_longer_than_the_lease_keeps_it(played, monkeypatch):
     monkeypatch.setattr(generations, "LEASE_MS", 600)
     monkeypatch.setattr(heartbeat, "BEAT_SECONDS", 0.02)
     assert replay(played, lambda done, total: time.sleep(0.9)).changed == 0
+
+
+def test_the_worker_for_projections_folds_a_share_of_a_replay(played):
+    generations, streams = played.projections.generations, played.events.streams()
+    generation = generations.claim()
+    generations.share_out(generation, streams)
+    played.backend.queues.projections.enqueue(f"{queues.JOBS}.lend_a_core", generation)
+    played.work(queues.PROJECTIONS)
+    eventually(lambda: all(played.projections.shown_in(generation, streams)))
+    assert played.projections.shown_in(generation, streams) == played.projections.shown(streams)

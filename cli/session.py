@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
 from typer import Option
 
 from scorelog.cli.output import escaped_output, unescaped
-from scorelog.cli.stack.folder import Address, DataFolder, folder_at, is_in_use
+from scorelog.cli.stack.folder import SIGNING_KEY, Address, DataFolder, folder_at, is_in_use
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services.plugins import INSTALLED, VARIABLE
 
@@ -88,6 +88,8 @@ class Session(ExitStack):
         from scorelog.cli.stack.direct import Direct
         from scorelog.cli.stack.storage import open_storage
 
+        if not (folder.signing_key.exists() or os.environ.get(SIGNING_KEY)):
+            folder.kept_signing_key()  # Made after its store, a key is taken for a lost one.
         storage = open_storage(folder, self)
         return cast("Client", Direct(storage[0], lambda: self._start(folder, storage)))
 

@@ -100,6 +100,8 @@ class Books:
         """Return how often the first job was started before, and did not end."""
         again = job.get_status(refresh=False) == JobStatus.STARTED
         with self._lease.transaction() as transaction:
+            if others:
+                self._require_first(transaction, [job, *others])
             transaction.multi()
             transaction.hincrby(job.key, RERUNS, int(again))
             for each in (job, *others):
@@ -111,6 +113,12 @@ class Books:
                 each.prepare_for_execution(self._worker.name, transaction)
             self._worker.set_state(WorkerStatus.BUSY, transaction)
             return int(transaction.execute()[0])
+
+    def _require_first(self, transaction: Any, jobs: Sequence[OwnJob]) -> None:
+        """A job that was cancelled since its batch was fetched must not be started."""
+        transaction.watch(*(job.key for job in jobs))
+        if transaction.lrange(self._queue.key, 0, len(jobs) - 1) != [j.id.encode() for j in jobs]:
+            raise WatchError("The first jobs have changed.")
 
     def put_off(self, jobs: Sequence[OwnJob]) -> None:
         """These were started with others and not run. One that was cancelled since stays so."""

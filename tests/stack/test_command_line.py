@@ -221,5 +221,5 @@ def test_a_lone_command_loads_no_web_application_and_its_game_is_listed_later(tm
     done = run("poker", "compare", "AS KS QS JS TS", "2C 2D 5H 7S 9C", PYTHONPROFILEIMPORTTIME="1")
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, loaded & {"redis", "fastapi", "uvicorn", "httpx"}) == (0, {"redis"})
-    [game] = json.loads(run("games", "--json").stdout)["items"]
-    assert game["finished"]
+    listed = run("games", "--json")
+    assert (len(json.loads(listed.stdout)["items"]), "signing key" in listed.stderr) == (1, False)

@@ -270,3 +270,10 @@ def test_a_slow_batch_stores_its_results_before_it_goes_on(store, queue, monkeyp
     monkeypatch.setattr(Writer, "write", looking)
     assert (rolled(store), seen) == ([0, 1, 2, 3], [0, 1, 2, 3])
     assert list(map(outcomes, jobs)) == [[2], [3], [4], [5]]
+
+
+def test_a_job_that_is_cancelled_as_its_batch_is_fetched_stays_cancelled(store, queue, monkeypatch):
+    store.open(SHAKER)
+    jobs = [roll(queue, number) for number in range(4)]
+    before_the_next(monkeypatch, ordered.OrderedQueue, "_attempt_all", jobs[2].cancel)
+    assert (rolled(store), jobs[2].get_status()) == ([0, 1, 3], "canceled")

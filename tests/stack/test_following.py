@@ -180,7 +180,7 @@ def test_head_answers_as_get_does_on_every_route(api):
     api.client.open(**match("GAME", id="head"), commands=points("1111"))
     api.client.value("careers", "Ann", fresh=True)
     paths = httpx.get(f"{api.url}/openapi.json").json()["paths"]
-    given = {"id": "head", "name": "careers", "key": "Ann"}
+    given = {"id": "head", "name": "careers", "key": "Ann", "player": "Ann"}
     for path in [
         "/",
         "/docs",

@@ -35,9 +35,8 @@ def test_an_undo_rereads_only_the_end_for_the_writer_and_the_worker(store, folde
 
 
 def test_any_undo_and_any_version_agree_with_a_whole_fold(store, monkeypatch):
-    for module in ("store.folding", "projections.store", "projections.projector"):
-        monkeypatch.setattr(f"scorelog.services.{module}.FIRST_SNAPSHOT", 4)
     for module in ("store.folding", "projections.store"):
+        monkeypatch.setattr(f"scorelog.services.{module}.FIRST_SNAPSHOT", 4)
         monkeypatch.setattr(f"scorelog.services.{module}.SNAPSHOT_EVERY", 4)
     random = Random(1)
     store.open(match("SET1-S:TB50"), id="m")

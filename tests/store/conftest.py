@@ -21,7 +21,6 @@ def new_store(request, tmp_path):
         return lambda: Store(backends.in_process(tmp_path / f"{next(numbers)}.jsonl"))
     server = request.getfixturevalue("redis_server")
     server.client.flushall()
-    request.addfinalizer(server.client.flushall)
 
     def on_an_empty_database():
         url = f"{server.url}/{next(numbers) % 16}"

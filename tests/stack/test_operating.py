@@ -233,7 +233,7 @@ def test_refusals_exports_and_jobs_are_logged_with_dates_and_requests_are_counte
         service.json("export", tmp_path / "backup")
         service.json("replay")
         metrics = httpx.get(f"{service.url}/metrics").text
-    lines = service.log.read_text().splitlines()
+        lines = service.log.read_text().splitlines()
     assert all(re.match(r"\d{4}-\d\d-\d\dT[\d:+-]+ (INFO|WARNING) ", line) for line in lines)
     for words in (r"\x1b[8m\nforged/commands from 127.0.0.1: 401", "An export", "replay job"):
         assert any(words in line for line in lines), words

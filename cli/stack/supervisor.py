@@ -1,11 +1,13 @@
 """Child processes that are restarted when they die, and that never outlive this one."""
 
+import atexit
 import logging
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from scorelog.domain.errors import ScorelogError
@@ -27,13 +29,22 @@ class _Child:
     held_up_by: str = ""
 
 
+@cache
+def _group() -> int:
+    """Return the process group of all children, which a shell kills when this process ends.
+
+    There is one, so that no worker outlives Redis to complain of it. It also keeps a terminal's
+    Ctrl-C from the children, which stop in order.
+    """
+    shell = subprocess.Popen(
+        ["/bin/sh", "-c", "read _; kill -s KILL 0"], stdin=subprocess.PIPE, process_group=0
+    )
+    atexit.register(shell.communicate)
+    return shell.pid
+
+
 class Supervisor:
     def __init__(self) -> None:
-        # If this process is killed outright its pipe closes, and the shell kills the group.
-        # The group also keeps a terminal's Ctrl-C from the children, which stop in order.
-        self._lifeline = subprocess.Popen(
-            ["/bin/sh", "-c", "read _; kill -s KILL 0"], stdin=subprocess.PIPE, process_group=0
-        )
         self._children: list[_Child] = []
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="supervisor", daemon=True)
@@ -51,7 +62,7 @@ class Supervisor:
     ) -> "subprocess.Popen[bytes]":
         """`prepare` comes before each start. For as long as it raises, there is no restart."""
         prepare()
-        options |= {"stdin": subprocess.DEVNULL, "process_group": self._lifeline.pid}
+        options |= {"stdin": subprocess.DEVNULL, "process_group": _group()}
         process = subprocess.Popen(command, **options)
         self._children.append(_Child(name, command, options, process, time.monotonic(), prepare))
         return process
@@ -72,7 +83,6 @@ class Supervisor:
         for process in processes:
             process.kill()
             process.wait()
-        self._lifeline.communicate()
 
     def _watch(self) -> None:
         while not self._stopping.wait(0.1):

@@ -1,5 +1,6 @@
 """The life of `scorelog serve`: starting, dying, and coming back."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -59,6 +60,7 @@ def test_no_process_is_left_behind(tmp_path, stop):
     with Service(tmp_path / ("long" * 30) / "data") as service:
         game = service.client.open("dice")["id"]
         children = service.children()
+        assert len({os.getpgid(child.pid) for child in children}) == 1, "one signal ends them all"
         with service.http.stream("GET", f"/games/{game}/live"):
             service.process.send_signal(stop)
             assert service.process.wait(20) == (-stop if stop == signal.SIGKILL else 0)

@@ -1,6 +1,6 @@
 """Whole files: import, replay, memory, and what happens at ten times the size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,21 +16,29 @@ from tests.support.files import findings
 from tests.support.processes import RedisServer
 
 REPLAY = {"type": "replay"}
+TURNS = 3
 
 
 def import_and_replay(folder: Path) -> Iterator[Figure]:
-    events = count_events()
+    """The peer's work is cut into parts around scorelog's, since the machine's pace changes."""
+    events, peer = count_events(), peer_at(folder / "peer.db")
     with stack(folder) as (redis, service):
+        service.client.run(REPLAY)  # Like the peer, its worker then has its code loaded.
         empty = _memory(redis)
+        peers_import = seconds(partial(findings, pbp_file()))
+        peers_import += seconds(partial(_peer_import, peer, matches()[::2]))
         imported = events / seconds(partial(import_matches, service, 1))
         await_projections(service)
+        peers_import += seconds(partial(_peer_import, peer, matches()[1::2]))
         per_event = (_memory(redis) - empty) / events
-        replayed = events / seconds(partial(service.client.run, REPLAY))
+        cold, replays, peers_replay = peer_at(folder / "peer.db", cached=False), 0.0, 0.0
+        for part in range(TURNS):
+            replays += seconds(partial(service.client.run, REPLAY))
+            peers_replay += seconds(partial(_peer_replay, cold, matches()[part::TURNS]))
         service.child(queues.PROJECTIONS).suspend()
         alone = events / seconds(partial(service.client.run, REPLAY))
-    peer_imported = events / seconds(partial(_peer_import, peer_at(folder / "peer.db")))
-    cold = peer_at(folder / "peer.db", cached=False)
-    peer_replayed = events / seconds(lambda: [cold.match(found.id).view() for found in matches()])
+    replayed, peer_replayed = TURNS * events / replays, events / peers_replay
+    peer_imported = events / peers_import
 
     yield Figure("Import, scorelog, events/s", imported, at_least=15_000)
     yield Figure("Import, peer, events/s", peer_imported)
@@ -98,18 +106,22 @@ def growth(folder: Path) -> Iterator[Figure]:
         )
 
 
-def _peer_import(peer: Peer) -> None:
-    """The same parsing and checks, and as many events a commit."""
+def _peer_import(peer: Peer, games: Iterable[Found]) -> None:
+    """The same checks, and as many events a commit."""
     batch = []
-    for found in findings(pbp_file()):
-        if isinstance(found, Found):
-            batch.append(Match.open(found.id, found.opening))
-            for point in found.commands:
-                batch[-1].score(point)
+    for found in games:
+        batch.append(Match.open(found.id, found.opening))
+        for point in found.commands:
+            batch[-1].score(point)
         if len(batch) == 25:
             peer.save(*batch)
             batch = []
     peer.save(*batch)
+
+
+def _peer_replay(peer: Peer, games: Iterable[Found]) -> None:
+    for found in games:
+        peer.match(found.id).view()
 
 
 def _memory(redis: RedisServer) -> int:

@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
-from statistics import median
+from statistics import harmonic_mean, median
 from typing import Any
 
 import httpx
@@ -15,7 +16,7 @@ from benchmarks.figures import Figure, seconds
 from benchmarks.load import rate, request
 from benchmarks.matches import as_json, matches
 from benchmarks.peer import Match, peer_at
-from benchmarks.stacks import port_of, stack
+from benchmarks.stacks import await_projections, port_of, stack
 from scorelog.domain.testing import Story
 from scorelog.services import backend
 from scorelog.services.commands import requests
@@ -65,20 +66,23 @@ def http(folder: Path) -> Iterator[Figure]:
             "peer": (port, "/peer"),
             "bare": (port, "/bare"),
         }
-        writes = {}
-        for name, (at, prefix) in places.items():
-            if name != "bare":
-                rate(at, [[request(f"{prefix}/games", opening) for opening, _ in played]])
+        for at, prefix in (places["scorelog"], places["peer"]):
+            rate(at, [[request(f"{prefix}/games", opening) for opening, _ in played]])
+        turns: dict[str, list[float]] = {name: [] for name in places}
+        for first, (name, (at, prefix)) in product(range(0, 80, 20), places.items()):
             scripts = [
                 [
                     request(f"{prefix}/games/{opening['id']}/commands", point)
                     for opening, points in played[writer::WRITERS]
-                    for point in points[:80]
+                    for point in points[first : first + 20]
                 ]
                 for writer in range(WRITERS)
             ]
-            writes[name] = rate(at, scripts)
+            turns[name].append(rate(at, scripts))
             service.settle()
+            await_projections(service)
+        writes = {name: harmonic_mean(rates) for name, rates in turns.items()}
+        for name in writes:
             yield Figure(f"{WRITERS} HTTP writers, {name}, commands/s", writes[name])
         yield Figure(
             f"{WRITERS} HTTP writers, times the peer",

@@ -23,6 +23,7 @@ from scorelog.cli import (
 )
 from scorelog.cli.session import PluginNames
 from scorelog.domain.errors import ScorelogError
+from scorelog.services.garbage import collect_seldom
 from scorelog.services.logs import one_line, start_logging
 from scorelog.services.plugins import INSTALLED, VARIABLE, Plugins, unique
 
@@ -95,6 +96,7 @@ def _stop(*_: object) -> NoReturn:
 def main() -> None:
     # The solver's matrices are too small to share, and on a busy machine the threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_seldom()
     start_logging()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a name's letters.
@@ -107,3 +109,5 @@ def main() -> None:
         application(INSTALLED)(args)
     except ScorelogError as error:
         sys.exit(one_line(str(error)))
+    finally:
+        collect_seldom()  # Or Python would look through every object once more, on its way out.

@@ -19,6 +19,7 @@ from scorelog.services.projections.store import Projections
 from scorelog.services.store import keys
 from scorelog.services.store.connection import (
     connect,
+    packing_in_c,
     require_recent,
     split_replicas,
     without_password,
@@ -73,12 +74,12 @@ class Backend:
         return Writer(self.store, self.projections)
 
 
-def on_server(url: str, plugins: Plugins = INSTALLED) -> Backend:
+def on_server(url: str, plugins: Plugins = INSTALLED, disk: Path | None = None) -> Backend:
     make_store = partial(EventStore, replicas=split_replicas(url)[1], plugins=plugins)
     try:
         with connect(url) as redis:
             require_recent(redis)
-        return _wire(partial(connect, url), make_store)
+        return _wire(partial(connect, url), make_store, disk=disk)
     except RedisError as error:
         refused = isinstance(error, AuthenticationError)
         why = "the password is missing or wrong." if refused else error
@@ -100,13 +101,15 @@ def in_process(journal: Path, plugins: Plugins = INSTALLED) -> Backend:
     from fakeredis import FakeRedis, FakeServer
 
     make_store = partial(JournaledStore, path=journal, plugins=plugins)
-    return _wire(partial(FakeRedis, server=FakeServer()), make_store, journal.parent)
+    fake = partial(FakeRedis, server=FakeServer())
+    return _wire(lambda: packing_in_c(fake()), make_store, journal.parent, journal.parent)
 
 
 def _wire(
     connect: Callable[[], Redis],
     make_store: Callable[[Redis, Callable[[], None]], EventStore],
     folder: Path | None = None,
+    disk: Path | None = None,
 ) -> Backend:
     redis = connect()
     queues = Queues(redis)
@@ -122,5 +125,5 @@ def _wire(
         queues,
         in_process=bool(folder),
         folder=folder,
-        disk=folder,
+        disk=disk,
     )

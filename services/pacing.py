@@ -33,7 +33,7 @@ class PacedList(list[T]):
     """For the rules, which loop over what they are given and know nothing of pace."""
 
     def __iter__(self) -> Iterator[T]:
-        return paced(super().__iter__())
+        return paced(super().__iter__()) if len(self) > 1 else super().__iter__()
 
 
 def _stepping(items: Iterable[T], pace: Pace) -> Iterator[T]:

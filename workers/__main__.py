@@ -1,6 +1,5 @@
 """One worker process, as the supervisor starts it: `python -m scorelog.workers QUEUE`."""
 
-import gc
 import logging
 import os
 import sys
@@ -9,6 +8,7 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import on_server
+from scorelog.services.garbage import collect_seldom
 from scorelog.services.jobs.queues import FOLDS, PROJECTIONS
 from scorelog.services.logs import start_logging
 from scorelog.services.store.connection import await_redis
@@ -16,9 +16,7 @@ from scorelog.workers.sweeper import start_sweeper
 from scorelog.workers.worker import work
 
 start_logging()
-# A fold makes millions of short-lived tuples and no cycles, so collections find nothing.
-gc.freeze()
-gc.set_threshold(100_000)
+collect_seldom()
 try:
     # The URL may hold a password, which the arguments of a process would show to everyone.
     url, queue = os.environ["SCORELOG_REDIS_URL"], sys.argv[1]

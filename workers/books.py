@@ -121,7 +121,7 @@ class Books:
             raise WatchError("The first jobs have changed.")
 
     def put_off(self, jobs: Sequence[OwnJob]) -> None:
-        """These were started with others and not run. One that was cancelled since stays so."""
+        """These were started with others, to no effect. One that was cancelled since stays so."""
         with suppress(WatchError), self._lease.transaction() as transaction:
             transaction.watch(*(job.key for job in jobs))
             waiting = set(transaction.lrange(self._queue.key, 0, 2 * len(jobs)))

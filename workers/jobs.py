@@ -39,6 +39,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 FOLD_SECONDS = 2
 # Games that are written as fast as they are folded cost far less when events can gather.
 REST_SECONDS = 0.03
+LONGEST_REST_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +112,7 @@ def fold() -> None:
         project(store, projections, generation, streams, make=unless_theirs)
         backend.queues.keepers.send()
         if not previous.isdisjoint(streams):
-            time.sleep(REST_SECONDS)
+            time.sleep(_rest_after(len(previous.intersection(streams))))
         previous = set(streams)
         if time.monotonic() > deadline:
             break
@@ -120,6 +121,10 @@ def fold() -> None:
         backend.queues.wake()
         time.sleep(REST_SECONDS if left else 0)
     wake_computers(backend)
+
+
+def _rest_after(games: int) -> float:
+    return min(LONGEST_REST_SECONDS, max(REST_SECONDS, games * 0.005))
 
 
 @_on(queues.PROJECTIONS)

@@ -4,8 +4,9 @@ Whichever worker has the lease runs the first job, and the others stand by. A jo
 its result is stored, so the next holder runs again what the last one did not finish. That is safe,
 since a command id counts once.
 
-Jobs that succeed share their books. A failure ends the batch and is recorded before the next job
-runs, since a command that was refused might be accepted if it ran again after later ones.
+Waiting commands are rehearsed as a batch, which shares one append and its books. The batch ends
+before the first that fails or is not stored. That one runs again alone, and its failure is recorded
+before the next job runs, since a refused command might be accepted if it ran after later ones.
 """
 
 import logging
@@ -18,9 +19,10 @@ from rq.timeouts import JobTimeoutException
 from rq.worker import BaseWorker
 
 from scorelog.domain.errors import Crashed
+from scorelog.services.commands.rehearsal import Rehearsal
 from scorelog.services.store.events import Deposed
 from scorelog.workers.books import Books
-from scorelog.workers.context import Workbench
+from scorelog.workers.context import Workbench, writing_to
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.lease import Lease
 
@@ -122,18 +124,17 @@ class OrderedQueue:
     def _attempt_all(self, jobs: list[OwnJob]) -> bool:
         """Return whether all of them succeeded in time."""
         self._books.start(*jobs)
-        deadline, done, failure = time.monotonic() + BATCH_SECONDS, 0, None
-        while done < len(jobs) and not (done and time.monotonic() > deadline):
-            if failure := self._perform(jobs[done]):
-                break
-            done += 1
-        if done:
-            self._books.succeed(*jobs[:done])
-        if failure:
-            self._books.fail(jobs[done], failure)
-        if rest := jobs[done + bool(failure) :]:
+        rehearsal, deadline, done = Rehearsal(self._writer), time.monotonic() + BATCH_SECONDS, 0
+        with writing_to(rehearsal):
+            while done < len(jobs) and not self._perform(jobs[done]):
+                done += 1
+                if time.monotonic() > deadline:
+                    break
+        if stored := rehearsal.store(done):
+            self._books.succeed(*jobs[:stored])
+        if rest := jobs[stored:]:
             self._books.put_off(rest)
-        return done == len(jobs)
+        return not rest
 
     def _perform(self, job: OwnJob) -> Exception | None:
         """Trouble with Redis is not the job's failure: it is raised, and the job runs again."""

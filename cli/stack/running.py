@@ -1,6 +1,5 @@
 """Everything at once, for as long as a `with` block lasts."""
 
-import gc
 import logging
 import os
 import resource
@@ -23,6 +22,7 @@ from scorelog.services import limits
 from scorelog.services.api.status import status_of
 from scorelog.services.backend import Backend, on_server
 from scorelog.services.backup.signatures import SigningKey
+from scorelog.services.garbage import collect_seldom
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import computers_of
@@ -220,7 +220,7 @@ def _api(
         timeout_graceful_shutdown=3,
         ws="none",
     )
-    gc.freeze()  # A collection stops every request, for as long as it has objects to look at.
+    collect_seldom()
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=[[listener.dup()]], name="api", daemon=True)
     thread.start()

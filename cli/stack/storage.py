@@ -3,7 +3,6 @@
 import logging
 import tempfile
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 from scorelog.cli.stack.folder import DataFolder
@@ -29,7 +28,7 @@ def open_storage(folder: DataFolder, exits: ExitStack) -> Storage:
     program, too_old = find_server()
     if program:
         url = _start_server(program, folder, exits)
-        served = replace(backend.on_server(url), disk=folder.redis)
+        served = backend.on_server(url, disk=folder.redis)
         served.roster.clear()
         _take_over_journal(folder, served)
         return served, url

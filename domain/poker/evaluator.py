@@ -6,7 +6,7 @@ and looks up the hand without its suits. Only a flush needs a second look-up.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
 from operator import itemgetter
 from typing import Any
@@ -37,7 +37,7 @@ class Evaluator:
 
     def __init__(self, deck: str, ranking: Ranking) -> None:
         self._deck = deck
-        ranks = [RANKS.index(rank) for rank in deck]
+        self._ranks = ranks = [RANKS.index(rank) for rank in deck]
         unsuited = {
             five: value_of(five, False, deck, ranking)
             for five in combinations_with_replacement(ranks, 5)
@@ -49,7 +49,8 @@ class Evaluator:
         strength = {value: number for number, value in enumerate(self._values, 1)}
         plain = {five: strength.get(value, 0) for five, value in unsuited.items()}
         flush = {five: strength.get(value, 0) for five, value in suited.items()}
-        self.by_ranks, self.by_suit = _table(plain, ranks, base=5), _table(flush, ranks, base=2)
+        self._plain = _fives(plain, ranks, base=5)
+        self.by_suit = _to_seven(_fives(flush, ranks, base=2), ranks, base=2)
         # True unless being suited can hurt, as it does in deuce-to-seven.
         self.flushes_only_help = all(flush[five] >= plain[five] for five in flush)
 
@@ -60,6 +61,11 @@ class Evaluator:
             for spelling in (card, name, name.lower(), name.capitalize())
         }
         self._key = keys.__getitem__
+
+    @cached_property
+    def by_ranks(self) -> dict[int, int]:
+        """It waits for the first hand of six or seven cards, since it is most of the work."""
+        return _to_seven(self._plain, self._ranks, base=5)
 
     def strength(self, cards: Sequence[Card] | Sequence[str]) -> int:
         """Of the best five of five to seven cards, given by number or by name."""
@@ -75,7 +81,11 @@ class Evaluator:
 
     def strength_of_parsed(self, keys: Sequence[int]) -> int:
         total = sum(keys, THREE_OF_EACH_SUIT)
-        plain = self.by_ranks[total >> SUIT_BITS]
+        try:
+            plain = self._plain[total >> SUIT_BITS]
+        except KeyError:
+            self._plain = self.by_ranks
+            plain = self._plain[total >> SUIT_BITS]
         flush = total & FLUSH_BITS
         if not flush:
             return plain
@@ -111,19 +121,20 @@ class Evaluator:
         return [KEYS[card] for card in parsed]
 
 
-def _table(fives: dict[Any, int], ranks: Sequence[int], base: int) -> dict[int, int]:
-    """Strengths by a count of each rank, as digits in `base`.
+def _fives(strengths: dict[Any, int], ranks: Sequence[int], base: int) -> dict[int, int]:
+    """Strengths by a count of each rank, as digits in `base`."""
+    weight = {rank: base**rank for rank in ranks}.__getitem__
+    return {sum(map(weight, five)): strength for five, strength in strengths.items()}
 
-    Six cards, and then seven, are worth the best that one card fewer is worth.
-    """
-    weights = {rank: base**rank for rank in ranks}
-    layer = {sum(map(weights.__getitem__, five)): strength for five, strength in fives.items()}
-    table = dict(layer)
+
+def _to_seven(layer: dict[int, int], ranks: Sequence[int], base: int) -> dict[int, int]:
+    """Six cards, and then seven, are worth the best that one card fewer is worth."""
+    weights, table = [base**rank for rank in ranks], dict(layer)
     for _ in range(2):
         layer = {
             key + weight: strength
             for key, strength in sorted(layer.items(), key=itemgetter(1))
-            for weight in weights.values()
+            for weight in weights
             if key // weight % base < base - 1
         }
         table |= layer

@@ -87,7 +87,8 @@ def notes_for(seat: int, hole: Sequence[Card], board: Sequence[Card], rules: Rul
     must_use = rules.must_use if board else None
     notes = []
     actual = _category(evaluator, hole, board, must_use)
-    if rules.high.aces == "high":
+    held = {RANKS[rank_of(card)] for card in (*hole, *board)}
+    if rules.high.aces == "high" and held >= {"A", *rules.deck[:4]}:
         lenient = rules.model_copy(update={"high": rules.high.model_copy(update={"aces": "both"})})
         wheel = _category(evaluators(lenient)[0], hole, board, must_use)
         if wheel != actual and "straight" in wheel:

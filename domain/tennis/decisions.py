@@ -63,9 +63,9 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
             status=match.status,
             score=str(match.score),
         )
+    if isinstance(command, commands.ScorePoint):
+        return [_score_point(match, command)]
     match command:
-        case commands.ScorePoint():
-            return [_score_point(match, command)]
         case commands.CallFault():
             return [_call_fault(match)]
         case commands.SetServer():
@@ -102,24 +102,25 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
 
 def _score_point(match: Match, point: commands.ScorePoint) -> events.PointWon:
     _require_play(match)
-    if point.how == "ace" and point.winner != match.score.server:
+    winner, how, serve = point.winner, point.how, point.serve
+    if how == "ace" and winner != match.score.server:
         raise Refused(
-            f"{match.name(point.winner)} is not serving, so cannot serve an ace.",
+            f"{match.name(winner)} is not serving, so cannot serve an ace.",
             code="ace_by_receiver",
-            player=match.name(point.winner),
+            player=match.name(winner),
         )
-    if point.how == "double_fault" and point.winner == match.score.server:
+    if how == "double_fault" and winner == match.score.server:
         raise Refused(
-            f"{match.name(point.winner)} is serving, so cannot win by a double fault.",
+            f"{match.name(winner)} is serving, so cannot win by a double fault.",
             code="double_fault_by_receiver",
-            player=match.name(point.winner),
+            player=match.name(winner),
         )
-    if point.serve == 1 and (match.second_serve or point.how == "double_fault"):
+    if serve == 1 and (match.second_serve or how == "double_fault"):
         raise Refused(
             "The first serve was a fault, so this point was on the second.",
             code="first_serve_was_fault",
         )
-    return _point_won(winner=point.winner, how=point.how, serve=point.serve)
+    return _point_won(winner=winner, how=how, serve=serve)
 
 
 def _call_fault(match: Match) -> TennisEvent:

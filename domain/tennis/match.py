@@ -26,6 +26,7 @@ from scorelog.domain.tennis.results import final_score
 from scorelog.domain.tennis.score import Score, server_at
 from scorelog.domain.tennis.sides import SIDES, Pair, Side, other, plus_one, replacing
 from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
+from scorelog.domain.tuples import made
 
 Status = Literal["in_progress", "suspended", "resumed", "completed", "abandoned"] | Forfeit
 
@@ -100,10 +101,11 @@ def _at_turn(partner: Partner, service_turn: int) -> Partner:
 
 
 def evolve(match: Match, event: TennisEvent) -> Match:
+    if isinstance(event, PointWon):
+        how = event.how
+        second_serve = match.second_serve or event.serve == 2 or how == "double_fault"
+        return _after_point(match, event.winner, how, second_serve)
     match event:
-        case PointWon():
-            second_serve = match.second_serve or event.serve == 2 or event.how == "double_fault"
-            return _after_point(match, event.winner, event.how, second_serve)
         case FirstServeMissed():
             return match._replace(second_serve=True, status="in_progress")
         case ServerSet():
@@ -134,9 +136,10 @@ def _after_point(match: Match, winner: Side, how: Ending, second_serve: bool) ->
     points, ends_game, counted = _point(
         score.race, score.in_tiebreak, score.opener, score.points, winner, how, second_serve
     )
-    runs = run_after(set_run, winner), run_after(run, winner)
     after = score.after_game(winner, points) if ends_game else score.at(points)
-    match = Match._make((after, tally + counted, *runs, winner, False, "in_progress", *match[7:]))
+    set_run, run = run_after(set_run, winner), run_after(run, winner)
+    changed = after, tally + counted, set_run, run, winner, False, "in_progress"
+    match = made(Match, changed + match[7:])
     return _after_game(match, served=score.opened_by) if ends_game else match
 
 

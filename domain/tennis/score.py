@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from scorelog.domain.tennis.formats import Format, Race, SetFormat
 from scorelog.domain.tennis.sides import Pair, Side, leader, other, plus_one
+from scorelog.domain.tuples import made
 
 
 class SetScore(NamedTuple):
@@ -40,7 +41,8 @@ class Score(NamedTuple):
         """Before the first point of a game."""
         rules = format.set_after(len(sets))
         tiebreak = games == rules.tiebreak_at
-        return cls(format, opener, sets, games, (0, 0), rules.race_at(games), tiebreak)
+        race = rules.race_at(games)
+        return made(cls, (format, opener, sets, games, (0, 0), race, tiebreak, None, None))
 
     @property
     def set_format(self) -> SetFormat:
@@ -80,8 +82,10 @@ class Score(NamedTuple):
         return self.after_game(side, points) if self.race.is_won(points) else self.at(points)
 
     def at(self, points: Pair) -> "Score":
-        format, opener, sets, games, _, race, in_tiebreak, _, served_first = self
-        return Score(format, opener, sets, games, points, race, in_tiebreak, None, served_first)
+        format, opener, sets, games, _, race, tiebreak, _, served_first = self
+        return made(
+            Score, (format, opener, sets, games, points, race, tiebreak, None, served_first)
+        )
 
     def after_game(self, side: Side, points: Pair) -> "Score":
         """A tiebreak counts as one game, so whoever opened it receives first in the next set."""

@@ -1,14 +1,15 @@
 """The `pbp` form of Jeff Sackmann's tennis_pointbypoint: a match a row, a letter a point."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import parse
 from scorelog.domain.tennis.commands import OpenMatch, ScorePoint
-from scorelog.domain.tennis.formats import Format
-from scorelog.domain.tennis.score import Score, SetScore
-from scorelog.domain.tennis.sides import SIDES, other
+from scorelog.domain.tennis.formats import Format, Race
+from scorelog.domain.tennis.score import Score, SetScore, server_at
+from scorelog.domain.tennis.sides import SIDES, Pair, Side, other, plus_one
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit, of_length
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.services.importers.dates import day_comes_first, read_date
@@ -94,41 +95,45 @@ def _play(format: Format, letters: str, points: list[ScorePoint]) -> Score:
 
 
 def _play_game(score: Score, game: str, points: list[ScorePoint], place: str) -> Score:
-    begun, listed = len(points), len(game) - game.count("/")
-    server = score.opener
-    turns = game.split("/")
-    if len(turns) > 1 and not score.in_tiebreak:
+    if "/" in game and not score.in_tiebreak:
         raise Misfit(
-            begun,
+            len(points),
             f"{place} changes server, but is no tiebreak.",
             code="server_changes_in_game",
             score=str(score),
         )
-    for turn in turns:
+    try:
+        played, reached = _points_of(game, score.race, score.in_tiebreak, score.opener)
+    except Misfit as misfit:
+        reason, facts = f"{place} {misfit}", misfit.params
+        raise Misfit(len(points) + misfit.reached, reason, code=misfit.code, **facts) from None
+    points += played
+    return score.after_game(played[-1].winner, reached)
+
+
+@lru_cache(maxsize=8_192)
+def _points_of(
+    game: str, race: Race, tiebreak: bool, opener: Side
+) -> tuple[Sequence[ScorePoint], Pair]:
+    """Return a game's points and its final score. Most games in a file have been seen before."""
+    listed, server, score = len(game) - game.count("/"), opener, (0, 0)
+    points: list[ScorePoint] = []
+    for turn in game.split("/"):
         for letter in turn:
-            played = len(points) - begun
-            if played and score.points == (0, 0):
-                reason = f"{place} is decided after {played} points, but lists {listed}."
-                raise Misfit(
-                    len(points), reason, code="points_after_end", played=played, listed=listed
-                )
-            if score.server != server:
-                reason = f"{place} is a tiebreak, but point {played + 1} has the wrong server."
-                raise Misfit(
-                    len(points), reason, code="wrong_server", expected=score.server, given=server
-                )
-            point = _POINTS[server][letter]
-            points.append(point)
-            score = score.after_point(point.winner)
+            played = len(points)
+            if race.is_won(score):
+                reason = f"is decided after {played} points, but lists {listed}."
+                raise Misfit(played, reason, code="points_after_end", played=played, listed=listed)
+            if (due := server_at(opener, tiebreak, score)) != server:
+                reason = f"is a tiebreak, but point {played + 1} has the wrong server."
+                raise Misfit(played, reason, code="wrong_server", expected=due, given=server)
+            points.append(_POINTS[server][letter])
+            score = plus_one(score, points[-1].winner)
         server = other(server)
-    if not listed or score.points != (0, 0):
-        raise Misfit(
-            len(points),
-            f"{place} is not decided by the {listed} points that it lists.",
-            code="game_undecided",
-            listed=listed,
-        )
-    return score
+    if not race.is_won(score):
+        reason = f"is not decided by the {listed} points that it lists."
+        raise Misfit(listed, reason, code="game_undecided", listed=listed)
+    return points, score
 
 
 def _check_result(row: Row, score: Score, reached: int) -> None:

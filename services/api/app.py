@@ -26,6 +26,7 @@ from scorelog.services.api.head import HeadAsGet
 from scorelog.services.api.problems import answer_with_problems
 from scorelog.services.api.schemas import PROBLEMS, add_body_schemas
 from scorelog.services.api.service import Service
+from scorelog.services.api.shortcut import Shortcut
 from scorelog.services.api.traffic import Traffic
 from scorelog.services.plugins import Plugins, unique
 
@@ -71,6 +72,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
+    app.routes[:0] = (Shortcut(PREFIX, games.router, it) for it in (games.submit, games.read_game))
     for router in routers_of(service.backend.plugins):
         app.include_router(router, prefix=PREFIX)
     app.include_router(operations.router)

@@ -1,6 +1,6 @@
 """Command handling: load, decide, append, and decide again after a conflict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from random import SystemRandom
@@ -33,7 +33,9 @@ class Written(NamedTuple):
     """None where the command id was known, and nothing was written again."""
 
 
-class _Draft(NamedTuple):
+class Draft(NamedTuple):
+    """A request that is decided, and not stored yet."""
+
     append: Append
     after: Checkpoint
 
@@ -55,15 +57,33 @@ class Writer:
             raise result
         return result
 
-    def write_all(self, requests: Sequence[Request]) -> list[Written | Exception]:
-        """Each request stands alone. Those for different games share their round trips."""
+    def draft(self, request: Request, head: Checkpoint | None = None) -> Draft:
+        """Decide a request and store nothing. Without a `head`, the memory is trusted."""
+        if not (head or request.opening):
+            head = self._states.recall(request.stream) or self.latest(request.stream)
+        return self._draft(request, head)
+
+    def write_in_order(self, drafts: Sequence[Draft]) -> int:
+        """Store them up to the first that no longer holds, and return how many that are."""
+        stored = self._store.append_in_order([draft.append for draft in drafts], self.lease)
+        for _, after in drafts[:stored]:
+            self._states.remember(after.stream, after)
+        return stored
+
+    def write_all(
+        self, requests: Sequence[Request], drafted: Mapping[str, Draft] = {}
+    ) -> list[Written | Exception]:
+        """Each request stands alone. Those for different games share their round trips.
+
+        Openings may have been `drafted` already, under their command ids.
+        """
         results: dict[int, Written | Exception] = {}
         attempts = [0] * len(requests)
         while waiting := [at for at in range(len(requests)) if at not in results]:
             first_in_line = {requests[at].stream: at for at in reversed(waiting)}
             turn = sorted(first_in_line.values())
             retries = {requests[at].stream for at in turn if attempts[at]}
-            tried = self._attempt([requests[at] for at in turn], retries)
+            tried = self._attempt([requests[at] for at in turn], retries, drafted)
             for at, result in zip(turn, tried, strict=True):
                 attempts[at] += 1
                 if result is not None:
@@ -86,7 +106,7 @@ class Writer:
         return document(known)
 
     def _attempt(
-        self, requests: Sequence[Request], retries: set[str]
+        self, requests: Sequence[Request], retries: set[str], drafted: Mapping[str, Draft]
     ) -> list[Written | Exception | None]:
         """None for a request that must be decided again. A first try trusts the memory."""
         streams = [request.stream for request in requests if not request.opening]
@@ -94,12 +114,13 @@ class Writer:
         folds = self._states.load([stream for stream in streams if stream not in heads])
 
         results: dict[str, Written | Exception | None] = {}
-        drafts: list[tuple[Request, _Draft]] = []
+        drafts: list[tuple[Request, Draft]] = []
         for request in requests:
             stream = request.stream
             try:
                 head = folds[stream].checkpoint() if stream in folds else heads.get(stream)
-                drafts.append((request, self._draft(request, head)))
+                draft = drafted.get(request.command_id) or self._draft(request, head)
+                drafts.append((request, draft))
             except ScorelogError as refusal:
                 results[stream] = None if stream in heads else self._refuse(request, refusal)
             except Exception as bug:
@@ -132,7 +153,7 @@ class Writer:
         self._store.await_replicas()
         return _repeat(request, receipt)
 
-    def _draft(self, request: Request, head: Checkpoint | None) -> _Draft:
+    def _draft(self, request: Request, head: Checkpoint | None) -> Draft:
         now = datetime.now(UTC)
         stream = request.stream
         if head:
@@ -160,7 +181,7 @@ class Writer:
         previous = head.hash if head else GENESIS
         records = encode(stream, previous, facts, now)
         opened_at = head.opened_at if head else timestamp(now)
-        return _Draft(
+        return Draft(
             Append(stream, request.command_id, request.fingerprint, previous, records),
             Checkpoint(
                 stream,

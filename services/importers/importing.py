@@ -3,17 +3,17 @@
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError
 from scorelog.domain.messages import Command, Value
 from scorelog.services.backend import Backend
-from scorelog.services.commands import requests
-from scorelog.services.commands.writer import Writer
+from scorelog.services.commands.requests import Request, to_record, to_submit
+from scorelog.services.commands.writer import Draft, Writer
 from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
 from scorelog.services.importers.forms import (
     ImportFile,
@@ -24,11 +24,15 @@ from scorelog.services.importers.forms import (
 )
 from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs.uploads import Upload
+from scorelog.services.projections.generations import REVISION
+from scorelog.services.projections.projector import projection_of
 from scorelog.services.projections.replay import Progress
+from scorelog.services.store.events import Append
+from scorelog.services.store.folding import FIRST_SNAPSHOT, Checkpoint, Fold
 
 BATCH_EVENTS = 4_000
-BATCH_GAMES = 250
-"""Workers can fold one batch while the next is read."""
+BATCH_GAMES = 50
+"""Redis serves nobody else while it stores a batch."""
 MOST_REJECTED = 10_000
 FOLD_PATIENCE_SECONDS = 30
 
@@ -52,6 +56,13 @@ class ImportReport(Value):
     other_sheets: list[str] | None = None
 
 
+class _Batch(NamedTuple):
+    findings: list[Finding]
+    games: list[Found]
+    requests: list[Request]
+    drafts: dict[str, Draft]
+
+
 def import_upload(
     backend: Backend, writer: Writer, options: ImportFile, progress: Progress
 ) -> ImportReport:
@@ -68,9 +79,11 @@ def import_upload(
     records: list[Imported] = []
     is_known = partial(is_in_a_form, options=options, forms=forms)
     with open_upload(options.upload, sheet=options.sheet, is_wanted=is_known) as text:
-        for batch in _ahead(_batches(findings_in(text, options, forms, open_upload))):
+        batches = _batches(findings_in(text, options, forms, open_upload))
+        for batch in _ahead(_decided(backend, writer, batches)):
             records += _store(writer, batch)
-            progress(batch[-1].line - 1, text.line_count)
+            backend.queues.keepers.send()
+            progress(batch.findings[-1].line - 1, text.line_count)
     if not records:
         raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")
     _await_folds(backend, records)
@@ -85,8 +98,8 @@ def import_upload(
     )
 
 
-def _ahead(batches: Iterator[list[Finding]]) -> Iterator[list[Finding]]:
-    """The next batch is parsed while this one waits for Redis."""
+def _ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
+    """The next batch is parsed and decided while this one waits for Redis."""
     with ThreadPoolExecutor(max_workers=1) as thread:
         coming = thread.submit(next, batches, None)
         while batch := coming.result():
@@ -112,16 +125,36 @@ def _batches(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
         yield batch
 
 
-def _store(writer: Writer, batch: list[Finding]) -> Iterator[Imported]:
-    games = [finding for finding in batch if isinstance(finding, Found)]
-    ids = [game.id for game in games]
-    results = writer.write_all(
-        [
-            requests.to_record(id, game.opening, game.commands, f"import-{id}")
-            for id, game in zip(ids, games, strict=True)
+def _decided(
+    backend: Backend, writer: Writer, batches: Iterable[list[Finding]]
+) -> Iterator[_Batch]:
+    """The writer has each game's state, so no worker need read the game to make its view.
+
+    Left to a fold are a game that is long enough for snapshots, and views that are another's.
+    """
+    generation, theirs = backend.projections.generations.served(), backend.roster.theirs()
+
+    def with_view(append: Append, at: Checkpoint) -> Draft:
+        if at.version >= FIRST_SNAPSHOT or at.game.kind in theirs or generation.revision > REVISION:
+            return Draft(append, at)
+        view = projection_of(backend.store, Fold(at.stream, at, backend.plugins))
+        return Draft(append._replace(show=backend.projections.first_commit(generation, view)), at)
+
+    for findings in batches:
+        games = [finding for finding in findings if isinstance(finding, Found)]
+        requests = [
+            to_record(id := game.id, game.opening, game.commands, f"import-{id}") for game in games
         ]
-    )
-    for game, result in zip(games, results, strict=True):
+        drafts = {}
+        for request in requests:
+            with suppress(ScorelogError):  # `write_all` tells a refusal from a duplicate.
+                drafts[request.command_id] = with_view(*writer.draft(request))
+        yield _Batch(findings, games, requests, drafts)
+
+
+def _store(writer: Writer, batch: _Batch) -> Iterator[Imported]:
+    results = writer.write_all(batch.requests, batch.drafts)
+    for game, result in zip(batch.games, results, strict=True):
         if isinstance(result, ScorelogError):
             yield _rejection(Rejected.because(game.line, result))
         elif isinstance(result, Exception):
@@ -136,7 +169,7 @@ def _store(writer: Writer, batch: list[Finding]) -> Iterator[Imported]:
                 **(game.remark._asdict() if game.remark else {}),
             )
             yield _ended(writer, stored, game.ending) if game.ending else stored
-    for finding in batch:
+    for finding in batch.findings:
         if isinstance(finding, Rejected):
             yield _rejection(finding)
 
@@ -145,9 +178,7 @@ def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:
     """A game that somebody has gone on with since it was imported stays as it is."""
     key = f"import-{stored.id}-ending"
     try:
-        result = writer.write(
-            requests.to_submit(stored.id, ending.model_dump(), key, stored.version)
-        )
+        result = writer.write(to_submit(stored.id, ending.model_dump(), key, stored.version))
     except Refused:
         note = "It has changed since it was first imported, so this ending was not added."
         return stored.model_copy(update=Remark(note, "ending_not_added", {})._asdict())

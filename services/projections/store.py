@@ -27,6 +27,7 @@ from scorelog.services.projections.generations import (
 )
 from scorelog.services.store import keys
 from scorelog.services.store.connection import Call, load_script, run_each
+from scorelog.services.store.events import Show
 from scorelog.services.store.folding import FIRST_SNAPSHOT, SNAPSHOT_EVERY, Checkpoint
 
 CHANNEL = "scorelog:folded"
@@ -166,6 +167,10 @@ class Projections:
                 self._redis.hset(generation.key("snapshots", new.stream), mapping=kept)
         calls = [_commit_call(generation, old, new) for old, new in folded]
         return [bool(reply) for reply in run_each(self._redis, self._commit, calls)]
+
+    def first_commit(self, generation: Generation, new: Projection) -> Show:
+        """The commit takes effect only if the game has these events, and no view yet."""
+        return partial(self._commit, *_commit_call(generation, Kept(b"", None, "", ()), new))
 
     def announce_all(self) -> None:
         with suppress(NoPermissionError):

@@ -6,10 +6,18 @@ local expected_version, expected_hash = tonumber(ARGV[4]), ARGV[5]
 local cursor = ARGV[6] -- a feed entry id, '*' for the next one, or '' to check and not write
 local sealed = ARGV[7] -- the opening's sealed part, or ''
 local lease = ARGV[8] -- for a queued command, the token under which its worker holds the queue
-local events = 9 -- from here on, one an event: its 32 bytes of hash, then its body
+local behind = ARGV[9] -- the stream and command id that must be the feed's latest, or ''
+local events = 10 -- from here on, one an event: its 32 bytes of hash, then its body
 
 if lease ~= '' and redis.call('GET', holder) ~= lease then
   return {'deposed'}
+end
+
+if behind ~= '' then
+  local latest = redis.call('XREVRANGE', feed, '+', '-', 'COUNT', 1)[1]
+  if not latest or latest[2][2] .. ' ' .. latest[2][8] ~= behind then
+    return {'conflict'}
+  end
 end
 
 -- A reply can be lost after the write, so the script must recognise its own command id.

@@ -5,9 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import resources
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from hiredis import pack_command
 from redis import (
     AuthenticationError,
     BlockingConnectionPool,
@@ -57,7 +59,17 @@ def connect(url: str) -> Redis:
             "That is not a Redis URL. Write redis://[:password@]host:port[/db], "
             f"unix:///path or {SENTINEL_FORM}. In a password, write @ / # ? as %40 %2F %23 %3F."
         ) from None
+    return packing_in_c(client)
+
+
+def packing_in_c(client: Redis) -> Redis:
+    """redis-py encodes each argument in Python, though hiredis takes text and numbers as well."""
+    client.connection_pool.connection_kwargs["command_packer"] = SimpleNamespace(pack=_pack)
     return client
+
+
+def _pack(command: str, *args: Any) -> list[bytes]:
+    return [pack_command((*command.split(), *args))]
 
 
 def require_recent(redis: Redis) -> None:

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from redis import Redis
 
 from scorelog.domain.errors import Unavailable
+from scorelog.domain.tuples import made
 from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store import keys
 from scorelog.services.store.connection import Call, load_script, run_each
@@ -27,6 +28,10 @@ FORMAT_RAISED = f"The store now has format {FORMAT_VERSION}, which earlier relea
 log = logging.getLogger(__name__)
 
 
+Show = Callable[[Any], object]
+"""Adds to a transaction the commit of a view that a game's writer has made."""
+
+
 class Append(NamedTuple):
     stream: str
     command_id: str
@@ -35,6 +40,7 @@ class Append(NamedTuple):
     """The hash of the event before the first of `records`."""
     records: Sequence[Record]
     cursor: str = "*"
+    show: Show | None = None
 
 
 class Receipt(NamedTuple):
@@ -102,10 +108,35 @@ class EventStore:
 
         With the token of a `lease`, nothing is stored once another worker has taken the queue over.
         """
-        replies = run_each(self._redis, self._script, [_call(append, lease) for append in appends])
+        calls = [_call(append, lease) for append in appends]
+        if shows := [append.show for append in appends if append.show]:
+            return self._transact(appends, calls, shows)
+        return self._outcomes(appends, run_each(self._redis, self._script, calls))
+
+    def append_in_order(self, appends: Sequence[Append], lease: str = "") -> int:
+        """Store each only if the one before it is stored, and return how many that are."""
+        behind = ["", *(f"{append.stream} {append.command_id}" for append in appends)]
+        calls = [_call(append, lease, it) for append, it in zip(appends, behind, strict=False)]
+        return count_stored(self._transact(appends, calls))
+
+    def _transact(
+        self, appends: Sequence[Append], calls: Sequence[Call], shows: Sequence[Show] = ()
+    ) -> list[Outcome]:
+        """Nobody writes between these appends, and no worker sees a mark that a view clears."""
+        with self._redis.pipeline() as transaction:
+            for call in calls:
+                self._script(*call, client=transaction)
+            for show in shows:
+                show(transaction)
+            *replies, unfolded = transaction.scard(keys.UNFOLDED).execute()
+        return self._outcomes(appends, replies[: len(calls)], any_marked=bool(unfolded))
+
+    def _outcomes(
+        self, appends: Sequence[Append], replies: list[Any], any_marked: bool = True
+    ) -> list[Outcome]:
         if [b"deposed"] in replies:
             raise Deposed
-        if [b"stored", 1] in replies:
+        if any_marked and [b"stored", 1] in replies:
             self._wake()
         self.await_replicas()
         return [_outcome(append, reply) for append, reply in zip(appends, replies, strict=True)]
@@ -245,11 +276,17 @@ def seconds_since(cursor: str) -> float:
     return max(0, time.time() - position_of(cursor)[0] / 1e3)
 
 
-def _call(append: Append, lease: str) -> Call:
-    stream, command_id, fingerprint, previous, records, cursor = append
+def count_stored(outcomes: Sequence[Outcome]) -> int:
+    """Return how many come before the first that is not stored."""
+    return next((at for at, outcome in enumerate(outcomes) if outcome != "stored"), len(outcomes))
+
+
+def _call(append: Append, lease: str, behind: str = "") -> Call:
+    stream, command_id, fingerprint, previous, records, cursor, _ = append
     expected = records[0].version - 1
     args: list[str | bytes | int] = [stream, command_id, fingerprint, expected, previous, cursor]
-    args += [records[0].sealed or b"", lease, *(hash + body for _, body, hash, _ in records)]
+    args += [records[0].sealed or b"", lease, behind]
+    args += [hash + body for _, body, hash, _ in records]
     receipts = keys.receipts(stream, opening=expected == 0)
     return Call((keys.stream(stream), receipts, keys.FEED, keys.UNFOLDED, keys.HOLDER), args)
 
@@ -268,7 +305,7 @@ def _receipt(stream: str, text: bytes) -> Receipt:
 def _records(entries: list[tuple[bytes, list[bytes]]]) -> list[Record]:
     """An entry's fields come as a flat list: `e`, the body, `h`, the hash, and perhaps `s`."""
     return [
-        Record(int(id.partition(b"-")[0]), fields[1], fields[3])
+        made(Record, (int(id.partition(b"-")[0]), fields[1], fields[3], None))
         if len(fields) == 4
         else _rare_record(id, fields)
         for id, fields in entries

@@ -63,25 +63,26 @@ class Fold:
         """The states on its way that are worth keeping as snapshots."""
 
     def take(self, record: Record) -> Fact:
+        version, body, hash, _ = record
         try:
-            if chain(self._hash, self.stream, record.version, record.body) != record.hash:
+            if chain(self._hash, self.stream, version, body) != hash:
                 raise Unreadable(
                     "its hash does not follow from its bytes and the event before",
                     code="wrong_hash",
                 )
-            if self.history:
-                fact = fact_in(record, self.history.game)
-                self.history.apply(fact)
+            if history := self.history:
+                fact = fact_in(record, history.game)
+                history.apply(fact)
             else:
                 fact = self._open(record)
         # Damage and bugs in the rules alike must stop this game only.
         except Exception as error:
             cause = describe(error.errors()) if isinstance(error, ValidationError) else str(error)
             raise self._failure(
-                f'Event {record.version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
+                f'Event {version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
             ) from error
-        self._hash = record.hash
-        if record.version >= FIRST_SNAPSHOT and not record.version % SNAPSHOT_EVERY:
+        self._hash = hash
+        if version >= FIRST_SNAPSHOT and not version % SNAPSHOT_EVERY:
             self.passed.append(self.checkpoint())
         return fact
 

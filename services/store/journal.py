@@ -21,6 +21,8 @@ from scorelog.services.store.events import (
     Outcome,
     Pointer,
     Receipt,
+    Show,
+    count_stored,
 )
 from scorelog.services.store.journal_index import Index, Line
 from scorelog.services.store.lines import Outline
@@ -173,39 +175,52 @@ class JournaledStore(EventStore):
             self._index = _index_of(self._path)
 
     def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
+        return self._append(appends, lease, in_order=False)
+
+    def append_in_order(self, appends: Sequence[Append], lease: str = "") -> int:
+        return len(self._append(appends, lease, in_order=True))
+
+    def _append(self, appends: Sequence[Append], lease: str, in_order: bool) -> list[Outcome]:
+        """In order, the outcomes end before the first append that is not stored."""
+        outcomes: list[Outcome] = []
         with self._lock:
             if lease and self._redis.get(keys.HOLDER) != lease.encode():
                 raise Deposed
-            outcomes = [outcome for some in _independent(appends) for outcome in self._store(some)]
-            pairs = zip(appends, outcomes, strict=True)
-            self._mark([append.stream for append, outcome in pairs if outcome == "stored"])
+            for some in _independent(appends):
+                found = [self._index.outcome_of(Outline.of(it), it.previous) for it in some]
+                taken = found[: count_stored(found)] if in_order else found
+                self._store(_stored(some, taken))
+                outcomes += taken
+                if taken != found:
+                    break
+            stored = _stored(appends, outcomes)
+            self._mark([it.stream for it in stored], [it.show for it in stored if it.show])
         return outcomes
 
-    def _store(self, appends: Sequence[Append]) -> list[Outcome]:
+    def _store(self, appends: Sequence[Append]) -> None:
         """They share one sync."""
         index, cursor = self._index, None
-        outcomes = [index.outcome_of(Outline.of(append), append.previous) for append in appends]
         new: list[tuple[Outline, bytes]] = []
-        for append, outcome in zip(appends, outcomes, strict=True):
-            if outcome == "stored":
-                cursor = index.cursor_for(append.cursor, after=cursor)
-                placed = append._replace(cursor=cursor)
-                new.append((Outline.of(placed), lines.append_line(placed)))
+        for append in appends:
+            cursor = index.cursor_for(append.cursor, after=cursor)
+            placed = append._replace(cursor=cursor)
+            new.append((Outline.of(placed), lines.append_line(placed)))
         start = self._size
         if new:
             self._write(b"".join(text for _, text in new))
         for outline, text in new:
             index.add(Line(outline, start, len(text)))
             start += len(text)
-        return outcomes
 
-    def _mark(self, streams: Sequence[str]) -> None:
+    def _mark(self, streams: Sequence[str], shows: Sequence[Show] = ()) -> None:
         """`commit.lua` reads these lengths in place of the streams."""
         if streams:
             lengths = {stream: self._index.version(stream) for stream in streams}
             marking = self._redis.pipeline().scard(keys.UNFOLDED).sadd(keys.UNFOLDED, *lengths)
-            waiting, *_ = marking.hset(keys.LENGTHS, mapping=lengths).execute()
-            if not waiting:
+            marking.hset(keys.LENGTHS, mapping=lengths)
+            for show in shows:
+                show(marking)
+            if not marking.execute()[0] and (not shows or self.count_unfolded()):
                 self._wake()
 
     def receipts(self, asked: Sequence[tuple[str, str, bool]]) -> list[Receipt | None]:
@@ -259,6 +274,10 @@ class JournaledStore(EventStore):
                 os.ftruncate(self._file, self._size)
                 raise
         self._refused, self._size = 0, self._size + len(text)
+
+
+def _stored(appends: Sequence[Append], outcomes: Sequence[Outcome]) -> list[Append]:
+    return [it for it, outcome in zip(appends, outcomes, strict=False) if outcome == "stored"]
 
 
 def _independent(appends: Sequence[Append]) -> Iterator[Sequence[Append]]:

@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.messages import describe
+from scorelog.domain.tuples import made
 from scorelog.services import limits
 from scorelog.services.store.events import Append
 from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
@@ -161,7 +162,7 @@ def records_in(text: bytes, first: int, last: int) -> list[Record]:
 
 def _records(events: list[_Event], first: int) -> list[Record]:
     records = [
-        Record(version, event["body"].encode(), bytes.fromhex(event["hash"]))
+        made(Record, (version, event["body"].encode(), bytes.fromhex(event["hash"]), None))
         for version, event in enumerate(events, first)
     ]
     if events and (sealed := events[0].get("sealed")):

@@ -13,6 +13,7 @@ from pydantic_core import from_json, to_json
 from scorelog.domain.errors import TooLarge, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
+from scorelog.domain.tuples import made
 from scorelog.services import limits
 from scorelog.services.plugins import NAME_PATTERN
 
@@ -22,7 +23,7 @@ GENESIS = bytes(32)
 # What differs from one event to the next comes first, so that the rest is parsed only once.
 _BODY = b'{"at":"%s","command":%d,%s'
 _REST = b'"type":"%s","schema":%d,"data":%s}'
-_HEAD = re.compile(rb'\{"at":"[^"]*","command":(\d{1,9}),')
+_HEAD = re.compile(rb'\{"at":"[^"]*+","command":(\d{1,9}+),')
 _TIME = re.compile(rb'\{"at":"(\d{4}-\d\d-\d\dT[\d:.]{8,15}Z)"')
 
 
@@ -63,7 +64,7 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
             detail = f"An event is at most {limits.EVENT_BYTES:,} bytes, not {len(body):,}."
             raise TooLarge(detail, code="event_too_large", limit=limits.EVENT_BYTES)
         previous = chain(previous, stream, version, body)
-        records.append(Record(version, body, previous))
+        records.append(made(Record, (version, body, previous, None)))
     if isinstance(opened := facts[0].event, Opened) and opened.sealed:
         records[0] = records[0]._replace(sealed=opened.sealed.encode())
     return records
@@ -86,12 +87,12 @@ def kind_opened_by(record: Record) -> str | None:
 
 def fact_in(record: Record, game: Game[Any]) -> Fact:
     """Decode a record as an event of `game`."""
-    head = _HEAD.match(record.body)
-    if not head or len(record.body) > limits.EVENT_BYTES:
+    version, body, _, _ = record
+    if len(body) > limits.EVENT_BYTES or not (head := _HEAD.match(body)):
         raise Unreadable("it is not in the form of an event", code="not_an_event")
-    rest = record.body[head.end() :]
+    rest = body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
-    return Fact(record.version, int(head[1]), read(game, rest))
+    return made(Fact, (version, int(head[1]), read(game, rest)))
 
 
 def time_of(record: Record) -> datetime | None:

@@ -10,6 +10,7 @@ from rq import Repeat, Retry
 from rq.job import Dependency
 
 from scorelog.services.api.status import status_of
+from scorelog.services.commands import requests
 from scorelog.services.commands.writer import Writer
 from scorelog.services.jobs import queues
 from scorelog.services.store.keys import HOLDER
@@ -261,13 +262,13 @@ def test_a_slow_batch_stores_its_results_before_it_goes_on(store, queue, monkeyp
     store.open(SHAKER)
     monkeypatch.setattr(ordered, "BATCH_SECONDS", 0)
     jobs = [roll(queue, number) for number in range(4)]
-    write, seen = Writer.write, []
+    to_submit, seen = requests.to_submit, []
 
-    def looking(self, request):
+    def looking(*args):
         seen.append(queue.finished_job_registry.count)
-        return write(self, request)
+        return to_submit(*args)
 
-    monkeypatch.setattr(Writer, "write", looking)
+    monkeypatch.setattr(requests, "to_submit", looking)
     assert (rolled(store), seen) == ([0, 1, 2, 3], [0, 1, 2, 3])
     assert list(map(outcomes, jobs)) == [[2], [3], [4], [5]]
 

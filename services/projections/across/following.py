@@ -16,6 +16,7 @@ from scorelog.services.store.keys import PLAYER_PREFIX
 
 GAMES_A_STEP = 512
 PARTS_A_WAYPOINT = 500
+BULK_APPENDS, BULK_CHANGES = 50, 10
 SECONDS_A_STEP = 1
 """A slow projection commits after this long, so that its progress shows and is kept."""
 
@@ -31,9 +32,12 @@ class Follower:
         self._projection = projection
         self._edition = backend.roster.me.projections[projection.name]
         self._slot = Slot(backend.redis, projection.name, slot)
+        self.took_in_bulk = False
+        """Whether the latest step met more than people can enter in its time."""
 
     def step(self) -> bool:
         """Take one batch, and return whether there may be more. Raises `Stuck`, and records it."""
+        self.took_in_bulk = False
         with self._slot.watching() as transaction:
             head = self._slot.head()
             if head is None or head.edition != self._edition:
@@ -53,6 +57,7 @@ class Follower:
                 moved = {"cursor": pointers[taken - 1].cursor, "taken": head.taken + taken}
                 head = head.model_copy(update=moved | {"stuck": None, "stuck_on": None})
                 self._slot.commit(transaction, head, changes, values, refolds)
+                self.took_in_bulk = taken >= BULK_APPENDS or len(changes) >= BULK_CHANGES
                 if taken < len(pointers) or taken == PAGE:
                     return True
         return self._slot.name == "building" and not self._take_over()

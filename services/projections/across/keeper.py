@@ -22,6 +22,8 @@ from scorelog.services.store.events import EventStore
 SHIFT_SECONDS = 1
 QUIET_SECONDS = 0.25
 REST_SECONDS = 0.1
+# A step rereads games and rewrites whole values, so what comes in bulk is left to gather.
+BULK_REST_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +64,8 @@ class _Lane:
                 while self._follower.step():
                     pass
                 self._reason, self._hangs = "", 0
+                if self._follower.took_in_bulk:
+                    time.sleep(BULK_REST_SECONDS)
             except Stuck as stuck:
                 self._begin_rest(stuck)
 

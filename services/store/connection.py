@@ -69,7 +69,8 @@ def packing_in_c(client: Redis) -> Redis:
 
 
 def _pack(command: str, *args: Any) -> list[bytes]:
-    return [pack_command((*command.split(), *args))]
+    words: Any = (*command.split(), *args)
+    return [pack_command(words)]
 
 
 def require_recent(redis: Redis) -> None:

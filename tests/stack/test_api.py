@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -249,6 +250,36 @@ def test_metrics_health_and_docs_are_served(api):
     assert [httpx.get(api.url + path).status_code for path in ("/healthz", "/docs", "/dice")] == [
         200
     ] * 3
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("GET", "{game}", None),
+        ("HEAD", "{game}", None),
+        ("GET", "/games/nobody", None),
+        ("GET", "/games/a%20b", None),
+        ("PUT", "{game}", None),
+        ("POST", "{game}/commands", point(1)),
+        ("POST", "{game}/commands", point(3)),
+        ("POST", "/games/nobody/commands", point(1)),
+        ("GET", "{game}/commands", None),
+    ],
+)
+def test_a_request_with_no_query_is_answered_and_counted_like_one_with(api, method, path, body):
+    def counted():
+        lines = httpx.get(f"{api.url}/metrics").text.splitlines()
+        counts = (line.rsplit(" ", 1) for line in lines if "_count{" in line and "/games/" in line)
+        return Counter({labels: float(count) for labels, count in counts})
+
+    def answer(query):
+        before, key = counted(), {"Idempotency-Key": "once"}
+        reply = api.http.request(method, path.format(game=game) + query, json=body, headers=key)
+        return reply.status_code, dict(reply.headers, date=""), reply.content, counted() - before
+
+    game = opened(api, match())
+    api.settle()
+    assert answer("") == answer("?&")
 
 
 def test_the_examples_in_the_api_reference_are_accepted(api):

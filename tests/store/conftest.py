@@ -9,6 +9,7 @@ from redis import Redis
 
 from scorelog.services import backend as backends
 from scorelog.services.store.events import EventStore
+from tests.support.queued import commands_queue
 from tests.support.store import Store
 
 
@@ -34,3 +35,8 @@ def new_store(request, tmp_path):
 @pytest.fixture
 def store(new_store):
     return new_store()
+
+
+@pytest.fixture
+def queue(store):
+    return commands_queue(store.redis)

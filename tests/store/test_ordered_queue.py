@@ -10,43 +10,20 @@ from rq import Repeat, Retry
 from rq.job import Dependency
 
 from scorelog.services.api.status import status_of
-from scorelog.services.commands import requests
 from scorelog.services.commands.writer import Writer
 from scorelog.services.jobs import queues
 from scorelog.services.store.keys import HOLDER
 from scorelog.workers import books, lease, ordered
-from tests.support.queued import OPEN_GAME, SUBMIT, commands_queue, numbered_roll, numbers_in
-
-SHAKER = {"kind": "dice", "id": "d"}
-
-
-@pytest.fixture
-def queue(store):
-    return commands_queue(store.redis)
-
-
-def roll(queue, number, **options):
-    return queue.enqueue(SUBMIT, "d", numbered_roll(number), **options)
-
-
-def rolled(store):
-    store.work(queues.COMMANDS)
-    return numbers_in(record.fields() for record in store.events.read("d"))
-
-
-def outcomes(job):
-    return [result.exc_string or result.return_value["version"] for result in job.results()]
-
-
-def before_the_next(monkeypatch, owner, method, act):
-    real = getattr(owner, method)
-
-    def once(*args, **options):
-        monkeypatch.setattr(owner, method, real)
-        act()
-        return real(*args, **options)
-
-    monkeypatch.setattr(owner, method, once)
+from tests.support.queued import (
+    OPEN_GAME,
+    SHAKER,
+    SUBMIT,
+    before_the_next,
+    numbered_roll,
+    outcomes,
+    roll,
+    rolled,
+)
 
 
 @pytest.mark.parametrize(
@@ -192,89 +169,3 @@ def test_a_worker_that_stops_lets_go_of_the_queue(store, queue):
     roll(queue, 1)
     store.work(queues.COMMANDS)
     assert not store.redis.exists(lease.LEASE, HOLDER)
-
-
-def test_jobs_share_their_books_and_each_has_its_own_result(store, queue, monkeypatch):
-    store.open(SHAKER)
-    sizes, succeed = [], books.Books.succeed
-    monkeypatch.setattr(
-        books.Books, "succeed", lambda self, *jobs: sizes.append(len(jobs)) or succeed(self, *jobs)
-    )
-    monkeypatch.setattr(ordered, "BATCH_SECONDS", 60)
-    jobs = [roll(queue, number) for number in range(31)]
-    assert (rolled(store), sizes) == (list(range(31)), [1, 2, 4, 8, 16])
-    assert list(map(outcomes, jobs)) == [[version] for version in range(2, 33)]
-    assert (queue.finished_job_registry.count, queue.count) == (31, 0)
-
-
-@pytest.mark.parametrize(("owner", "method"), [(books.Books, "fail"), (books.Books, "put_off")])
-@pytest.mark.parametrize("cut_off", [False, True])
-def test_a_job_refused_inside_a_batch_is_never_run_after_later_ones(
-    store, queue, monkeypatch, owner, method, cut_off
-):
-    def interrupt():
-        if cut_off:
-            raise ConnectionError
-
-    monkeypatch.setattr(ordered, "BATCH_SECONDS", 60)
-    store.open(SHAKER)
-    jobs = [roll(queue, number) for number in range(4)]
-    early = queue.enqueue(SUBMIT, "e", numbered_roll(0))
-    jobs += [queue.enqueue(OPEN_GAME, SHAKER | {"id": "e"}), roll(queue, 4)]
-    before_the_next(monkeypatch, owner, method, interrupt)
-    assert (rolled(store), store.events.version("e")) == (list(range(5)), 1)
-    assert list(map(outcomes, [early, *jobs])) == [
-        ['There is no game "e".'],
-        *([version] for version in (2, 3, 4, 5, 1, 6)),
-    ]
-
-
-def test_a_batch_that_is_cut_off_before_its_results_counts_once(store, queue, monkeypatch):
-    store.open(SHAKER)
-    succeed, cut = books.Books.succeed, []
-
-    def cut_off_the_first_batch(self, *jobs):
-        if len(jobs) > 1 and not cut:
-            cut.append(jobs)
-            raise ConnectionError
-        succeed(self, *jobs)
-
-    monkeypatch.setattr(books.Books, "succeed", cut_off_the_first_batch)
-    jobs = [roll(queue, number) for number in range(8)]
-    assert (rolled(store), len(cut)) == (list(range(8)), 1)
-    assert list(map(outcomes, jobs)) == [[version] for version in range(2, 10)]
-
-
-def test_a_job_that_comes_to_depend_on_a_running_batch_follows_it(store, queue, monkeypatch):
-    store.open(SHAKER)
-    jobs = [roll(queue, number) for number in range(3)]
-    attempt = ordered.OrderedQueue._attempt_all
-
-    def depend_meanwhile(self, batch):
-        roll(queue, 3, depends_on=jobs[1:])
-        return attempt(self, batch)
-
-    monkeypatch.setattr(ordered.OrderedQueue, "_attempt_all", depend_meanwhile)
-    assert rolled(store) == [0, 1, 2, 3]
-
-
-def test_a_slow_batch_stores_its_results_before_it_goes_on(store, queue, monkeypatch):
-    store.open(SHAKER)
-    monkeypatch.setattr(ordered, "BATCH_SECONDS", 0)
-    jobs = [roll(queue, number) for number in range(4)]
-    to_submit, seen = requests.to_submit, []
-
-    def looking(*args):
-        seen.append(queue.finished_job_registry.count)
-        return to_submit(*args)
-
-    monkeypatch.setattr(requests, "to_submit", looking)
-    assert (rolled(store), seen) == ([0, 1, 2, 3], [0, 1, 2, 3])
-    assert list(map(outcomes, jobs)) == [[2], [3], [4], [5]]
-
-
-def test_a_job_that_is_cancelled_as_its_batch_is_fetched_stays_cancelled(store, queue, monkeypatch):
-    store.open(SHAKER)
-    jobs = [roll(queue, number) for number in range(4)]
-    before_the_next(monkeypatch, ordered.OrderedQueue, "_attempt_all", jobs[2].cancel)
-    assert (rolled(store), jobs[2].get_status()) == ([0, 1, 3], "canceled")

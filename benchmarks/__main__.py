@@ -1,4 +1,4 @@
-"""python -m benchmarks [NAME ...] [--runs N]: prints the rows of docs/performance.md."""
+"""python -m benchmarks [NAME ...] [--runs N]: prints each figure beside its mark."""
 
 import argparse
 import tempfile
@@ -10,7 +10,7 @@ from benchmarks.figures import row
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(starting.lone_command, starting.no_redis),
+        *(starting.lone_command, starting.no_redis, starting.full_journal),
         *(
             commands.append,
             commands.http,

@@ -39,11 +39,18 @@ def no_redis(folder: Path) -> Iterator[Figure]:
     yield Figure("The process with no Redis, MB", journal[2], at_most=300)
 
 
-def _import_and_start(data: Path, with_redis: bool) -> tuple[float, float, float]:
+def full_journal(folder: Path) -> Iterator[Figure]:
+    """Twice the matches are about as many events as a journal serves well."""
+    _, start, peak = _import_and_start(folder, with_redis=False, copies=2)
+    yield Figure("Twice the matches with no Redis: start, s", start)
+    yield Figure("Twice the matches with no Redis: the process, MB", peak, at_most=300)
+
+
+def _import_and_start(data: Path, with_redis: bool, copies: int = 1) -> tuple[float, float, float]:
     """A start lasts until a match is shown, all are listed, and the projections are current."""
     with Service(data, with_redis=with_redis) as service:
         service.client.run({"type": "replay"})
-        imported = seconds(partial(import_matches, service, 1))
+        imported = seconds(partial(import_matches, service, copies))
         await_projections(service)
         peak = largest_process(service)
         service.process.terminate()

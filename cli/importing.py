@@ -138,7 +138,8 @@ def _print_notes(file: str, stored: list[dict[str, Any]]) -> None:
     for record in stored:
         lines[record.get("note")].append(record["line"])
     for note, (first, *more) in lines.items():
-        where = f"line {first}" + f" and {len(more):,} more" * bool(more)
+        where = f"line{'s' * bool(more)} {', '.join(map(str, [first, *more[:4]]))}"
+        where += f" and {len(more) - 4:,} more" * (len(more) > 4)
         if note:
             print(one_line(f"{file}, {where}: {note}"), file=sys.stderr)
 

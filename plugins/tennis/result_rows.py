@@ -15,7 +15,7 @@ from scorelog.domain.tennis.formats import Format, parse_format
 from scorelog.domain.tennis.notation import read_score
 from scorelog.domain.tennis.results import result_of
 from scorelog.domain.tennis.score import Score
-from scorelog.domain.tennis.sides import SIDES, Side
+from scorelog.domain.tennis.sides import SIDES, Side, leader
 from scorelog.plugins.tennis.cells import PAIR, Sides, side_named, unescaped
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, of_length
 from scorelog.plugins.tennis.options import PointOptions
@@ -27,7 +27,7 @@ from scorelog.plugins.tennis.score_cells import (
     score_in,
 )
 from scorelog.services.importers.dates import day_comes_first, read_date
-from scorelog.services.importers.findings import Finding, Found
+from scorelog.services.importers.findings import Finding, Found, Remark
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winnername", "winner1name", "loser", "player1"}
@@ -41,6 +41,11 @@ _FORMATS = (
     *USUAL_FORMATS,
     *("SET3-S:6/TB7-F:TB7", "SET1-S:6/TB7", "SET1-S:8/TB7", "SET1-S:9/TB7@8", "SET1-S:TB10"),
     *(f"SET{best_of}-{sets}" for best_of in (3, 5, 1) for sets in _SHORT_SETS),
+)
+_WINNERS_VIEW = Remark(
+    "The score is read from the winner's view, as the file's other scores are written.",
+    "winners_view",
+    {},
 )
 
 
@@ -68,12 +73,15 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
         )
     table = with_usual_sides(table)
     _require_both_sides(table)
-    dates, seen = set(), Counter[str]()
+    dates, seen, views = set(), Counter[str](), Counter[Side | None]()
     scores: defaultdict[_Event, list[str]] = defaultdict(list)
     for row in table.rows():
         dates.add(first_filled(row, _DATE))
         with suppress(Malformed):
             scores[_event_of(row, options)].append(score_in(row))
+            views[_view_shown_by(row)] += 1
+    # One such row alone may as well name the wrong winner.
+    for_the_winner = views[2] > 1 and not views[1]
     day_first = day_comes_first(dates)
     usual = {event: _usual_formats(event.formats, found) for event, found in scores.items()}
 
@@ -82,6 +90,8 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
             _sides_and_winner(row),
             read_date(first_filled(row, _DATE), day_first),
         )
+        if turned := for_the_winner and winner == 2:
+            sides, winner = sides[::-1], 1
         for cell in filter(is_a_date, score_cells(row)):
             raise Malformed(
                 f'A spreadsheet has turned the score into the date or time "{cell}". Format that '
@@ -101,7 +111,8 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
         # With no date, a row that comes twice is taken for two matches that ended alike.
         seen[repr(content)] += 1
         when = str(date) if date else seen[repr(content)]
-        return Found(row.line, opening, [command], ["result", when, *content])
+        remark = _WINNERS_VIEW if turned else None
+        return Found(row.line, opening, [command], ["result", when, *content], remark=remark)
 
     return table.read_each(read)
 
@@ -126,6 +137,14 @@ def _sides_and_winner(row: Row) -> tuple[Sides, Side | None]:
     return [_team(row, end, f"{end}name", f"{end}1name", f"{end}2name") for end in ends], 1
 
 
+def _view_shown_by(row: Row) -> Side | None:
+    """Only a finished match that the second player won shows for whom its score is written."""
+    sets, ending = read_score(score_in(row)[:200])
+    if ending or not (sets and sets[-1].games) or _sides_and_winner(row)[1] != 2:
+        return None
+    return 2 if leader(sets[-1].games) == 1 else 1
+
+
 def _team(row: Row, *columns: str) -> list[str]:
     team = [
         name.strip()
@@ -135,6 +154,8 @@ def _team(row: Row, *columns: str) -> list[str]:
     ]
     if not team:
         raise Malformed("The row does not name both sides.", code="players_missing")
+    if team[0].strip("()").upper() == "BYE":
+        raise Malformed("A bye is no match.", code="players_missing")
     return team
 
 

@@ -17,6 +17,7 @@ _OF_THE_TOUR = {"winnername", "winner1name", "pbpid", "matchnum"}
 _OF_AN_OCCASION = {
     *("matchid", "match", "tournament", "tourneyname", "competition", "event", "round"),
     *("date", "day", "matchday", "week", "month", "year", "season"),
+    *("venue", "location", "surface"),
 }
 _DAY = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d)(?![\d:])")
 _AT_THE_FIRST_POINT = re.compile(r"(?:\D|0|15|1(?!\d))*")
@@ -55,7 +56,8 @@ def _may_be_results(rows: Sequence[Row], columns: set[str]) -> bool:
     is_one_match = (
         len(rows) == 1 and _pairing(first) and ("matchid" not in columns or "status" in columns)
     )
-    opening = [score_in(first), *(first.cells.get(name, "") for name in columns if "sets" in name)]
+    counts = [name for name in columns if "sets" in name or "games" in name]
+    opening = [score_in(first), *(first.cells.get(name, "") for name in counts)]
     if has_no_scores or is_one_match or not all(map(_AT_THE_FIRST_POINT.fullmatch, opening)):
         return True
     for name in columns - {"winner", "player1", "player2", "partner1", "partner2"}:

@@ -28,7 +28,8 @@ from scorelog.services.store.journal_index import Index, Line
 from scorelog.services.store.lines import Outline
 from scorelog.services.store.records import GENESIS, Record
 
-SERVES_WELL = {"events": 1_000_000, "games": 10_000}
+SERVES_WELL = {"events": 500_000, "games": 5_000}
+"""Past these, the one process that does everything nears 300 MB."""
 
 log = logging.getLogger(__name__)
 

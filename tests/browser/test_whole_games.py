@@ -223,7 +223,7 @@ def test_a_poker_evening_in_german(guarded, host):
         [
             "Spieler 3 zahlt an Jörg 1.070",
             "Spieler 2 zahlt an Jörg 85",
-            "Jörg nimmt von den toten Chips 5",
+            "Tote Chips für Jörg 5",
         ]
     )
     look(page, "poker-closed")

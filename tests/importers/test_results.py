@@ -51,6 +51,30 @@ def test_the_forms_of_a_result(text, summary):
     assert read(text) == [summary]
 
 
+@pytest.mark.parametrize(
+    ("scores", "outcomes"),
+    [
+        (
+            ["6-4 6-4", "6-1 6-2"],
+            ["Bea v Ann: 6-4 6-4", "Bea v Ann: 6-1 6-2", "Bea v Ann: 6-4 2-1"],
+        ),
+        (["4-6 4-6", "6-1 6-2"], ["Ann v Bea: 4-6 4-6", (3, "wrong_winner"), "Ann v Bea: 6-4 2-1"]),
+        (["6-4 6-4"], [(2, "wrong_winner"), "Ann v Bea: 6-4 2-1"]),
+    ],
+)
+def test_scores_are_read_from_the_winners_view_only_where_the_file_shows_it(scores, outcomes):
+    rows = [f"Ann,Bea,Bea,{score}" for score in (*scores, "6-4 2-1 ret.")]
+    text = "\n".join(["Player 1,Player 2,Winner,Score", *rows])
+    assert [it if isinstance(it, tuple) else it[:18] for it in read(text)] == outcomes
+    remark = findings(text.encode())[-1].remark
+    assert (remark and remark.code) == ("winners_view" if outcomes[-1][0] == "B" else None)
+
+
+def test_a_bye_is_no_player():
+    text = "winner,loser,score\nAnn,BYE,w/o\nAnn,Bea,w/o"
+    assert read(text) == [(2, "players_missing"), "Ann v Bea: 0-0 (walkover), won by Ann"]
+
+
 def test_a_bad_row_is_rejected_with_its_line_and_the_rest_are_kept():
     rows = ["6-4 6-4", "8-6 6-4", "6-4 6-4 6-4", "4-6 4-6", "6-4", "", "6-1 3-6 6-2", "6-0 6-0"]
     outcomes = read(

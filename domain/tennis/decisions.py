@@ -161,6 +161,15 @@ def _correct(match: Match, command: commands.CorrectScore) -> events.ScoreCorrec
         raise Malformed("Give the right score, the right points or both.", code="nothing_to_change")
     sets = str(board.at((0, 0))) if command.score is None else command.score
     score = score_at(board.format, sets, command.points, board.server, within=())
+    written = score_at(board.format, sets, ("0", "0"), board.server, within=()).points
+    if written not in ((0, 0), score.points):
+        there, given = ("{}-{}".format(*points) for points in (written, score.points))
+        raise Malformed(
+            f"The score has {there} in its tiebreak, but the points are {given}. Give them once.",
+            code="points_given_twice",
+            score=there,
+            given=given,
+        )
     return events.ScoreCorrected(score=str(score.at((0, 0))), points=shown_points(score))
 
 

@@ -72,6 +72,19 @@ def test_a_hand_that_another_phone_has_booked_is_questioned(service, visit):
     expect(first.get_by_role("table", name="Running totals")).to_contain_text("Player 4")
 
 
+def test_undo_asks_before_it_replaces_a_hand_that_is_begun(service, visit):
+    seats = [{"name": "Ann", "bet": 5}, {"name": "Bea", "bet": 5, "folded": True}]
+    table = open_game(service, "poker", rules="holdem")
+    send(service, table, {"type": "showdown", "seats": seats})
+    page = visit(f"/games/{table}")
+    field(page, "Board").fill("3h 4h 5h")
+    tap(button(page, "Take back this hand"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("the one that you have begun")
+    assert "Undone" not in types_in(service, table)
+    confirm(page, tap)
+    expect(field(seat(page, 1), "Total bet")).to_have_value("5")
+
+
 def test_opening_a_table_again_keeps_a_later_rename(service, visit):
     seats = [{"name": "Ann", "bet": 5}, {"name": "Bae", "bet": 5, "folded": True}]
     table = open_game(service, "poker", rules="holdem")

@@ -47,6 +47,7 @@ def test_three_play_yahtzee_with_real_dice(guarded, host):
         tap(offers.first)
 
     expect(turn).to_contain_text("Bea wins with 110")
+    expect(turn).to_be_in_viewport()
     expect(page.locator(".total td")).to_have_text(["24", "110", "109"])
     look(page, "real-dice-end")
     stored = types_in(guarded, game)

@@ -145,3 +145,11 @@ def test_rounds_are_played_in_order_however_they_are_named():
     orders = [{round_named(name).order for name in same} for same in names]
     assert [len(order) for order in orders] == [1] * len(names)
     assert sorted({min(order) for order in orders}) == [min(order) for order in orders]
+
+
+def test_a_correction_that_gives_a_tiebreaks_points_twice_must_agree():
+    story = given(match("SET3-S:6/TB7-F:TB10"))
+    correction = {"type": "correct", "score": "6-4 4-6 [6-5]"}
+    with pytest.raises(Malformed, match="has 6-5 in its tiebreak, but the points are 7-6"):
+        story.when(correction | {"points": ["7", "6"]})
+    story.when(correction | {"points": ["6", "5"]}).then(score="6-4 4-6 [6-5]")

@@ -1,5 +1,4 @@
 import { useTranslation } from "react-i18next";
-import { useLocation } from "wouter";
 import { api, bodyOf, ifPrompt } from "../api/client";
 import { readGames, usePlayers, useProjection } from "../api/reads";
 import type { Schemas } from "../api/types";
@@ -12,7 +11,7 @@ import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import type { Meetings } from "./Career";
 import { NameField } from "./NameField";
-import { afterChange, isCalled, nameKey, playerPath } from "./names";
+import { afterChange, isCalled, nameKey } from "./names";
 
 type Change = { name: string } | { with: string } | "undo";
 
@@ -29,7 +28,6 @@ function send(id: string, change: Change, key: string) {
 
 export function PlayerChanges({ player: { id, name } }: { player: Schemas["RegisteredPlayer"] }) {
   const { t } = useTranslation();
-  const [, navigate] = useLocation();
   const [draft, change] = useDraft(`player:${id}`, {
     name: "",
     other: "",
@@ -41,12 +39,7 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
   const others = usePlayers().data?.filter((player) => player.id !== id) ?? [];
   const isRegistered = (typed: string) => others.some((player) => isCalled(player, typed));
 
-  async function write(wanted: Wanted, key: string) {
-    const player = await send(id, wanted.change, key);
-    // The name in the address may be this player's no longer.
-    navigate(playerPath(id), { replace: true });
-    return afterChange(player);
-  }
+  const write = async ({ change }: Wanted, key: string) => afterChange(await send(id, change, key));
 
   const report =
     (fields: Partial<typeof draft>) =>

@@ -1,10 +1,11 @@
 import { useTranslation } from "react-i18next";
+import { Redirect } from "wouter";
 import { useAccess, usePlayers } from "../api/reads";
 import { GameList, useGames } from "../home/GameList";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Career, HeadToHead } from "./Career";
-import { isCalled } from "./names";
+import { isCalled, playerPath } from "./names";
 import { PlayerChanges } from "./PlayerChanges";
 import { RatingChart } from "./RatingChart";
 import { Registration } from "./Registration";
@@ -16,6 +17,9 @@ export function PlayerPage({ name }: { name: string }) {
   const games = useGames({ player: name });
   if (!players.data) return <Waiting query={players} />;
   const [player, namesake] = players.data.filter((each) => isCalled(each, name));
+  // A rename or a merge may give the name to nobody, or to somebody else.
+  if (mayChange && player && !namesake && name !== player.id)
+    return <Redirect to={playerPath(player.id)} replace />;
   return (
     <Page title={player?.name ?? name}>
       {games.data?.length === 0 && <p className="muted">{t("players.noGames")}</p>}

@@ -9,7 +9,7 @@ import { Segments } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { CompareForm } from "./CompareForm";
-import { handIn, nextHand } from "./hands";
+import { handIn, isBegun, nextHand } from "./hands";
 import { ShowdownForm, useHand } from "./ShowdownForm";
 import { TableView } from "./TableView";
 
@@ -17,7 +17,7 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
   const { t } = useTranslation();
   const { id, state } = table;
   const [{ mode }, choose] = useDraft(`mode:${id}`, { mode: state.last?.type ?? "showdown" });
-  const [[, refill], { event: last }] = [useHand(table), useUndoable(table, mayScore)];
+  const [[hand, refill], { event: last }] = [useHand(table), useUndoable(table, mayScore)];
   const result = useRef<HTMLDivElement>(null);
 
   // On a phone the result is above the form, and out of sight.
@@ -44,6 +44,13 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
     table.version,
   );
 
+  async function undo() {
+    const wouldReplace =
+      !state.closed && last?.type !== "Renamed" && state.last?.type === "showdown" && isBegun(hand);
+    if (!wouldReplace || (await confirmed(t("poker.replaceQuestion"), t("poker.undo"))))
+      undoing.write(Boolean(state.closed));
+  }
+
   async function close() {
     if (await confirmed(t("poker.closeQuestion"), t("poker.close")))
       closing.write({ type: "close" });
@@ -62,11 +69,7 @@ export function PokerTable({ table, mayScore }: { table: Table; mayScore: boolea
         {mayScore && (
           <div className="row">
             {(state.last || state.closed || undoing.busy) && (
-              <button
-                type="button"
-                aria-disabled={undoing.busy}
-                onClick={() => undoing.write(Boolean(state.closed))}
-              >
+              <button type="button" aria-disabled={undoing.busy} onClick={undo}>
                 {t(undoLabel)}
               </button>
             )}

@@ -24,6 +24,9 @@ export const nextHand = ({ seats, ante }: Hand): Hand => ({
   ante,
 });
 
+export const isBegun = ({ board, seats }: Hand) =>
+  [board, ...seats.flatMap(({ cards, bet }) => [cards, bet])].some((typed) => typed.trim());
+
 /** An unnamed player gets a name of their own, which then moves with them. */
 export function withNames(hand: Hand, taken: string[], nameFor: (number: number) => string): Hand {
   const used = new Set([...taken, ...hand.seats.map(({ name }) => name.trim())]);

@@ -1,12 +1,12 @@
 import { useTranslation } from "react-i18next";
-import { Link } from "wouter";
+import { Link, Redirect } from "wouter";
 import { useProjection } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
 import { GameList, useGames } from "../home/GameList";
 import { playerPath } from "../players/names";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
-import { roundName } from "./competitions";
+import { competitionPath, roundName } from "./competitions";
 import "./season.css";
 
 type Status = Schemas["MatchView"]["status"];
@@ -36,6 +36,10 @@ export function Competition({ name }: { name: string }) {
   const live = useGames({ competition: name, finished: false });
   const finished = useGames({ competition: name, finished: true });
   const { groups = [], knockout = [] } = standings.data ?? {};
+  const spelt = (finished.data?.[0] ?? live.data?.[0]) as Match | undefined;
+  const known = spelt?.state.competition;
+  if (standings.data === null && known && known !== name)
+    return <Redirect to={competitionPath(known)} replace />;
   return (
     <Page title={name}>
       <div className="row">

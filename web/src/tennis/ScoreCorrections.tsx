@@ -1,4 +1,5 @@
 import { useTranslation } from "react-i18next";
+import { isRefusal } from "../api/client";
 import { readGame } from "../api/reads";
 import type { Command, Match } from "../api/types";
 import { sendCommand, useCommand, useWrite } from "../api/writes";
@@ -23,9 +24,11 @@ export function ScoreCorrections({ match }: { match: Match }) {
 
 function RightScore({ match }: { match: Match }) {
   const { t } = useTranslation();
+  const shown = match.state.points.join("-");
   const [draft, change, forget] = useDraft(`score:${match.id}`, {
-    score: match.state.score,
-    points: match.state.points.join("-"),
+    // The points of a match tiebreak in play have their own field.
+    score: match.state.score.replace(new RegExp(` ?\\[${shown}]$`), ""),
+    points: shown,
   });
   const command = useCommand(match, "score", forget);
   const errors = blame(command.error, ["score", "points"]);
@@ -80,6 +83,8 @@ function RightResult({ match }: { match: Match }) {
     match.version,
   );
   const errors = blame(command.error, ["score"]);
+  const isContradicted =
+    isRefusal(command.error) && command.error.code === "result_contradicts_play";
 
   async function record() {
     const question = t("correct.resultQuestion", {
@@ -100,6 +105,7 @@ function RightResult({ match }: { match: Match }) {
         error={errors.form}
       >
         <ResultFields names={match.state.players} draft={draft} change={change} errors={errors} />
+        {match.finished && isContradicted && <p role="status">{t("correct.undoFirst")}</p>}
       </Form>
     </Panel>
   );

@@ -106,8 +106,12 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
   );
 }
 
-/** After each move the focus goes to where the next is, and brings that into view. */
-function useFocusOnNextMove({ version, state }: Yahtzee, mayMove: boolean, waiting?: string) {
+/** After each move the focus goes to where the next is, and brings that or the winner into view. */
+function useFocusOnNextMove(
+  { version, finished, state }: Yahtzee,
+  mayMove: boolean,
+  waiting?: string,
+) {
   const table = useRef<HTMLDivElement>(null);
   const [step, seen] = [`${version} ${waiting}`, useRef<string>(undefined)];
   const mustScore = state.dice.length > 0 && (state.dice_kind === "manual" || !state.rolls_left);
@@ -120,10 +124,11 @@ function useFocusOnNextMove({ version, state }: Yahtzee, mayMove: boolean, waiti
     if (isFirst) return;
     const find = (selector: string) => table.current?.querySelector<HTMLElement>(selector);
     const control = mayMove && (find(next) ?? find(".offer"));
+    if (finished) find(".tray")?.scrollIntoView({ block: "nearest" });
     if (!control) return;
     control.focus({ preventScroll: true });
     (mustScore && !waiting ? control : find(".tray"))?.scrollIntoView({ block: "nearest" });
-  }, [step, next, mayMove, mustScore, waiting]);
+  }, [step, next, finished, mayMove, mustScore, waiting]);
 
   return table;
 }

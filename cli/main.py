@@ -109,5 +109,7 @@ def main() -> None:
         application(INSTALLED)(args)
     except ScorelogError as error:
         sys.exit(one_line(str(error)))
+    except KeyboardInterrupt:
+        sys.exit(130)
     finally:
         collect_seldom()  # Or Python would look through every object once more, on its way out.

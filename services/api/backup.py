@@ -19,6 +19,7 @@ from scorelog.services.backend import Backend
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import Restored, restore
 from scorelog.services.projections.across.rebuilding import begin_building
+from scorelog.services.projections.projector import FOLD_PATIENCE_SECONDS, await_folds
 from scorelog.services.store.disk import writing_to
 
 log = logging.getLogger(__name__)
@@ -79,4 +80,5 @@ def _restore(backend: Backend, file: IO[bytes]) -> Restored:
         backend.store.ask_for_fold(*report.mended)
         for name, edition in backend.roster.newest_projections().items():
             begin_building(backend, name, edition)
+    await_folds(backend.store, backend.store.all_unfolded(), FOLD_PATIENCE_SECONDS)
     return report

@@ -1,6 +1,5 @@
 """The import job: a file's findings stored in batches, and reported line by line."""
 
-import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -25,7 +24,11 @@ from scorelog.services.importers.forms import (
 from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs.uploads import Upload
 from scorelog.services.projections.generations import REVISION
-from scorelog.services.projections.projector import projection_of
+from scorelog.services.projections.projector import (
+    FOLD_PATIENCE_SECONDS,
+    await_folds,
+    projection_of,
+)
 from scorelog.services.projections.replay import Progress
 from scorelog.services.store.events import Append
 from scorelog.services.store.folding import FIRST_SNAPSHOT, Checkpoint, Fold
@@ -34,7 +37,6 @@ BATCH_EVENTS = 4_000
 BATCH_GAMES = 50
 """Redis serves nobody else while it stores a batch."""
 MOST_REJECTED = 10_000
-FOLD_PATIENCE_SECONDS = 30
 
 
 class Imported(Value):
@@ -86,7 +88,9 @@ def import_upload(
             progress(batch.findings[-1].line - 1, text.line_count)
     if not records:
         raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")
-    _await_folds(backend, records)
+    await_folds(
+        backend.store, [record.id for record in records if record.id], FOLD_PATIENCE_SECONDS
+    )
     progress(text.line_count, text.line_count)
     records.sort(key=lambda record: record.line)
     return ImportReport(
@@ -188,14 +192,3 @@ def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:
 
 def _rejection(rejected: Rejected) -> Imported:
     return Imported(status="rejected", **rejected._asdict())
-
-
-def _await_folds(backend: Backend, records: list[Imported]) -> None:
-    """So that the games can be queried once the job has finished. They are safe either way."""
-    waiting = [record.id for record in records if record.id]
-    deadline = time.monotonic() + FOLD_PATIENCE_SECONDS
-    while waiting and time.monotonic() < deadline:
-        asked = waiting[-BATCH_GAMES:]
-        waiting[-BATCH_GAMES:] = left = backend.store.still_unfolded(asked)
-        if left:
-            time.sleep(0.02)

@@ -1,7 +1,8 @@
 """Folding streams into projections."""
 
 import logging
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from scorelog.services.projections import documents
@@ -12,6 +13,7 @@ from scorelog.services.store.folding import Fold, catch_up
 from scorelog.services.store.records import GENESIS
 
 BATCH = 32
+FOLD_PATIENCE_SECONDS = 30
 WORTH_A_CHECKPOINT = 16
 """Projections across games read a finished game with fewer events as quickly from its stream."""
 
@@ -43,6 +45,15 @@ def project(
             folded.append((kept[fold.stream], new))
     committed = projections.commit(generation, folded)
     return [new.stream for (_, new), done in zip(folded, committed, strict=True) if not done]
+
+
+def await_folds(store: EventStore, streams: Iterable[str], seconds: float) -> None:
+    """So that games can be queried once their writer has answered. They are safe either way."""
+    waiting, deadline = list(streams), time.monotonic() + seconds
+    while waiting and time.monotonic() < deadline:
+        waiting[-BATCH:] = left = store.still_unfolded(waiting[-BATCH:])
+        if left:
+            time.sleep(0.02)
 
 
 def projection_of(store: EventStore, fold: Fold) -> Projection:

@@ -159,6 +159,7 @@ def test_real_matches_and_deals_come_back_from_projections_also_after_a_restore(
         service.json("export", backup)
     with Service(tmp_path / "second") as service:
         assert service.json("restore", backup)["restored"] == sum(game["version"] for game in views)
+        assert list(service.client.games()) == views
         assert service.json("replay")["stuck"] == 0
         assert list(service.client.games()) == views
 

@@ -32,6 +32,12 @@ class Found(NamedTuple):
         digest = sha256(json.dumps([self.opening.kind, self.content]).encode()).hexdigest()
         return f"{self.opening.kind}-{digest[:16]}"
 
+    def noting(self, remark: Remark | None) -> "Found":
+        """Put a remark before the one that it has. Both are told, under the new one's code."""
+        if remark and self.remark:
+            remark = remark._replace(note=f"{remark.note} {self.remark.note}")
+        return self._replace(remark=remark or self.remark)
+
 
 class Rejected(NamedTuple):
     line: int

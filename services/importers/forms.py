@@ -57,6 +57,8 @@ class TableForm(_Form):
     """It is given the table, the job, and a way to open a second upload. None declines."""
     also_reads: Set[str] = frozenset()
     """Its other columns, spelt the same way. `--column` takes only these and `columns`."""
+    may_repeat: Set[str] = frozenset()
+    """Those of `columns` that a header may have twice. A row then has the last one's cell."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +102,13 @@ def findings_in(
     if table and not (listed and _only_beside_a_list(table, listed[1], tables)):
         header = set(table.columns)
         for form in sorted(tables, key=lambda form: -len(header & form.columns)):
-            if header & form.columns and (found := form.read(table, options, open_upload)):
+            try:
+                found = form.read(table, options, open_upload) if header & form.columns else None
+            except Malformed:
+                if listed and _may_be_a_title(table):
+                    break
+                raise
+            if found:
                 allow_only(options, *form.options.model_fields)
                 return found
     if listed:
@@ -117,7 +125,9 @@ def _table_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> Table |
         if column_name(given) not in known:
             detail = f'scorelog reads no column "{given}". {choose_from(given, known)}'
             raise Malformed(detail, code="unknown_column", given=given, known=known)
-    return find_table(text, {name for form in tables for name in form.columns}, options.columns)
+    telltales = {name for form in tables for name in form.columns}
+    may_repeat = {name for form in tables for name in form.may_repeat}
+    return find_table(text, telltales, options.columns, may_repeat)
 
 
 def _list_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> tuple[Form, Fit] | None:
@@ -131,6 +141,11 @@ def _only_beside_a_list(table: Table, fit: Fit, forms: Sequence[TableForm]) -> b
     """As a column `winner` is, beside the cards of each deal."""
     headings = fit.margins.headings
     return bool(headings) and headings <= set(table.columns) - _columns_of(forms)
+
+
+def _may_be_a_title(table: Table) -> bool:
+    """As `Player 1, Player 2` may be above deals. More headings make it a table of numbers."""
+    return len({name.rstrip("0123456789") for name in table.columns if name}) <= 2
 
 
 def _columns_of(forms: Sequence[TableForm]) -> set[str]:

@@ -69,8 +69,8 @@ def items_among(words: Sequence[str], weigh: Weigh) -> list[str]:
 def possible_margins(text: Text, weigh: Weigh) -> Iterator[list[Margins]]:
     """Yield the ways in which the first lines may be laid out: as cells, and then as words.
 
-    Under a header like `id, die1, die2` there is just one. Under one that does not suggest items,
-    as a league table's does not, a line must be nothing but items.
+    Under a header like `id, die1, die2` its numbered columns come first. Under one that does not
+    suggest items, as a league table's does not, a line must be nothing but items.
     """
     start = "".join(islice(text.lines(), HEADER_WITHIN_LINES))
     commonest = max(DELIMITERS, key=lambda delimiter: start.count(delimiter) * (delimiter != ","))
@@ -92,6 +92,8 @@ def possible_margins(text: Text, weigh: Weigh) -> Iterator[list[Margins]]:
             yield [
                 margins._replace(is_shown=True, order=_by_number(kept, header) if delimiter else ())
             ]
+            if kept != list(range(1, width)) or not _counts_up(columns[0]):
+                yield [Margins()]
             return
         kept = held if delimiter else list(range(len(columns)))
         ways = [_keeping(kept, delimiter, header, len(columns))]

@@ -40,6 +40,8 @@ class Table(NamedTuple):
     """In lower case, with only their letters and digits."""
     header: Sequence[str] = ()
     """The same, before any was given another name."""
+    is_data: Callable[[Row], bool] | None = None
+    """Whether a row that begins with a word like `Sum` is data. By default none is."""
 
     def require(self, columns: Set[str], form: str) -> None:
         if missing := sorted(columns - set(self.columns)):
@@ -57,12 +59,16 @@ class Table(NamedTuple):
         return self._replace(columns=columns, header=self.header or self.columns)
 
     def rows(self) -> Iterator[Row]:
-        for line, cells, problem in records_of(self.text, self.delimiter, self.header_line):
+        for line, cells, problem in _all_records(self.text, self.delimiter, self.header_line):
             if not problem and (not any(cells) or (cells[0] and self._is_header(cells))):
                 continue
             if any(cells[len(self.columns) :]):
                 problem = f"The row has {len(cells)} cells, but the header has {len(self.columns)}."
-            yield Row(line, dict(zip(self.columns, cells, strict=False)), problem)
+            row = Row(line, dict(zip(self.columns, cells, strict=False)), problem)
+            if not _says_sum(cells, line - self.header_line) or (
+                self.is_data and self.is_data(row)
+            ):
+                yield row
 
     def read_each(self, read: Callable[[Row], Found]) -> Iterator[Finding]:
         """Make a game of each row. A row that `read` finds fault with is rejected alone."""
@@ -87,13 +93,23 @@ def records_of(
 
     A row of sums is left out.
     """
+    for line, cells, problem in _all_records(text, delimiter, skip):
+        if not _says_sum(cells, line - skip):
+            yield line, cells, problem
+
+
+def _says_sum(cells: list[str], place: int) -> bool:
+    return len(cells) > 1 and cells[0].lower().rstrip(":") in _SUMS and place > 1
+
+
+def _all_records(
+    text: Text, delimiter: str, skip: int
+) -> Iterator[tuple[int, list[str], str | None]]:
     reader = _reader(islice(text.lines(), skip, None), delimiter)
     while True:
         line = skip + reader.line_num + 1
         try:
-            cells = [_cell(cell) for cell in next(reader)]
-            if not (len(cells) > 1 and cells[0].lower().rstrip(":") in _SUMS and line > skip + 1):
-                yield line, cells, None
+            yield line, [_cell(cell) for cell in next(reader)], None
         except StopIteration:
             return
         except csv.Error as error:
@@ -101,7 +117,10 @@ def records_of(
 
 
 def find_table(
-    text: Text, telltales: Set[str], headers: Mapping[str, str] | None = None
+    text: Text,
+    telltales: Set[str],
+    headers: Mapping[str, str] | None = None,
+    may_repeat: Set[str] = frozenset(),
 ) -> Table | None:
     """The table whose header is the line with most of the `telltales`, if any line has one.
 
@@ -125,7 +144,7 @@ def find_table(
     if table is None or telltales.isdisjoint(table.columns):
         return None
     for column in telltales:
-        if table.columns.count(column) > 1:
+        if table.columns.count(column) > 1 and column not in may_repeat:
             raise Malformed(
                 f'Line {table.header_line} has two columns named "{column}".',
                 code="column_repeated",

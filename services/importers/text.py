@@ -130,7 +130,8 @@ def _peek(file: IO[bytes]) -> bytes:
 def _likeliest_encoding(data: bytes) -> str:
     """Valid UTF-8 is taken as that: by statistics alone, one small file in a hundred is not."""
     fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    wide = data.count(0) > len(data) // 4
+    unpadded = data.rstrip(b"\0")
+    wide = unpadded.count(0) > len(unpadded) // 4
     likely = [fit.encoding for fit in fitting if fit.bom or ("utf_16" in fit.encoding) == wide]
     if not likely:
         raise _not_text("in UTF-8, UTF-16 or Windows-1252")

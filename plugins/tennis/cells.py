@@ -7,6 +7,7 @@ from scorelog.domain.errors import Malformed
 from scorelog.domain.players import name_key
 from scorelog.domain.tennis.events import How, Serve
 from scorelog.domain.tennis.sides import SIDES, Side, other
+from scorelog.services.importers.findings import Remark
 from scorelog.services.importers.tables import Row
 
 Sides = list[list[str]]
@@ -32,6 +33,11 @@ def side_named(cell: str, sides: Sides, column: str) -> Side:
     one, two = (" / ".join(team) for team in sides)
     detail = f'The {column} is 1, 2, "{one}" or "{two}", not "{cell}".'
     raise Malformed(detail, code="not_a_side", column=column, given=cell)
+
+
+def ignored(column: str, cell: str) -> Remark:
+    note = f'"{cell}" under {column} does not fit this match, so it is ignored.'
+    return Remark(note, "cell_ignored", {"column": column, "given": cell})
 
 
 def unescaped(text: str) -> str:

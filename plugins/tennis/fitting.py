@@ -1,5 +1,6 @@
 """Working out a match's format from its points."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -35,7 +36,7 @@ class Misfit(Malformed):
 
 def of_length(codes: Sequence[str], best_of: str) -> tuple[str, ...]:
     """Return the formats with that many sets, or all if `best_of` has no number."""
-    sets = "".join(filter(str.isdecimal, best_of))
+    sets = next(iter(re.findall(r"\d+", best_of)), "")
     if kept := tuple(code for code in codes if sets in ("", code[3])):
         return kept
     detail = f'No usual format is the best of "{best_of}" sets. Give the format.'

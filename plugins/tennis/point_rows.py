@@ -11,10 +11,11 @@ from scorelog.domain.messages import parse
 from scorelog.domain.tennis.commands import OpenMatch
 from scorelog.domain.tennis.formats import Format, parse_format
 from scorelog.domain.tennis.match import Match
+from scorelog.plugins.tennis.cells import ignored
 from scorelog.plugins.tennis.draws import draw_of, lengths_shown
-from scorelog.plugins.tennis.fitting import Misfit, fit, of_length
-from scorelog.plugins.tennis.listing import Listing, Outcome, about, outcome_in
-from scorelog.plugins.tennis.steps import Step, replay
+from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit, of_length
+from scorelog.plugins.tennis.listing import Listing, Outcome, about, ending_in, outcome_in
+from scorelog.plugins.tennis.steps import Step, replay, replay_with_commands
 from scorelog.services import limits
 from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
 from scorelog.services.importers.tables import Row, Table
@@ -27,6 +28,7 @@ class Played(NamedTuple):
     """Without its format."""
     formats: Sequence[str]
     steps: Sequence[Step]
+    remark: Remark | None = None
 
 
 def read_matches(
@@ -48,8 +50,13 @@ def read_matches(
                     limit=limits.EVENTS_A_GAME,
                 )
             seen.add(name)
-            match = about(rows, listed.get(name))
-            yield _found(name, read(name, rows), match, lengths.get(draw_of(match)))
+            match, played = about(rows, listed.get(name)), read(name, rows)
+            unusable = {c: cell for c, cell in match.cells.items() if not _can_use(c, cell, played)}
+            match = match._replace(cells=match.cells | dict.fromkeys(unusable, ""))
+            found = _found(name, played, match, lengths.get(draw_of(match)))
+            for column, cell in unusable.items():
+                found = found.noting(ignored(column, cell))
+            yield found.noting(played.remark)
         except ScorelogError as error:
             line = (error.line if isinstance(error, Misfit) else None) or rows[0].line
             yield Rejected.because(
@@ -70,11 +77,28 @@ def _matches(table: Table) -> Iterator[tuple[str, list[Row]]]:
         yield name, list(islice(rows, limits.EVENTS_A_GAME))
 
 
+def _can_use(column: str, cell: str, played: Played) -> bool:
+    """A column may have one of these names and mean something else, as `format: singles` does."""
+    try:
+        if column == "matchwinner":
+            outcome_in(Row(0, {column: cell}), played.opening["players"])
+        elif column == "bestof" and len(played.formats) > 1:
+            of_length(USUAL_FORMATS, cell)
+        elif column == "format" and len(played.formats) > 1:
+            parse_format(cell)
+    except Malformed:
+        return False
+    return not (column == "status" and played.steps and ending_in(cell) == "walkover")
+
+
 def _found(match_id: str, played: Played, match: Row, length_in_draw: int | None) -> Found:
     def opening(format: Format) -> OpenMatch:
         return parse(OpenMatch, played.opening | {"format": format.code})
 
-    under = cache(lambda format: replay(opening(format), played.steps))
+    def under(format: Format) -> Match:
+        return replayed(format)[0]
+
+    replayed = cache(lambda format: replay_with_commands(opening(format), played.steps))
     outcome = outcome_in(match, played.opening["players"])
     format, remark = _format_of(played.formats, under, match, outcome, length_in_draw)
     state, ending = under(format), None
@@ -100,8 +124,7 @@ def _found(match_id: str, played: Played, match: Row, length_in_draw: int | None
         named = guess if under(guess).winner == state.winner else format
     in_id = (opening(named), *(step.in_id or step.command for step in played.steps))
     content = [match_id, [part.model_dump(mode="json", exclude_none=True) for part in in_id]]
-    commands = [step.command for step in played.steps]
-    return Found(match.line, opening(format), commands, content, ending, remark)
+    return Found(match.line, opening(format), replayed(format)[1], content, ending, remark)
 
 
 def _format_of(

@@ -1,9 +1,10 @@
 """A sheet with a row a point: scorelog's own export, or a hand-made one with just `winner`."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 from scorelog.domain import tennis
@@ -12,14 +13,14 @@ from scorelog.domain.messages import Command, parse
 from scorelog.domain.players import name_key
 from scorelog.domain.tennis.commands import Penalize, ScorePoint
 from scorelog.domain.tennis.sides import SIDES, Side, other
-from scorelog.plugins.tennis.cells import Sides, side_named
+from scorelog.plugins.tennis.cells import PAIR, Sides, ignored, side_named
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit
 from scorelog.plugins.tennis.listing import Lineups, Listing, sides_from, sides_in
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.plugins.tennis.point_rows import Played, read_matches
 from scorelog.plugins.tennis.steps import Step, steps_of, with_flags
 from scorelog.services.importers.dates import day_comes_first, read_date
-from scorelog.services.importers.findings import Finding
+from scorelog.services.importers.findings import Finding, Remark
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winner"}
@@ -38,10 +39,11 @@ OF_POINTS = {
 """Columns that a list of results does not have."""
 
 
-def _with_usual_headers(table: Table) -> Table:
+def _with_usual_headers(table: Table, players: Sequence[Sides]) -> Table:
     """Beside a column for the point's winner, one that is called `winner` is the match's."""
     columns = set(table.columns)
-    if columns.isdisjoint(POINT_WINNER):
+    point_winner = [name for name in POINT_WINNER if name in columns]
+    if not point_winner or _tells_how(table, point_winner[0], players):
         return table
     absent = {column: names for column, names in _ALSO_CALLED.items() if column not in columns}
     others = absent | {"winner": POINT_WINNER, "matchwinner": ("winner",)}
@@ -51,10 +53,25 @@ def _with_usual_headers(table: Table) -> Table:
     return table.renamed({column: names[0] for column, names in found.items() if names})
 
 
+def _tells_how(table: Table, column: str, players: Sequence[Sides]) -> bool:
+    """Whether a column such as `won_by` holds strokes, beside a `winner` that is the point's."""
+    sample = [row.cells for row in islice(table.rows(), 200)]
+    ids = ("", sample[0].get("matchid", "") if sample else "")
+    rows = list(takewhile(lambda row: row.get("matchid", "") in ids, sample))
+    winners, cells = ({name_key(row.get(name, "")) for row in rows} for name in ("winner", column))
+    names = [name for sides in players for team in sides for name in team]
+    names += (row.get(name, "") for row in rows for name in ("server", "player1", "player2"))
+    sides = {"1", "2", *winners, *map(name_key, names)} - {""}
+    named = cells | {name_key(name) for cell in cells for name in PAIR.split(cell)}
+    is_the_matchs = "" in winners or (len(winners), len(cells)) == (1, 2)
+    return column != "pointwinner" and not is_the_matchs and sides.isdisjoint(named)
+
+
 def read_sheet(
     table: Table, options: PointOptions, lineups: Lineups | None, listing: Listing | None = None
 ) -> Iterator[Finding]:
-    table = _with_usual_headers(table)
+    given = [sides_from(options.players) or [], *(lineups or {}).values()]
+    table = _with_usual_headers(table, given)
     table.require(COLUMNS, "a sheet of points")
     day_first = day_comes_first(row.cells.get("date", "") for row in table.rows())
 
@@ -67,7 +84,7 @@ def read_sheet(
             or _sides_named_in(rows)
         )
         _require_order(rows)
-        _require_the_same_players(rows)
+        remark = _require_the_same_players(rows)
         steps = steps_of(rows, partial(_steps, sides))
         opening = {
             "players": sides,
@@ -78,7 +95,7 @@ def read_sheet(
             **({"first_server": options.first_server} if options.first_server else {}),
         }
         code = options.format or first("format")
-        return Played(opening, [code] if code else USUAL_FORMATS, steps)
+        return Played(opening, [code] if code else USUAL_FORMATS, steps, remark)
 
     return read_matches(table, read, listing)
 
@@ -110,12 +127,22 @@ def _require_order(rows: list[Row]) -> None:
             )
 
 
-def _require_the_same_players(rows: list[Row]) -> None:
+def _require_the_same_players(rows: list[Row]) -> Remark | None:
+    """Later rows may have them in the other order, or in short. The first row's count."""
     named = [(sides, row.line) for row in rows if not row.problem and (sides := sides_in(row))]
+    remark = None
     for (earlier, _), (later, line) in pairwise(named):
         if later != earlier and name_key(str(later)) != name_key(str(earlier)):
-            reason = "The players change here. Tell the matches apart by a column match_id."
-            raise Misfit(0, reason, line, code="players_change")
+            if not any(all(map(_is_short_for, way, named[0][0])) for way in (later, later[::-1])):
+                reason = "The players change here. Tell the matches apart by a column match_id."
+                raise Misfit(0, reason, line, code="players_change")
+            remark = remark or ignored("player1, player2", ", ".join(map(" / ".join, later)))
+    return remark
+
+
+def _is_short_for(team: list[str], in_full: list[str]) -> bool:
+    short, full = (re.findall(r"\w+", name_key(" ".join(names))) for names in (team, in_full))
+    return all(any(word.startswith(start) for word in full) for start in short)
 
 
 def _steps(sides: Sides, row: Row) -> list[Step]:

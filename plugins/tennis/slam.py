@@ -29,6 +29,8 @@ def in_slam_form(table: Table) -> Table | None:
     has_its_marks = "p1gameswon" in columns or first.get("pointnumber", "").upper() == "0X"
     if not ({"pointnumber", "pointserver"} <= columns or (has_its_marks and columns & COLUMNS)):
         return None
+    if columns & {"winner", "pointwinner", "pointserver"} == {"winner"}:
+        return None
     if any(first.get(name, "")[:1].isalpha() for name in ("pointwinner", "pointserver")):
         return None
     is_called_winner = "winner" in columns and "pointwinner" not in columns

@@ -10,7 +10,7 @@ from scorelog.domain.game import Context
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
 from scorelog.domain.players import Player
-from scorelog.domain.tennis.commands import OpenMatch, ScorePoint
+from scorelog.domain.tennis.commands import OpenMatch, ScorePoint, SetServer
 from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.score import Score
 from scorelog.domain.tennis.scoreboard import shown_games, shown_points
@@ -56,19 +56,33 @@ def with_flags(step: Step, row: Row) -> Step:
 
 def replay(opening: OpenMatch, steps: Sequence[Step]) -> Match:
     """A match's rows show the score after each point, or all of them show it before."""
+    return replay_with_commands(opening, steps)[0]
+
+
+def replay_with_commands(opening: OpenMatch, steps: Sequence[Step]) -> tuple[Match, list[Command]]:
+    """After a tiebreak whose server was corrected, the rows decide who opens the next set."""
     history = History.begin(tennis.GAME, tennis.GAME.open(opening, _NO_OUTSIDE_WORLD))
     checks = [_check_score_after, _check_score_before]
+    commands: list[Command] = []
+    either_may_serve = False
     for reached, step in enumerate(steps):
-        before = history.state
+        before, due = history.state, [step.command]
         try:
-            if step.server not in (None, before.score.server) and not before.finished:
-                raise Malformed(
-                    f"Side {before.score.server} is to serve, not side {step.server}.",
-                    code="wrong_server",
-                    expected=before.score.server,
-                    given=step.server,
+            if step.server and step.server != before.score.server and not before.finished:
+                if not either_may_serve:
+                    raise Malformed(
+                        f"Side {before.score.server} is to serve, not side {step.server}.",
+                        code="wrong_server",
+                        expected=before.score.server,
+                        given=step.server,
+                    )
+                due.insert(0, SetServer(side=step.server))
+            history.execute(due, _NO_OUTSIDE_WORLD)
+            commands += due
+            if before.score.served_first or step.server:
+                either_may_serve = bool(before.score.served_first) and (
+                    before.score.sets != history.state.score.sets
                 )
-            history.execute([step.command], _NO_OUTSIDE_WORLD)
             faults = [check(step, before, history.state) for check in checks]
             checks = [check for check, fault in zip(checks, faults, strict=True) if not fault]
             if not checks and faults[0]:
@@ -76,7 +90,7 @@ def replay(opening: OpenMatch, steps: Sequence[Step]) -> Match:
         except ScorelogError as error:
             reason = f"Under {opening.format}: {error}"
             raise Misfit(reached, reason, step.line, code=error.code, **error.params) from None
-    return history.state
+    return history.state, commands
 
 
 def _check_score_before(step: Step, before: Match, after: Match) -> Malformed | None:

@@ -7,8 +7,15 @@ from itertools import islice, pairwise
 from scorelog.domain.errors import Malformed
 from scorelog.domain.players import name_key
 from scorelog.plugins.tennis.result_rows import with_usual_sides
-from scorelog.plugins.tennis.score_cells import SCORE_COLUMNS, is_a_date, is_final, score_in
-from scorelog.plugins.tennis.sheet import OF_POINTS
+from scorelog.plugins.tennis.score_cells import (
+    SCORE_COLUMNS,
+    first_filled,
+    is_a_date,
+    is_final,
+    score_in,
+)
+from scorelog.plugins.tennis.sheet import OF_POINTS, POINT_WINNER
+from scorelog.services.importers.findings import Remark
 from scorelog.services.importers.tables import Row, Table
 
 SAMPLE_ROWS = 200
@@ -19,14 +26,83 @@ _OF_AN_OCCASION = {
     *("date", "day", "matchday", "week", "month", "year", "season"),
     *("venue", "location", "surface"),
 }
+_OF_A_POINT_TOO = {"event", "location"}
+_OF_PLAYERS = {"winner", "player1", "player2", "partner1", "partner2"}
+_OF_A_SIDE = {
+    *(*_OF_PLAYERS, *POINT_WINNER, "loser", "winnername", "losername"),
+    *("server", "server1", "server2"),
+}
+_TAKEN_AS_POINTS = Remark(
+    "Its rows are taken as the points of a match. If each is a match, void this game and give "
+    "--rows results.",
+    "taken_as_points",
+    {},
+)
 _DAY = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d)(?![\d:])")
 _AT_THE_FIRST_POINT = re.compile(r"(?:\D|0|15|1(?!\d))*")
 
 
 def holds_results(table: Table) -> bool:
     """Raises where it could be either, since a wrong guess would be stored without a complaint."""
+    return tell(table)[0]
+
+
+def tell(table: Table) -> tuple[bool, Remark | None]:
+    """Return whether it holds results, with a remark if it is taken as points in some doubt."""
     table = with_usual_sides(table)
     rows, columns = list(islice(table.rows(), SAMPLE_ROWS)), set(table.columns)
+    verdict = _verdict(rows, columns)
+    may_be_a_sheet = all(_column(rows, "winner")) and not columns & {"loser", *_OF_THE_TOUR}
+    if verdict is not False and may_be_a_sheet:
+        kept = {name for name in columns if not _suits_points(name, _column(rows, name))}
+        bare = [Row(row.line, {c: row.cells[c] for c in kept & {*row.cells}}) for row in rows]
+        if _verdict(bare, kept) is False:
+            return False, _TAKEN_AS_POINTS
+    if verdict is not None:
+        return verdict, None
+    advice = "" if columns & SCORE_COLUMNS else " Results need a column score."
+    raise Malformed(
+        "This could be a list of results or the points of a match, so nothing was stored. Say "
+        f"which with --rows results or --rows points.{advice}",
+        code="points_or_results",
+    )
+
+
+def keeping_players_called_sum(table: Table) -> Table:
+    """A row that begins with a word like `Sum` is data if it names a side as the others do."""
+    rows = list(islice(table.rows(), SAMPLE_ROWS))
+    labels = list(filter(None, _column(rows, table.columns[0])))
+    if not rows or (labels and all(re.search(r"\d", label) for label in labels)):
+        return table
+    known = {name_key(cell) for name in _OF_A_SIDE for cell in _column(rows, name) if cell}
+
+    def is_data(row: Row) -> bool:
+        names = [name for name in _OF_A_SIDE if row.cells.get(name, "")[:1].isalpha()]
+        winner = name_key(first_filled(row, [*POINT_WINNER, "winner"]))
+        may_add_up = row.line > rows[-1].line and re.search(r"\d", "".join(row.cells.values()))
+        is_a_match = len(names) > 1 and bool(score_in(row) or row.cells.get("pbp"))
+        is_the_opponent = len(known) == 1 and not known & {"1", "2"} and winner.isalpha()
+        return is_a_match or winner in known or (is_the_opponent and not may_add_up)
+
+    return table._replace(is_data=is_data)
+
+
+def _suits_points(name: str, cells: Sequence[str]) -> bool:
+    """Whether a column is one that a sheet of points may have, though it hints at results.
+
+    It has one value throughout, a few kinds of shot, or numbers too far apart to be the years in
+    which two players met.
+    """
+    values = set(filter(None, cells))
+    if name not in _OF_AN_OCCASION and any(map(_DAY.match, values)):
+        numbers = [int(value) for value in values if re.fullmatch("[0-9]{1,9}", value)]
+        return len(numbers) == len(values) and max(numbers) - min(numbers) > 40
+    are_few = 4 * len(values) <= len(cells) and (len(values) == 1 or name in _OF_A_POINT_TOO)
+    return are_few and name not in _OF_PLAYERS
+
+
+def _verdict(rows: Sequence[Row], columns: set[str]) -> bool | None:
+    """Return True for results, False for points, and None if it could be either."""
     scores, ids = [score_in(row) for row in rows], _column(rows, "matchid")
     are_final, scores_change = _are_results(scores), _changes(scores) >= 0.5
     if columns & OF_POINTS or (len(rows) > 1 and all(ids) and _changes(ids) < 0.5):
@@ -41,12 +117,7 @@ def holds_results(table: Table) -> bool:
         return True
     elif not rows or not _may_be_results(rows, columns):
         return False
-    advice = "" if columns & SCORE_COLUMNS else " Results need a column score."
-    raise Malformed(
-        "This could be a list of results or the points of a match, so nothing was stored. Say "
-        f"which with --rows results or --rows points.{advice}",
-        code="points_or_results",
-    )
+    return None
 
 
 def _may_be_results(rows: Sequence[Row], columns: set[str]) -> bool:
@@ -60,9 +131,9 @@ def _may_be_results(rows: Sequence[Row], columns: set[str]) -> bool:
     opening = [score_in(first), *(first.cells.get(name, "") for name in counts)]
     if has_no_scores or is_one_match or not all(map(_AT_THE_FIRST_POINT.fullmatch, opening)):
         return True
-    for name in columns - {"winner", "player1", "player2", "partner1", "partner2"}:
+    for name in columns - _OF_PLAYERS:
         cells = [cell for cell in _column(rows, name) if not re.search(r"\d:\d\d:", cell)]
-        names = set(map(name_key, cells)) - {""}
+        names = set() if name.startswith(("note", "comment")) else set(map(name_key, cells)) - {""}
         occasions = _changes(_occasions(rows, name))
         if (
             (_are_results(cells) and _changes(cells) >= 0.5 and name not in _OF_AN_OCCASION)

@@ -77,13 +77,17 @@ def test_the_file_of_matches_says_how_each_ended(points, status, winner, expecte
     assert points != "1" or found.id == "tennis-8af47653c8ec8590"
 
 
-@pytest.mark.parametrize(
-    ("points", "listed", "code"),
-    [("1" * 48, "Complete,2", "wrong_winner"), ("1", "Walkover,2", "play_has_begun")],
-)
-def test_a_listed_result_that_the_points_contradict_is_rejected(points, listed, code):
-    matches = f"match_id,player1,player2,status,winner\nm,Ann,Bea,{listed}\n"
-    assert [one.code for one in read(f"{SLAM}\n{slam_rows('m', points)}", matches)] == [code]
+def test_a_listed_winner_that_the_points_contradict_is_rejected():
+    matches = "match_id,player1,player2,status,winner\nm,Ann,Bea,Complete,2\n"
+    [rejected] = read(f"{SLAM}\n{slam_rows('m', '1' * 48)}", matches)
+    assert rejected.code == "wrong_winner"
+
+
+def test_a_walkover_that_is_listed_for_a_match_with_points_is_noted():
+    matches = "match_id,player1,player2,status,winner\nm,Ann,Bea,Walkover,2\n"
+    [found] = read(f"{SLAM}\n{slam_rows('m', '1')}", matches)
+    played(found).then(status="in_progress", points=["15", "0"])
+    assert (found.remark.code, found.remark.params["given"]) == ("cell_ignored", "Walkover")
 
 
 TWO_SETS, THREE_SETS = "1" * 48, "1" * 72

@@ -7,13 +7,7 @@ from itertools import islice, pairwise
 from scorelog.domain.errors import Malformed
 from scorelog.domain.players import name_key
 from scorelog.plugins.tennis.result_rows import with_usual_sides
-from scorelog.plugins.tennis.score_cells import (
-    SCORE_COLUMNS,
-    first_filled,
-    is_a_date,
-    is_final,
-    score_in,
-)
+from scorelog.plugins.tennis.score_cells import SCORE_COLUMNS, is_a_date, is_final, score_in
 from scorelog.plugins.tennis.sheet import OF_POINTS, POINT_WINNER
 from scorelog.services.importers.findings import Remark
 from scorelog.services.importers.tables import Row, Table
@@ -74,15 +68,18 @@ def keeping_players_called_sum(table: Table) -> Table:
     labels = list(filter(None, _column(rows, table.columns[0])))
     if not rows or (labels and all(re.search(r"\d", label) for label in labels)):
         return table
-    known = {name_key(cell) for name in _OF_A_SIDE for cell in _column(rows, name) if cell}
+    sides = _OF_A_SIDE - {*POINT_WINNER} if all(_column(rows, "winner")) else _OF_A_SIDE
+    known = {name_key(cell) for name in sides for cell in _column(rows, name) if cell}
 
     def is_data(row: Row) -> bool:
         names = [name for name in _OF_A_SIDE if row.cells.get(name, "")[:1].isalpha()]
-        winner = name_key(first_filled(row, [*POINT_WINNER, "winner"]))
+        winners = {name_key(row.cells.get(name, "")) for name in (*POINT_WINNER, "winner")}
         may_add_up = row.line > rows[-1].line and re.search(r"\d", "".join(row.cells.values()))
         is_a_match = len(names) > 1 and bool(score_in(row) or row.cells.get("pbp"))
-        is_the_opponent = len(known) == 1 and not known & {"1", "2"} and winner.isalpha()
-        return is_a_match or winner in known or (is_the_opponent and not may_add_up)
+        is_the_opponent = (
+            len(known) == 1 and not known & {"1", "2"} and any(map(str.isalpha, winners))
+        )
+        return is_a_match or bool(winners & known) or (is_the_opponent and not may_add_up)
 
     return table._replace(is_data=is_data)
 

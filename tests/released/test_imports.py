@@ -195,6 +195,12 @@ def test_an_abandoned_match_keeps_its_points_and_the_note_names_the_way_out():
     assert "--rows results" in found.remark.note
 
 
+def test_a_player_called_sum_keeps_points_beside_a_column_of_strokes():
+    rows = "Sum,Sum,ace\nSum,Bea,volley\n" + "Sum,Sum,lob\n" * 3 + "Bea,Bea,ace\n"
+    [found] = findings(f"server,winner,won_by\n{rows}".encode())
+    assert found.id == "tennis-9116bd86690f9ad0"
+
+
 def test_a_player_called_sum_keeps_a_match():
     text = f"server1,server2,pbp\nAnn,Bea,{LOVE_SET}.{LOVE_SET}\nSum,Bea,{LOVE_SET}.{LOVE_SET}\n"
     assert findings(text.encode())[1].id == "tennis-b6bb33447f664210"

@@ -4,8 +4,8 @@ x-scorelog: &scorelog
   restart: unless-stopped
   environment:
     SCORELOG_REDIS_URL: redis://redis:6379
-    # If this is empty, the API makes a token, keeps it in its volume and prints a link with it.
-    SCORELOG_TOKEN: ${SCORELOG_TOKEN:-}
+    # If you have not set it, the API makes a token, keeps it in its volume and prints a link.
+    SCORELOG_TOKEN:
     SCORELOG_PLUGINS: ${SCORELOG_PLUGINS:-}
     SCORELOG_LOG_LEVEL: ${SCORELOG_LOG_LEVEL:-info}
   depends_on:

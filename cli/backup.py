@@ -15,11 +15,13 @@ from scorelog.cli.files import reading, writing
 from scorelog.cli.output import count
 from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.cli.stack.folder import SIGNING_KEY
-from scorelog.domain.errors import Malformed, NotFound, Unreadable
+from scorelog.domain.errors import NotFound, Unreadable
 from scorelog.services.logs import one_line
 from scorelog.services.store.disk import unused_name, writing_to
 
 app = Typer()
+
+SignedBy = Annotated[str | None, Option(help="The public key that must have signed the file.")]
 
 _NO_KEY = (
     "The key of the service on this Redis is not here. Ask that service with --url, or name "
@@ -37,7 +39,7 @@ def export(
     """Write a signed backup of everything, or a receipt for one game that anyone can verify."""
     if file.lower().endswith((".csv", ".parquet", ".xlsx")):
         advice = "For a table, use `scorelog table games|points|showdowns|rolls FILE`."
-        raise Malformed(f"An export is JSON Lines, for restoring. {advice}", code="not_a_table")
+        print(f"An export is JSON Lines, for restoring. {advice}", file=sys.stderr)
     session.without_store = "refuse"
     client = session.client
     report: dict[str, Any] = {"file": file, "events": 0, "kept": None}
@@ -62,10 +64,17 @@ def export(
 
 @app.command(epilog="Example: scorelog restore backup.jsonl.gz")
 @with_session
-def restore(session: Session, file: Annotated[str, Argument(help="- is stdin.")]) -> None:
+def restore(
+    session: Session, file: Annotated[str, Argument(help="- is stdin.")], *, key: SignedBy = None
+) -> None:
     """Add a backup's events to the store, and put back damaged ones. It can be repeated."""
     session.long_work = True
-    with reading(file) as backup:
+    with ExitStack() as files:
+        backup = files.enter_context(reading(file))
+        # A store is made only for a file that will do.
+        if key is not None or not session.has_store():
+            backup = files.enter_context(_seekable(backup))
+            _require_restorable(backup, key)
         client = session.client
         with progress_bar("Restoring"):
             report = client.restore(backup)
@@ -78,9 +87,7 @@ def verify(
     session: Session,
     file: Annotated[str | None, Argument(help="A backup or receipt. Otherwise the store.")] = None,
     *,
-    key: Annotated[
-        str | None, Option(help="The public key that must have signed the file.")
-    ] = None,
+    key: SignedBy = None,
 ) -> None:
     """Check hashes, rules, fair dice, signatures and projections. A file needs no service."""
     session.without_store = "refuse"
@@ -123,6 +130,16 @@ def _keep_unless_contained(old: Path, new: Path) -> str | None:
         if contains(later, earlier):
             return None
     return str(old.rename(unused_name(old, "kept")))
+
+
+def _require_restorable(file: IO[bytes], key: str | None) -> None:
+    from scorelog.services.backup.restore import require_restorable
+    from scorelog.services.backup.signatures import VerifierKey
+
+    trusted = None if key is None else VerifierKey.parse(key)
+    with progress_bar("Verifying"):
+        require_restorable(file, key=trusted)
+    file.seek(0)
 
 
 def _verify_file(name: str, key: str | None = None) -> dict[str, Any]:
@@ -168,7 +185,6 @@ def _findings(verdict: dict[str, Any]) -> Iterator[str]:
         yield f"Recomputed {count(verdict['rolls_checked'], 'fair roll')}."
     if verdict["rolls_unchecked"]:
         yield f"{count(verdict['rolls_unchecked'], 'roll')} can be checked once the game is over."
-    yield from verdict.get("notes", ())
     match verdict.get("signature"):
         case "none":
             yield "It is unsigned: anyone could have written it."
@@ -178,3 +194,4 @@ def _findings(verdict: dict[str, Any]) -> Iterator[str]:
             yield f"Signed by {verdict['signed_by']}."
     if verdict["proves"]:
         yield verdict["proves"]
+    yield from verdict.get("notes", ())

@@ -16,14 +16,16 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-Kind = Annotated[str | None, Option(help="Only this kind of game.")]
+Kind = Annotated[list[str] | None, Option(help="Only this kind of game.")]
 Finished = Annotated[bool | None, Option("--finished/--unfinished")]
-Player = Annotated[str | None, Option(help="A name or an id.")]
-Opponent = Annotated[str | None, Option(help="A name or an id, on the other side.")]
-Part = Annotated[str | None, Option("--q", "-q", help="Part of a name, title or competition.")]
-Competition = Annotated[str | None, Option(help="Its whole name.")]
-From = Annotated[str | None, Option("--from", metavar="DAY", help="Such as 2026-05-01.")]
-To = Annotated[str | None, Option("--to", metavar="DAY", help="That day is included.")]
+Player = Annotated[list[str] | None, Option(help="A name or an id.")]
+Opponent = Annotated[list[str] | None, Option(help="A name or an id, on the other side.")]
+Part = Annotated[
+    list[str] | None, Option("--q", "-q", help="Part of a name, title or competition.")
+]
+Competition = Annotated[list[str] | None, Option(help="Its whole name.")]
+From = Annotated[list[str] | None, Option("--from", metavar="DAY", help="Such as 2026-05-01.")]
+To = Annotated[list[str] | None, Option("--to", metavar="DAY", help="That day is included.")]
 Casual = Annotated[
     bool | None, Option("--casual/--no-casual", help="Shakers, and tables that only compare.")
 ]
@@ -47,7 +49,7 @@ def games(
     voided: Voided = False,
     casual: Casual = None,
 ) -> None:
-    """List the games, the latest to be stored first."""
+    """List the games, the latest to be stored first. A repeated filter means any of them."""
     filters: dict[str, Any] = {"kind": kind, "finished": finished, "player": player, "q": q}
     filters |= {"opponent": opponent, "competition": competition, "from": from_, "to": to}
     found = list(
@@ -89,6 +91,9 @@ def table(
             write_parquet(client.rows(name, **filters), columns, out)
         else:
             client.table(name, out, **filters)
+    if stuck := client.status()["stuck_games"]:
+        lacking = f"It leaves out what cannot be folded of {output.count(stuck, 'stuck game')}"
+        print(f"{lacking}. `scorelog status` says why.", file=sys.stderr)
     if file != "-":
         session.show({"file": file}, lambda _: print(f"Wrote {file}.", file=sys.stderr))
 

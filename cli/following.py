@@ -18,8 +18,8 @@ def feed(
     session: Session,
     cursor: Annotated[str | None, Option(help="Start after the event with this cursor.")] = None,
     *,
-    kind: Annotated[str | None, Option(help="Only this kind of game, or player.")] = None,
-    game: Annotated[str | None, Option(metavar="ID", help="Only this game.")] = None,
+    kind: Annotated[list[str] | None, Option(help="Only these kinds of game, or player.")] = None,
+    game: Annotated[list[str] | None, Option(metavar="ID", help="Only these games.")] = None,
     with_game: Annotated[bool, Option("--with-game", help="Add each game's view.")] = False,
     follow: Annotated[bool, Option("--follow", help="Keep waiting for more.")] = False,
     name: Annotated[

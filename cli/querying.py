@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from scorelog.cli.output import as_text, compact, table
+from scorelog.cli.output import as_text, compact, count, table
 from scorelog.cli.session import Session, with_reading_session
 
 app = Typer()
@@ -33,7 +33,10 @@ def query(
 
 def show_lag(projections: list[dict[str, Any]]) -> None:
     def state(projection: dict[str, Any]) -> str:
-        return "stuck" if projection["stuck"] else "being filled" * projection["rebuilding"]
+        if projection["stuck"] or projection["rebuilding"]:
+            return "stuck" if projection["stuck"] else "being filled"
+        lacking = projection.get("stuck_games")
+        return f"leaves out {count(lacking, 'stuck game')}" if lacking else ""
 
     rows = ([p["name"], p["revision"], p["keys"], p["behind"], state(p)] for p in projections)
     table(["Projection", "Revision", "Keys", "Behind", ""], rows)

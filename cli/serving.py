@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import os
 import re
 import socket
 import time
@@ -62,6 +63,8 @@ def serve(
     key = given_signing_key(signing_key)
     if token == "":
         logging.warning("--token is empty, and is not used.")
+    elif token is None and os.environ.get("SCORELOG_TOKEN") == "":
+        logging.warning("SCORELOG_TOKEN is empty, and is not used.")
     if token and not re.fullmatch(r"[!-~]+", token):
         raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
     origins = [_origin(given) for given in allow_origin or ()]
@@ -99,7 +102,7 @@ def serve(
                 "links": links,
             }
             print(json.dumps(facts) if as_json else _banner(facts), flush=True)
-            _warn_until_stopped(stack.backend)
+            _warn_until_stopped(stack.backend, of_outages=not workers)
 
 
 @app.command(epilog="Example: scorelog worker --redis redis://localhost:6379")
@@ -177,8 +180,8 @@ def _hold(folder: DataFolder, seconds: float) -> bool:
     return True
 
 
-def _warn_until_stopped(backend: "Backend") -> None:
-    """Log each risk to the store as it arises."""
+def _warn_until_stopped(backend: "Backend", of_outages: bool) -> None:
+    """Log each risk to the store as it arises. Where there are workers, they log outages."""
     from redis import RedisError
 
     from scorelog.services.api.status import risks_to
@@ -187,11 +190,15 @@ def _warn_until_stopped(backend: "Backend") -> None:
     with suppress(RedisError):  # Those of a given Redis were logged as it was opened.
         known = [] if backend.disk else risks_to(backend)
     while True:
-        with suppress(RedisError, OSError):
-            before, known = known, risks_to(backend) + backend.roster.different_keys()
-            for risk in known:
-                if risk not in before:
-                    logging.warning(risk)
+        before = known
+        try:
+            known = risks_to(backend) + backend.roster.different_keys()
+        except (RedisError, OSError) as error:
+            away = isinstance(error, RedisError) and of_outages
+            known = list({*known, "Redis is away, and requests get 503."}) if away else known
+        for risk in known:
+            if risk not in before:
+                logging.warning(risk)
         _sleep(WATCH_SECONDS)
 
 

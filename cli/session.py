@@ -157,16 +157,20 @@ class Session(ExitStack):
             folder=str(folder.path),
         )
 
-    def _require_store(self) -> None:
-        if self._redis:
+    def has_store(self) -> bool:
+        """Whether the command has a store to talk to already. Asking makes none."""
+        if self._redis and not self._url:
             from scorelog.services.backend import holds_a_store
-            from scorelog.services.store.connection import without_password
 
-            found, where = holds_a_store(self._redis), without_password(self._redis)
-        else:
-            found, where = is_in_use(self._data), str(folder_at(self._data))
-        if found:
+            return holds_a_store(self._redis)
+        return bool(self._url) or is_in_use(self._data)
+
+    def _require_store(self) -> None:
+        if self.has_store():
             return
+        from scorelog.services.store.connection import without_password
+
+        where = without_password(self._redis) if self._redis else str(folder_at(self._data))
         detail = f"There is no store at {where}."
         if self.without_store == "refuse":
             raise NotFound(f"{detail} Check --data or --redis.", code="no_store", where=where)

@@ -1,6 +1,7 @@
 """A game's state for people. A kind with no layout of its own is shown as JSON."""
 
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -42,3 +43,5 @@ def show_game(game: "Game") -> None:
         print(f"Scorer key {key}")
     if stuck := game.get("stuck"):
         print(f"Stuck: {stuck}")
+    for warning in game.get("warnings", ()):
+        print(f"Warning: {warning}", file=sys.stderr)

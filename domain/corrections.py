@@ -48,6 +48,9 @@ class Renamed(Event):
     new: Player
 
 
+Correction = Undone | Voided | Renamed
+
+
 def rename(players: Sequence[Player], old: str, new: Player, can_join: bool) -> Renamed:
     """Decide a rename among a game's players."""
     named = [p for p in players if old in (p.name, p.id)] or [

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scorelog.domain.errors import NotFound, Refused
 from scorelog.domain.game import Fact
 from scorelog.domain.history import still_standing
-from scorelog.domain.players import Player, is_player_id, name_key, require_no_mistyped_id
+from scorelog.domain.players import Player, is_player_id, name_key, warnings_about
 from scorelog.domain.registration import (
     PlayerChanged,
     PlayerMerged,
@@ -83,8 +83,6 @@ class Directory:
         if is_player_id(name_or_id):
             return [self.survivor(name_or_id)] if name_or_id in self._profiles else []
         holders = self._holders.get(name_key(name_or_id), ())
-        if not holders:
-            require_no_mistyped_id(name_or_id)
         current = [span for span in holders if span.until == NEVER]
         current = current or sorted(holders, key=lambda span: span.until)[-1:]
         return sorted({self.survivor(span.key) for span in current})
@@ -96,7 +94,9 @@ class Directory:
             detail = f'{len(ids)} players are called "{name_or_id}". Give an id: {", ".join(ids)}.'
             raise Refused(detail, code="name_is_shared", given=name_or_id, ids=ids)
         if not ids:
-            detail = f'There is no player "{name_or_id:.100}".'
+            detail = " ".join(
+                [f'There is no player "{name_or_id:.100}".', *warnings_about([name_or_id])]
+            )
             raise NotFound(detail, code="no_such_player", player=name_or_id[:100])
         return ids[0]
 

@@ -104,6 +104,12 @@ def choose_from(typed: object, known: Collection[str]) -> str:
     return f"{hint}Choose from: {', '.join(known)}."
 
 
+def some_of(names: Collection[str]) -> str:
+    """Return the first few of any number of names, for the middle of a message."""
+    first = ", ".join(f'"{name}"' for name in sorted(names)[:3])
+    return f"{first} and {len(names) - 3:,} more" if len(names) > 3 else first
+
+
 def in_list(error: ScorelogError, number: int, count: int) -> ScorelogError:
     """The same error, saying which of several commands it is about."""
     if count == 1:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, StringConstraints
@@ -12,6 +13,7 @@ from scorelog.domain.messages import Value
 
 Skill = Literal["weak", "middle", "strong"]
 LONGEST_NAME = 100
+_FORM_OF_AN_ID = "p- and 16 of 0-9 and a-f"
 
 
 def printable(text: str) -> str:
@@ -57,15 +59,27 @@ def name_key(name: str) -> str:
     return " ".join(name.lower().split())
 
 
+def warnings_about(names: Iterable[str]) -> list[str]:
+    """Return a warning for each name that may have been meant as a registered player's id."""
+    return [
+        f'"{name}" looks like a mistyped id, and is taken as a name. An id is {_FORM_OF_AN_ID}.'
+        for name in names
+        if _resembles_an_id(name)
+    ]
+
+
 def require_no_mistyped_id(text: str) -> str:
-    found = re.fullmatch(r"(?:player:)?(p[-_ ]?)?([0-9a-z]{4,24})", text.strip().lower())
-    if found and not is_player_id(text):
-        digits, others = (len(re.findall(kind, found[2])) for kind in ("[0-9]", "[g-z]"))
-        marked = found[1] == "p-" and others <= len(found[2]) // 6
-        if digits and (marked or (digits < len(found[2]) >= 14 and others <= 2)):
-            raise Malformed(
-                f'"{text}" looks like a mistyped id. One is p- and 16 of 0-9 and a-f.',
-                code="mistyped_id",
-                given=text,
-            )
+    if _resembles_an_id(text):
+        detail = f'"{text}" looks like a mistyped id. One is {_FORM_OF_AN_ID}.'
+        raise Malformed(detail, code="mistyped_id", given=text)
     return text
+
+
+@lru_cache(maxsize=4_096)
+def _resembles_an_id(text: str) -> bool:
+    found = re.fullmatch(r"(?:player:)?(p[-_ ]?)?([0-9a-z]{4,24})", text.strip().lower())
+    if not found or is_player_id(text):
+        return False
+    digits, others = (len(re.findall(kind, found[2])) for kind in ("[0-9]", "[g-z]"))
+    marked = found[1] == "p-" and others <= len(found[2]) // 6
+    return bool(digits and (marked or (digits < len(found[2]) >= 14 and others <= 2)))

@@ -1,28 +1,19 @@
 """A registered player is an event stream too, folded by the same machinery as a game."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.game import Context, Game, Standing
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View
-from scorelog.domain.players import Name, Skill, is_player_id, printable, require_no_mistyped_id
-
-
-def _no_id(name: str) -> str:
-    if is_player_id(name):
-        raise Malformed("A player's name cannot be an id.", code="mistyped_id", given=name)
-    return require_no_mistyped_id(name)
-
-
-OwnName = Annotated[Name, AfterValidator(_no_id)]
+from scorelog.domain.players import Name, Skill, printable
 
 
 class RegisterPlayer(Opening):
     kind: Literal["player"] = "player"
-    name: OwnName = Field(examples=["Ann"])
+    name: Name = Field(examples=["Ann"])
     gender: Name | None = Field(default=None, examples=["female"])
     skill: Skill = "middle"
 
@@ -30,7 +21,7 @@ class RegisterPlayer(Opening):
 class PlayerChanges(Value):
     """What is left out stays as it is. A `gender` of null is taken away."""
 
-    name: OwnName | None = None
+    name: Name | None = None
     gender: Name | None = None
     skill: Skill | None = None
 

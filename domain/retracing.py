@@ -5,14 +5,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from scorelog.domain.corrections import Rename, Renamed, Undone, Voided
+from scorelog.domain.corrections import Correction, Rename, Renamed, Undone, Voided
 from scorelog.domain.errors import ScorelogError, Unreadable
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Event, Opened, describe
 from scorelog.domain.players import Player, as_named
-
-_Correction = Undone | Voided | Renamed
 
 
 class Retrace:
@@ -54,7 +52,7 @@ class Retrace:
         """Return what is wrong with one command's facts, if the rules have not raised it."""
         events = [fact.event for fact in facts]
         first, game = events[0], self._game
-        if any(isinstance(event, Opened | _Correction) for event in events) and len(events) > 1:
+        if any(isinstance(event, Opened | Correction) for event in events) and len(events) > 1:
             return "an opening, an undo, a void or a rename is a command by itself"
         if isinstance(first, Opened):
             if self._history:

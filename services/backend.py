@@ -9,7 +9,7 @@ from pathlib import Path
 from redis import AuthenticationError, Redis, RedisError
 
 from scorelog import forwards
-from scorelog.domain.errors import Unavailable
+from scorelog.domain.errors import Malformed, Unavailable
 from scorelog.services.commands.writer import Writer
 from scorelog.services.jobs.queues import Queues
 from scorelog.services.jobs.roster import Roster
@@ -78,6 +78,9 @@ def on_server(url: str, plugins: Plugins = INSTALLED, disk: Path | None = None) 
     make_store = partial(EventStore, replicas=split_replicas(url)[1], plugins=plugins)
     try:
         with connect(url) as redis:
+            if redis.get_encoder().decode_responses:
+                detail = "The Redis URL has an option that cannot be used: 'decode_responses'."
+                raise Malformed(detail, code="bad_redis_url")
             require_recent(redis)
         return _wire(partial(connect, url), make_store, disk=disk)
     except RedisError as error:

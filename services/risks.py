@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 from redis import Redis, ResponseError
+from rq.suspension import WORKERS_SUSPENDED
 
 from scorelog.domain.messages import Value
 from scorelog.services.limits import MIB
@@ -14,6 +15,10 @@ from scorelog.services.projections.store import CHANNEL
 
 NEARLY_FULL = 0.8
 LITTLE_ROOM = 100 * MIB
+SUSPENDED = (
+    "`rq suspend` has stopped every worker of this Redis database, so scoreboards, projections and "
+    "jobs stand still. `rq resume` lets them go on."
+)
 
 
 class Memory(Value):
@@ -38,12 +43,29 @@ def risks_of(redis: Redis) -> list[str]:
             f"The Redis user may not use the channel {CHANNEL}, so live updates are slow. "
             f"Allow it with: ACL SETUSER NAME &{CHANNEL} +@pubsub"
         )
-    if (memory := memory_of(redis)) and memory.used > NEARLY_FULL * memory.limit > 0:
-        risks.append(
-            f"Redis has used over {NEARLY_FULL:.0%} of its {memory.limit / MIB:,.0f} MiB of "
-            "memory, and takes no more events once it is full. Give it more."
-        )
-    return risks
+    return risks + _risks_of_memory(memory_of(redis)) + [SUSPENDED] * is_suspended(redis)
+
+
+def is_suspended(redis: Redis) -> bool:
+    """RQ's own function asks inside a transaction, which a full Redis refuses."""
+    return bool(redis.exists(WORKERS_SUSPENDED))
+
+
+def _risks_of_memory(memory: Memory | None) -> list[str]:
+    if memory is None:
+        return [
+            "Redis does not answer INFO, so its memory is not watched and nothing warns before it "
+            "is full. Allow it with: ACL SETUSER NAME +info"
+        ]
+    size = f"{memory.limit / MIB:,.0f} MiB of memory"
+    if memory.used >= memory.limit > 0:
+        return [f"Redis has used all of its {size}, and takes no more events. Give it more."]
+    if memory.used > NEARLY_FULL * memory.limit > 0:
+        return [
+            f"Redis has used over {NEARLY_FULL:.0%} of its {size}, and takes no more events once "
+            "it is full. Give it more."
+        ]
+    return []
 
 
 def risks_of_disk(folder: Path | None) -> list[str]:

@@ -7,6 +7,7 @@ while its worker holds the lease. Callers see the same statuses, results and reg
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from datetime import timedelta
 from typing import Any
 
@@ -14,7 +15,7 @@ from redis import ResponseError, WatchError
 from rq import Queue, Repeat
 from rq.exceptions import NoSuchJobError
 from rq.job import JobStatus
-from rq.rate_limit import release_slot
+from rq.rate_limit import RateLimitRegistry
 from rq.registry import DeferredJobRegistry
 from rq.utils import current_timestamp, now, utcformat
 from rq.worker import BaseWorker, WorkerStatus
@@ -33,6 +34,7 @@ class Books:
         self._queue: Queue = worker.queues[0]
         self._scheduled = self._queue.scheduled_job_registry.key
         self._lease = lease
+        self._begun = ""
 
     def look(self, most: int = 1) -> tuple[list[bytes], bool]:
         """Return the ids of the first jobs, and whether any scheduled job is due."""
@@ -58,7 +60,7 @@ class Books:
             for id, _ in due:
                 transaction.zrem(self._scheduled, id)
             for _, job in sorted(jobs, key=lambda pair: (pair[0], pair[1].created_at)):
-                _enqueue(transaction, job, self._queue)
+                _admit(transaction, job, self._queue)
             transaction.execute()
 
     def fetch(self, id: bytes) -> OwnJob | None:
@@ -97,8 +99,11 @@ class Books:
         return list(plain.values())
 
     def start(self, job: OwnJob, *others: OwnJob) -> int:
-        """Return how often the first job was started before, and did not end."""
-        again = job.get_status(refresh=False) == JobStatus.STARTED
+        """Return how many workers have begun the first job before, and not ended it.
+
+        A worker that comes back to a job has only lost Redis, and does not count twice.
+        """
+        again = job.get_status(refresh=False) == JobStatus.STARTED and job.id != self._begun
         with self._lease.transaction() as transaction:
             if others:
                 self._require_first(transaction, [job, *others])
@@ -112,6 +117,7 @@ class Books:
                 each.origin = self._queue.name
                 each.prepare_for_execution(self._worker.name, transaction)
             self._worker.set_state(WorkerStatus.BUSY, transaction)
+            self._begun = job.id
             return int(transaction.execute()[0])
 
     def _require_first(self, transaction: Any, jobs: Sequence[OwnJob]) -> None:
@@ -146,7 +152,9 @@ class Books:
             if kept_for:
                 job._handle_success(kept_for, transaction, self._worker.name)
             if job.repeats_left:
-                Repeat.schedule(job, self._queue, transaction)
+                # It counts down on the job, and this transaction may be made a second time.
+                Repeat.schedule(repetition := copy(job), self._queue, transaction)
+                job._status = repetition._status
             elif kept_for:
                 job.cleanup(kept_for, transaction)
             else:
@@ -200,13 +208,13 @@ class Books:
                     DeferredJobRegistry(dependent.origin, self._redis).remove(
                         dependent, transaction
                     )
-                    _enqueue(transaction, dependent, Queue(dependent.origin, self._redis))
+                    _admit(transaction, dependent, Queue(dependent.origin, self._redis))
                 for job in jobs:
                     transaction.lrem(self._queue.key, 1, job.id)
                     record(transaction, job)
+                    _release_slot(transaction, job)
                 self._worker.set_state(WorkerStatus.IDLE, transaction)
                 transaction.execute()
-                release_slot(jobs[0])
                 return
         # One of several has gained a dependent since it was fetched, which may await another too.
         for job in jobs:
@@ -228,3 +236,23 @@ def _enqueue(transaction: Any, job: OwnJob, queue: Queue) -> None:
     job.set_status(JobStatus.QUEUED, transaction)
     transaction.hset(job.key, "enqueued_at", utcformat(now()))
     queue.push_job_id(job.id, transaction, at_front=bool(job.enqueue_at_front))
+
+
+def _admit(transaction: Any, job: OwnJob, queue: Queue) -> None:
+    """Enqueue a job that is due or free, or have it wait for a slot if it has a rate limit."""
+    if not (job.has_rate_limit and job.rate_limit_concurrency):
+        _enqueue(transaction, job, queue)
+        return
+    limiter = RateLimitRegistry.from_job(job)
+    limiter.register(job.rate_limit_concurrency, transaction)
+    job.set_status(JobStatus.RATE_LIMITED, transaction)
+    limiter.add_to_rate_limited(job.id, transaction)
+    limiter.acquire_and_enqueue(job.rate_limit_concurrency, pipeline=transaction)
+
+
+def _release_slot(transaction: Any, job: OwnJob) -> None:
+    """As in RQ, a job that goes straight back into the queue keeps its slot."""
+    if job.has_rate_limit and job.get_status(refresh=False) != JobStatus.QUEUED:
+        limiter = RateLimitRegistry.from_job(job)
+        transaction.zrem(limiter.allowed_key, job.id)
+        limiter.acquire_and_enqueue(limiter.concurrency, pipeline=transaction)

@@ -16,10 +16,13 @@ from typing import Any, TypeVar
 
 from pydantic_core import from_json
 from redis import RedisError
+from rq.job import Job
 
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import parse
+from scorelog.services.backend import Backend
 from scorelog.services.commands import requests
+from scorelog.services.commands.requests import Request
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import play_computers_turns, wake_computers
@@ -68,10 +71,7 @@ def open_game(body: object, key: str | None = None) -> Any:
     is made the game's own where the game has an id.
     """
     backend, writer, job = current()
-    request = requests.to_open(body, job.id if key is None else key, backend.plugins)
-    if key is not None and isinstance(body, dict) and body.get("id"):
-        request = request._replace(command_id=f"{request.stream}/{key}")
-    return from_json(writer.reply(writer.write(request)))
+    return from_json(writer.reply(writer.write(_to_open(backend, job, body, key))))
 
 
 @_on(queues.COMMANDS)
@@ -79,9 +79,48 @@ def submit(
     game_id: str, command: object, expected_version: int | None = None, key: str | None = None
 ) -> Any:
     """Takes a command or a list, and returns the game. The command id is `key` or the job's id."""
-    _, writer, job = current()
-    request = requests.to_submit(game_id, command, job.id if key is None else key, expected_version)
+    backend, writer, job = current()
+    request = _to_submit(backend, job, game_id, command, expected_version, key)
     return from_json(writer.reply(writer.write(request)))
+
+
+def is_stored(backend: Backend, job: Job) -> bool:
+    """Whether a job is an outside caller's command, and has taken effect."""
+    try:
+        makers = {f"{queues.JOBS}.open_game": _to_open, f"{queues.JOBS}.submit": _to_submit}
+        to_request: Any = makers[job.func_name or ""]
+        request = to_request(backend, job, *job.args, **job.kwargs)
+    except Exception:
+        return False
+    [receipt] = backend.store.receipts(
+        [(request.stream, request.command_id, bool(request.opening))]
+    )
+    return bool(receipt and receipt.fingerprint == request.fingerprint)
+
+
+def _to_open(backend: Backend, job: Job, body: object, key: str | None = None) -> Request:
+    request = requests.to_open(body, _command_id(job, key), backend.plugins)
+    if key is not None and isinstance(body, dict) and body.get("id"):
+        return request._replace(command_id=f"{request.stream}/{key}")
+    return request
+
+
+def _to_submit(
+    backend: Backend,
+    job: Job,
+    game_id: str,
+    command: object,
+    expected_version: int | None = None,
+    key: str | None = None,
+) -> Request:
+    return requests.to_submit(game_id, command, _command_id(job, key), expected_version)
+
+
+def _command_id(job: Job, key: str | None) -> str:
+    """RQ repeats a job under the same id, and with no key each repetition is a command."""
+    if key is not None:
+        return key
+    return job.id if job.repeats_left is None else f"{job.id}#{job.repeats_left}"
 
 
 @_on(queues.COMMANDS)
@@ -172,7 +211,7 @@ def __getattr__(name: str) -> Callable[[object], Any]:
         work.progress(0, 0)  # It may have been cancelled as it left the queue.
         began = time.monotonic()
         log.info("The %s job %s has begun.", declared.type, job.id)
-        result = declared.run(parse(declared.request, options), work)
+        result = declared.run(parse(declared.request, options or {}), work)
         log.info(
             "The %s job %s is done, after %.1f s.", declared.type, job.id, time.monotonic() - began
         )

@@ -14,16 +14,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from redis import ConnectionError, RedisError, ResponseError, TimeoutError, WatchError
+from redis import RedisError, ResponseError, WatchError
 from rq.timeouts import JobTimeoutException
 from rq.worker import BaseWorker
 
 from scorelog.domain.errors import Crashed
 from scorelog.services.commands.rehearsal import Rehearsal
+from scorelog.services.store.connection import is_outage
 from scorelog.services.store.events import Deposed
 from scorelog.workers.books import Books
 from scorelog.workers.context import Workbench, writing_to
 from scorelog.workers.guard import OwnJob
+from scorelog.workers.jobs import is_stored
 from scorelog.workers.lease import Lease
 
 IDLE_SECONDS = 0.5
@@ -77,7 +79,7 @@ class OrderedQueue:
         except Deposed:
             self._lease.token = ""
         except RedisError as error:
-            log.info("The commands queue waits for Redis: %s", error)
+            log.debug("The commands queue waits for Redis: %s", error)
             time.sleep(2 * STAND_BY_SECONDS)
         return True
 
@@ -97,9 +99,9 @@ class OrderedQueue:
                 self._batch = (
                     min(2 * size, LARGEST_BATCH) if len(jobs) == len(ids) else max(len(jobs), 2)
                 )
-        except (ConnectionError, TimeoutError, WatchError):
-            raise
         except Exception as error:
+            if is_outage(error) or isinstance(error, WatchError):
+                raise
             # If Redis takes writes, the fault is the job's, and it must not stay first for ever.
             self._backend.store.require_writable()
             if len(ids) == 1:
@@ -111,8 +113,11 @@ class OrderedQueue:
         """Return whether the job succeeded."""
         if (job := self._books.fetch(id)) is None:
             self._books.drop(id)
-        elif self._books.start(job) >= MOST_RERUNS:
-            error = Crashed(f"The job was begun {MOST_RERUNS} times, and no worker got through it.")
+        elif (reruns := self._books.start(job)) >= MOST_RERUNS and self._is_hopeless(job, reruns):
+            error = Crashed(
+                f"The job was begun {reruns} times, and no worker got through it."
+                + " Its command is stored." * is_stored(self._backend, job)
+            )
             self._books.fail(job, error, for_good=True)
         elif failure := self._perform(job):
             self._books.fail(job, failure)
@@ -120,6 +125,10 @@ class OrderedQueue:
             self._books.succeed(job)
             return True
         return False
+
+    def _is_hopeless(self, job: OwnJob, reruns: int) -> bool:
+        """A command that is stored lacks only its result, and so gets as many tries again."""
+        return reruns >= 2 * MOST_RERUNS or not is_stored(self._backend, job)
 
     def _attempt_all(self, jobs: list[OwnJob]) -> bool:
         """Return whether all of them succeeded in time."""
@@ -159,6 +168,8 @@ class OrderedQueue:
         blank.restore({b"data": b"", b"origin": self._worker.queues[0].name.encode()})
         try:
             self._books.fail(blank, error)
-        except ResponseError:
+        except ResponseError as refusal:
+            if is_outage(refusal):
+                raise
             if self._books.look()[0] == [id]:
                 self._books.drop(id)

@@ -4,13 +4,12 @@ import logging
 import threading
 import time
 
-from redis import RedisError
-
-from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.catalogue import Rebuild
 from scorelog.services.jobs.computers import wake_computers
+from scorelog.services.jobs.heartbeat import carrying_on
 from scorelog.services.jobs.long import start_job
+from scorelog.services.projections.across.rebuilding import retry_stuck_games
 from scorelog.services.projections.across.reports import lagging
 from scorelog.services.projections.generations import REPLAY_ASKED
 
@@ -20,26 +19,38 @@ log = logging.getLogger(__name__)
 
 
 def sweep(backend: Backend) -> None:
-    queues, generations = backend.queues, backend.projections.generations
-    if backend.store.count_unfolded() and queues.folds.is_empty():
-        queues.wake()
-    wake_computers(backend)
-    if queues.projections.is_empty() and lagging(backend):
-        queues.keepers.send()
-    revisions = backend.roster.newest_games()
-    outdated = not generations.building() and backend.projections.need_replay(revisions)
-    if outdated and queues.long.is_empty() and backend.redis.set(REPLAY_ASKED, 1, nx=True, ex=10):
+    for wake in (_wake_folds, wake_computers, _wake_projections, _replay_if_outdated):
+        with carrying_on("A sweep"):
+            wake(backend)
+
+
+def _wake_folds(backend: Backend) -> None:
+    if backend.store.count_unfolded() and backend.queues.folds.is_empty():
+        backend.queues.wake()
+
+
+def _wake_projections(backend: Backend) -> None:
+    if backend.queues.projections.is_empty() and lagging(backend):
+        backend.queues.keepers.send()
+
+
+def _replay_if_outdated(backend: Backend) -> None:
+    views, queue = backend.projections, backend.queues.long
+    outdated = not views.generations.building() and views.need_replay(backend.roster.newest_games())
+    if outdated and queue.is_empty() and backend.redis.set(REPLAY_ASKED, 1, nx=True, ex=10):
         log.warning("Views are missing, or come from another release or other plug-ins. Replaying.")
-        start_job(queues.long, Rebuild())
+        start_job(queue, Rebuild())
 
 
 def start_sweeper(backend: Backend) -> None:
     def keep_sweeping() -> None:
+        retried = False
         while True:
-            try:
-                sweep(backend)
-            except (RedisError, ScorelogError) as error:
-                log.debug("A sweep failed: %s", error)
+            with carrying_on("Trying stuck games again"):
+                if not retried:
+                    retry_stuck_games(backend)
+                    retried = True
+            sweep(backend)
             time.sleep(INTERVAL_SECONDS)
 
     threading.Thread(target=keep_sweeping, name="sweeper", daemon=True).start()

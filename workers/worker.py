@@ -1,5 +1,6 @@
 """An RQ worker on one queue. It does not fork, so its tables and folded games stay warm."""
 
+import logging
 import os
 import socket
 import sys
@@ -10,7 +11,7 @@ from datetime import timedelta
 from typing import Any
 
 from redis import RedisError
-from rq import Queue, SimpleWorker, Worker
+from rq import Queue, Worker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
@@ -20,10 +21,12 @@ from scorelog.domain.errors import Crashed
 from scorelog.services.backend import Backend
 from scorelog.services.jobs import queues
 from scorelog.services.jobs.failures import Cancelled, note_failure
-from scorelog.services.jobs.heartbeat import beating
+from scorelog.services.jobs.heartbeat import beating, carrying_on
+from scorelog.services.store.connection import is_outage
 from scorelog.workers.context import WORKBENCH, Workbench
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.ordered import OrderedQueue
+from scorelog.workers.patient import HEARTBEAT_SECONDS, PatientWorker
 from scorelog.workers.sweeper import start_sweeper
 
 # How soon a silent Redis is noticed, and roughly how soon a dead worker stops being counted.
@@ -33,20 +36,13 @@ STOP_SECONDS = 2
 BUSY_TTL_SECONDS = WORKER_TTL_SECONDS + 60
 
 
-class ScorelogWorker(SimpleWorker):
-    max_connection_wait_time = 1.0
+class ScorelogWorker(PatientWorker):
     _next_upkeep = 0.0
     _ordered: OrderedQueue | None = None
     _job: Any = None
 
     def subscribe(self) -> None:
         """RQ's channel for remote control is not used, and would hold up every stop by a second."""
-
-    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
-        """RQ beats thrice around each job, with three syncs a beat. Fewer do as well."""
-        last = self.last_heartbeat
-        if pipeline is not None or last is None or abs(time.time() - last.timestamp()) > 4:
-            super().heartbeat(timeout, pipeline)
 
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
         return BUSY_TTL_SECONDS
@@ -90,18 +86,22 @@ class ScorelogWorker(SimpleWorker):
 
     def _look_after_itself(self, burst: bool) -> None:
         if time.monotonic() > self._next_upkeep:
-            self._next_upkeep = time.monotonic() + 4
+            self._next_upkeep = time.monotonic() + HEARTBEAT_SECONDS
             self.heartbeat()
             self.check_for_suspension(burst)
             if self.should_run_maintenance_tasks:
-                self.run_maintenance_tasks()  # type: ignore[no-untyped-call]
+                self.run_maintenance_tasks()
 
     def handle_exception(self, job: Job, *exc_info: Any) -> None:
         """`note_failure` does the logging."""
 
     def handle_job_failure(self, job: Job, queue: Queue, *args: Any, **options: Any) -> None:
         error = sys.exception() or Crashed(options.get("exc_string", "The job was lost."))
-        options["exc_string"] = note_failure(job, error, self.connection)
+        # A wake-up that met an outage has lost nothing, since the sweeper sends another.
+        if queue.name != queues.LONG and is_outage(error):
+            self.handle_job_success(job, queue, queue.started_job_registry, options["execution"])
+            return
+        options["exc_string"] = self.patiently(note_failure, job, error, self.connection)
         super().handle_job_failure(job, queue, *args, **options)
         if isinstance(error, Cancelled):
             queue.failed_job_registry.remove(job)
@@ -128,7 +128,9 @@ def work(
         job_class=OwnJob,
         worker_ttl=WORKER_TTL_SECONDS,
     )
-    # The queues of one `scorelog worker` share their plug-ins, so one speaks for all.
+    # The queues of one `scorelog worker` share their plug-ins and their Redis: one speaks for all.
+    if queue == queues.FOLDS:
+        worker.outage_level = logging.WARNING
     with backend.roster.present("worker") if queue == queues.FOLDS else nullcontext():
         worker.work(burst=burst, logging_level="WARNING")
 
@@ -136,7 +138,7 @@ def work(
 def work_in_threads(backend: Backend) -> None:
     def keep_working(queue: str) -> None:
         while True:
-            with suppress(RedisError):
+            with carrying_on(f"The {queue} worker"):
                 work(backend, queue, ThreadWorker)
             time.sleep(1)
 

@@ -62,7 +62,8 @@ class Direct:
     def game(self, game_id: str, **when: Any) -> Any:
         if set(when.values()) <= {None} and self._has(game_id):
             with suppress(NotFound, Unreadable):
-                return self._shown(self._writer.latest(game_id))
+                self._start_any_computer(at := self._writer.latest(game_id))
+                return from_json(document(at))
         return self._client.game(game_id, **when)
 
     def _has(self, game_id: str) -> bool:
@@ -84,9 +85,9 @@ class Direct:
         except RedisError as error:
             self._backend.require_room()
             raise store_unavailable(error) from None
-        return self._shown(written.checkpoint or self._writer.latest(written.stream))
+        self._start_any_computer(written.checkpoint or self._writer.latest(written.stream))
+        return from_json(self._writer.reply(written))
 
-    def _shown(self, at: Checkpoint) -> Any:
+    def _start_any_computer(self, at: Checkpoint) -> None:
         if at.game.standing(at.state).computer_to_move:
             _ = self._client  # Its workers make that move.
-        return from_json(document(at))

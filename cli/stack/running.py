@@ -9,9 +9,11 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from redis import RedisError
 
 from scorelog.cli.showing import layouts_of
 from scorelog.cli.stack.folder import SIGNING_KEY, DataFolder
@@ -27,8 +29,10 @@ from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import computers_of
 from scorelog.services.plugins import INSTALLED
+from scorelog.services.projections.across.rebuilding import retry_stuck_games
 from scorelog.services.projections.saving import projections_saved
 from scorelog.services.risks import risks_of
+from scorelog.services.store.connection import ignored_in
 from scorelog.services.tables.rows import tables_of
 
 CATCH_UP_SECONDS = 10
@@ -64,6 +68,9 @@ def running(
             backend, redis_url = storage or open_storage(folder, exits)
         if backend.in_process and workers:
             exits.enter_context(projections_saved(backend, folder.journal))
+        if workers:
+            with suppress(RedisError):  # The sweeper does it too, but not before the first reader.
+                retry_stuck_games(backend)
         if redis_url and not in_threads:
             exits.enter_context(worker_processes(redis_url, workers))
         elif workers:
@@ -130,7 +137,7 @@ def check_plugins() -> None:
 
 def on_given_server(redis_url: str) -> Backend:
     backend = on_server(redis_url)
-    for risk in risks_of(backend.redis):
+    for risk in ignored_in(redis_url) + risks_of(backend.redis):
         logging.warning(risk)
     return backend
 

@@ -22,5 +22,5 @@ GAME = Game(
     standing=view.standing,
     join=table.join,
     redo=decisions.redo,
-    revision=3,
+    revision=4,
 )

@@ -1,11 +1,11 @@
 """Which commands a poker table accepts, and the events that they make."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context
 from scorelog.domain.messages import Event
-from scorelog.domain.players import Player, as_named, name_key
+from scorelog.domain.players import Player, as_named
 from scorelog.domain.poker.cards import require_distinct
 from scorelog.domain.poker.hand import require_hand
 from scorelog.domain.poker.messages import (
@@ -37,26 +37,29 @@ def decide(table: Table, command: PokerCommand, context: Context) -> list[PokerE
                 require_hand(hand, table.rules)
         return [HandsCompared.model_construct(hands=command.hands)]
     names = (seat.name or f"Seat {number}" for number, seat in enumerate(command.seats, 1))
-    spelt = {key: player for key, player in table.people.items() if not player.id}
-    players = [p if p.id else spelt.get(name_key(p.name), p) for p in map(context.player, names)]
-    _require_different_names(players, name_key)
+    named = list(map(context.player, names))
+    seated = table.seating(named)
+    spelt = {key: player for key, player in seated.people.items() if not player.id}
+    players = [p if p.id else spelt.get(seated.key_of(p.name), p) for p in named]
+    _require_different_names(players)
     return [_settle(table, command, players)]
 
 
 def redo(table: Table, made: Sequence[TableOpened | PokerEvent]) -> Sequence[Event]:
-    """Earlier releases told `Ann` from `ann`, and paid hi-lo's odd chips in another way."""
+    """Earlier releases always or never told `Ann` from `ann`, and paid odd chips otherwise."""
     match event := made[0]:
         case TableOpened():
             return [event]
         case TableClosed():
-            return decide(table, CloseTable(), Context.recalling())
+            as_one = decide(table._replace(apart=()), CloseTable(), Context.recalling())
+            return as_one if as_one == [event] else decide(table, CloseTable(), Context.recalling())
         case HandsCompared():
             return decide(table, CompareHands(**event.model_dump()), Context.recalling())
     _require_open(table)
     seats = [s.model_dump(exclude={"player"}) | {"name": as_named(s.player)} for s in event.seats]
     command = SettleShowdown(seats=seats, **event.model_dump(include={"board", "dead"}))
     players = [seat.player for seat in event.seats]
-    _require_different_names(players, str)
+    _require_different_names(players)
     again = _settle(table, command, players)
     if again.payouts == event.payouts:
         return [again]
@@ -86,8 +89,8 @@ def _require_open(table: Table) -> None:
         raise Refused("This table is closed. Undo opens it again.", code="table_closed")
 
 
-def _require_different_names(players: Sequence[Player], key: Callable[[str], str]) -> None:
-    keys = [key(player.name) for player in players]
+def _require_different_names(players: Sequence[Player]) -> None:
+    keys = [player.name for player in players]
     for at, player in enumerate(players):
         if keys[at] in keys[:at]:
             with in_field("seats", at, "name"):

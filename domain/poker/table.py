@@ -24,20 +24,34 @@ class Table(NamedTuple):
     """How many showdowns each player was dealt into."""
     payments: tuple[Payment, ...] | None = None
     """Set once the table is closed."""
+    apart: tuple[str, ...] = ()
+    """The keys of names that have had two seats in one hand, and so are more than one person's."""
 
     @property
     def closed(self) -> bool:
         return self.payments is not None
 
+    def key_of(self, name: str) -> str:
+        """`Ann` and `ann` are one person, unless they have played each other."""
+        return f"={name}" if (key := name_key(name)) in self.apart else key
+
     @property
     def people(self) -> dict[str, Player]:
-        """Each player as they first sat down, by their name's key: `Ann` and `ann` are one."""
-        return {name_key(player.name): player for player, _ in reversed(self.totals)}
+        """Each player as they first sat down, by `key_of` their name."""
+        return {self.key_of(player.name): player for player, _ in reversed(self.totals)}
 
     @property
     def balances(self) -> dict[Player, int]:
         people = self.people
-        return dict(_summed((people[name_key(p.name)], chips) for p, chips in self.totals))
+        return dict(_summed((people[self.key_of(p.name)], chips) for p, chips in self.totals))
+
+    def seating(self, players: Iterable[Player]) -> "Table":
+        """Return the table as it knows that each of these players is another person."""
+        keys = [name_key(player.name) for player in players]
+        if len(set(keys)) == len(keys):
+            return self
+        shared = {key for key in keys if keys.count(key) > 1}
+        return self._replace(apart=tuple(sorted({*self.apart, *shared})))
 
 
 def evolve(table: Table, event: PokerEvent) -> Table:
@@ -49,7 +63,7 @@ def evolve(table: Table, event: PokerEvent) -> Table:
         return table._replace(wins=wins, ties=table.ties + (first == second), last=event)
     paid = zip(event.seats, payouts_of(table.rules, event), strict=True)
     nets = ((seat.player, payout - seat.bet - seat.ante) for seat, payout in paid)
-    return table._replace(
+    return table.seating(seat.player for seat in event.seats)._replace(
         showdowns=table.showdowns + 1,
         totals=_summed((*table.totals, *nets)),
         hands=_summed((*table.hands, *((seat.player, 1) for seat in event.seats))),

@@ -5,7 +5,6 @@ from pydantic import ConfigDict, Field
 from scorelog.domain.corrections import with_players
 from scorelog.domain.game import Standing
 from scorelog.domain.messages import Value, View
-from scorelog.domain.players import name_key
 from scorelog.domain.poker import results
 from scorelog.domain.poker.messages import CardsShown, HandsCompared
 from scorelog.domain.poker.rules import RuleSet
@@ -44,7 +43,7 @@ def view(table: Table) -> TableView:
             last = results.comparison(table.rules, hands)
             summary = f"hand 1 won {table.wins[0]}, hand 2 won {table.wins[1]}, {table.ties} tied"
         case CardsShown(board=board, seats=seats, dead=dead, payouts=payouts):
-            seats = with_players(seats, lambda player: people[name_key(player.name)])
+            seats = with_players(seats, lambda player: people[table.key_of(player.name)])
             settled = as_paid(table.rules, board, seats, dead, payouts)
             last = results.showdown(table.rules, board, seats, dead, settled)
             winners = ", ".join(last.names[seat - 1] for seat in last.winners)

@@ -11,7 +11,6 @@ from scorelog.domain.tennis.scoreboard import POINT_NAMES
 from scorelog.domain.tennis.sides import Pair, Side, leader, other, plus_one, replacing
 
 
-@lru_cache(maxsize=256)
 def score_at(
     format: Format,
     sets: str,
@@ -20,6 +19,13 @@ def score_at(
     within: tuple[str, ...] = ("start",),
 ) -> Score:
     """The score written as `6-4 3-2` and `("30", "15")`, with `server` to serve the next point."""
+    return _score_at(format, sets, (points[0], points[1]), server, within)
+
+
+@lru_cache(maxsize=256)
+def _score_at(
+    format: Format, sets: str, points: tuple[str, str], server: Side, within: tuple[str, ...]
+) -> Score:
     with in_field(*within, "score"):
         written = read_score(sets)
         score = after_sets(format, written.sets)

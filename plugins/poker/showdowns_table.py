@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from scorelog.domain.players import name_key
 from scorelog.domain.poker.cards import names
 from scorelog.domain.poker.messages import CardsShown
 from scorelog.domain.poker.table import payouts_of
@@ -16,7 +15,7 @@ def rows_of(game: PlayedGame) -> Iterator[Row]:
     for number, shown in enumerate(showdowns, 1):
         paid = zip(shown.seats, payouts_of(rules, shown), strict=True)
         for place, (seat, payout) in enumerate(paid, 1):
-            player = seat.player if seat.player.id else people[name_key(seat.player.name)]
+            player = seat.player if seat.player.id else people[game.state.key_of(seat.player.name)]
             yield {
                 "rules": rules.name,
                 "showdown": number,

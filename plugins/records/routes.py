@@ -10,6 +10,7 @@ from scorelog.services.api.projections import Fresh, served_slot
 from scorelog.services.api.schemas import Page
 from scorelog.services.api.service import service_of
 from scorelog.services.pacing import paced
+from scorelog.services.projections.across.reports import warnings_of
 
 router = APIRouter(tags=["players"])
 
@@ -25,6 +26,6 @@ async def list_ratings(request: Request, player: str, fresh: Fresh = False) -> P
             json.loads(part.json) for part in paced(slot.entries(["tennis"])["tennis"].parts)
         )
         items = history_of(ids[0] if len(ids) == 1 else name_key(player), results)
-        return Page(items=list(items), next=None)
+        return Page(items=list(items), next=None, warnings=warnings_of(slot))
 
     return await service.reading.run(request, "/ratings", fold)

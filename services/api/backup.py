@@ -18,7 +18,6 @@ from scorelog.services.api.traffic import caller_of
 from scorelog.services.backend import Backend
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import Restored, restore
-from scorelog.services.projections.across.rebuilding import begin_building
 from scorelog.services.projections.projector import FOLD_PATIENCE_SECONDS, await_folds
 from scorelog.services.store.disk import writing_to
 
@@ -74,11 +73,6 @@ async def restore_export(request: Request) -> Restored:
 
 
 def _restore(backend: Backend, file: IO[bytes]) -> Restored:
-    """Putting an event back appends nothing, so the projections must be told."""
     report = restore(backend.store, file)
-    if report.mended:
-        backend.store.ask_for_fold(*report.mended)
-        for name, edition in backend.roster.newest_projections().items():
-            begin_building(backend, name, edition)
     await_folds(backend.store, backend.store.all_unfolded(), FOLD_PATIENCE_SECONDS)
     return report

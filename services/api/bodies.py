@@ -1,6 +1,6 @@
 """Request bodies, read within their limits, and replies that are JSON already."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any
 
 from fastapi import Request, Response
@@ -9,6 +9,7 @@ from pydantic_core import from_json, to_json
 
 from scorelog.domain.errors import Malformed, TooLarge
 from scorelog.services import limits
+from scorelog.services.projections.documents import with_warnings
 
 
 async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
@@ -39,8 +40,11 @@ def json_reply(body: bytes, status: int = 200) -> Response:
     return Response(body, status, media_type="application/json")
 
 
-def page_reply(items: Iterable[bytes], next_cursor: str | None) -> Response:
-    return json_reply(b'{"items":[%s],"next":%s}' % (b",".join(items), to_json(next_cursor)))
+def page_reply(
+    items: Iterable[bytes], next_cursor: str | None, warnings: Sequence[str] = ()
+) -> Response:
+    page = b'{"items":[%s],"next":%s}' % (b",".join(items), to_json(next_cursor))
+    return json_reply(with_warnings(page, warnings))
 
 
 def download(

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from redis import Redis, RedisError
+from redis import Redis
 from redis.exceptions import NoPermissionError
 
+from scorelog.services.jobs.heartbeat import carrying_on
 from scorelog.services.projections.store import CHANNEL, EVERYTHING
 
 PING_SECONDS = 5
@@ -48,12 +49,12 @@ class Changes:
 
     def _keep_listening(self) -> None:
         while not self.closed:
-            try:
-                self._listen()
-            except RedisError as error:
-                time.sleep(0.5)
-                if isinstance(error, NoPermissionError):  # With no channel, everybody looks again.
+            with carrying_on("Listening for changes"):
+                try:
+                    self._listen()
+                except NoPermissionError:  # With no channel, everybody looks again.
                     self._announce(EVERYTHING)
+            time.sleep(0.5)
 
     def _listen(self) -> None:
         with self._redis.pubsub() as subscription:

@@ -9,17 +9,18 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field, create_model
 from pydantic_core import to_json
 
-from scorelog.domain.errors import Unreadable
+from scorelog.domain.errors import Malformed, Unreadable
 from scorelog.domain.messages import Value, parse
 from scorelog.services.api.bodies import json_body, json_reply
 from scorelog.services.api.changes import ANYTHING, next_change
 from scorelog.services.api.events import StoredEvent, fields_of
-from scorelog.services.api.games import require_kind
-from scorelog.services.api.live import GIVES_EVENTS, live_reply
+from scorelog.services.api.filters import require_kind
+from scorelog.services.api.live import GIVES_EVENTS, live_reply, riding_out_outages
 from scorelog.services.api.schemas import Game, Limit, Page, takes
 from scorelog.services.api.service import Service, service_of
+from scorelog.services.projections.documents import with_warnings
 from scorelog.services.store import feed
-from scorelog.services.store.feed import Cursor, Filter, Reading
+from scorelog.services.store.feed import Cursor, Filter, Reading, any_of
 from scorelog.services.store.followers import Follower
 from scorelog.services.store.keys import PLAYER_PREFIX
 
@@ -33,8 +34,12 @@ router = APIRouter(tags=["events"])
 # However many follow the feed, they take none of the threads that other routes need.
 _THREADS = ThreadPoolExecutor(max_workers=2)
 
-Kind = Annotated[str | None, Query(description="A kind of game, or `player` for players' events.")]
-GameId = Annotated[str | None, Query(description="Only this game, which need not exist yet.")]
+Kind = Annotated[
+    list[str] | None, Query(description="Any of these kinds. `player` gives players' events.")
+]
+GameId = Annotated[
+    list[str] | None, Query(description="Any of these games, which need not exist yet.")
+]
 With = Annotated[Literal["game"] | None, Query(alias="with", description="Adds `view`.")]
 
 
@@ -68,14 +73,17 @@ async def read_feed(
 ) -> Response:
     """Events in the order in which they were stored. `next` is null only on an empty last page."""
     service = service_of(request)
-    reading = await _read(
-        service, await _cursor(service, cursor), limit, _filter(service, kind, game)
-    )
+    after, warnings = Cursor.parse(cursor), []
+    try:
+        await _require_not_ahead(service, after)
+    except Malformed as ahead:
+        warnings = [str(ahead)]
+    reading = await _read(service, after, limit, _filter(service, kind, game))
     items = await _items(service, reading, bool(added))
     more = None if reading.at_end else reading.reached
     following = reading.entries[-1].cursor if reading.entries else more
     rest = to_json({"next": following and str(following), "reached": str(reading.reached)})
-    return json_reply(b'{"items":[%s],%s' % (b",".join(items), rest[1:]))
+    return json_reply(with_warnings(b'{"items":[%s],%s' % (b",".join(items), rest[1:]), warnings))
 
 
 @router.get("/feed/live", **GIVES_EVENTS)
@@ -89,7 +97,9 @@ async def follow_feed(
 ) -> Response:
     """The same as server-sent events, with none skipped. Each has its cursor as its id."""
     service = service_of(request)
-    after, filter = await _cursor(service, last_event_id or cursor), _filter(service, kind, game)
+    after, filter = Cursor.parse(last_event_id or cursor), _filter(service, kind, game)
+    with riding_out_outages():
+        await _require_not_ahead(service, after)
     return live_reply(service, _events(service, after, filter, bool(added)))
 
 
@@ -124,15 +134,14 @@ def forget_follower(request: Request, name: str) -> Follower:
     return service_of(request).backend.followers.forget(name)
 
 
-async def _cursor(service: Service, text: str | None) -> Cursor:
-    cursor = Cursor.parse(text)
+async def _require_not_ahead(service: Service, cursor: Cursor) -> None:
     await asyncio.wrap_future(_THREADS.submit(cursor.require_not_ahead, service.backend.store))
-    return cursor
 
 
-def _filter(service: Service, kind: str | None, game: str | None) -> Filter:
-    require_kind(kind, service.backend.plugins.kinds)
-    return Filter(kind or None, game or None)
+def _filter(service: Service, kinds: list[str] | None, games: list[str] | None) -> Filter:
+    for kind in any_of(kinds):
+        require_kind(kind, service.backend.plugins.kinds)
+    return Filter(any_of(kinds), any_of(games))
 
 
 async def _read(service: Service, after: Cursor, limit: int, filter: Filter) -> Reading:

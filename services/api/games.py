@@ -2,20 +2,22 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, Callable, Collection
-from datetime import date, datetime
+from collections.abc import AsyncGenerator, Callable
+from datetime import datetime
 from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Header, Query, Request, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from pydantic_core import from_json, to_json
 
-from scorelog.domain.errors import Malformed, NotFound, choose_from
+from scorelog.domain.errors import Malformed, NotFound
 from scorelog.domain.game import Fact
+from scorelog.domain.players import warnings_about
 from scorelog.services import limits
 from scorelog.services.api.access import for_seat, only_for_seat
 from scorelog.services.api.bodies import json_body, json_reply, page_reply
-from scorelog.services.api.live import GIVES_EVENTS, live_reply
+from scorelog.services.api.filters import filters_in, ignored_in
+from scorelog.services.api.live import GIVES_EVENTS, live_reply, riding_out_outages
 from scorelog.services.api.schemas import (
     IDEMPOTENCY_KEY,
     Game,
@@ -60,16 +62,6 @@ async def from_history(request: Request, id: str, kind: str, work: Callable[[lis
     service, stream = service_of(request), stream_of_game(id)
     store = service.backend.store
     return await service.reading.run(request, stream, lambda: work(facts_of(store, stream, kind)))
-
-
-def require_kind(kind: str | None, kinds: Collection[str]) -> None:
-    if kind and kind not in kinds:
-        raise Malformed(
-            f'"{kind}" is not a game. {choose_from(kind, kinds)}',
-            code="unknown_kind",
-            given=kind,
-            known=list(kinds),
-        )
 
 
 @router.get("/games/{id}", response_model=Game)
@@ -157,29 +149,30 @@ def _require_seat(at: Checkpoint, seat: int) -> None:
 
 
 class GamesWanted(Filters):
+    model_config = ConfigDict(extra="ignore")
+
     cursor: str | None = None
     limit: int = Field(default=50, ge=1, le=limits.PAGE_ITEMS)
 
 
-def require_usable(request: Request, filters: Filters) -> None:
-    require_kind(filters.kind, service_of(request).backend.plugins.games)
-    if (filters.first_day or date.min) > (filters.last_day or date.max):
-        raise Malformed("The day given as from lies after that given as to.", code="days_reversed")
-
-
 @router.get("/games", response_model=Page[Game], name="list_games")
 async def find_games(request: Request, wanted: Annotated[GamesWanted, Query()]) -> Response:
-    """Newest first. `from` and `to` go by a game's own date, or else the day it was opened."""
-    require_usable(request, wanted)
-    service = service_of(request)
+    """Newest first. A filter that is repeated means any of its values.
+
+    `from` and `to` go by a game's own date, or else the day on which it was opened.
+    """
+    service, filters = service_of(request), filters_in(request)
     backend = service.backend
 
     def read() -> Response:
-        streams, more = backend.finder.page(wanted, wanted.cursor, wanted.limit)
+        streams, more = backend.finder.page(filters, wanted.cursor, wanted.limit)
         views = filter(None, backend.projections.shown(streams))
-        return page_reply((view.document for view in views), more)
+        names = {name for one in filters for name in (one.player, one.opponent) if name}
+        warnings = ignored_in(request, GamesWanted) + ([] if streams else warnings_about(names))
+        return page_reply((view.document for view in views), more, warnings)
 
-    if wanted.q or wanted.opponent or wanted.competition or wanted.first_day or wanted.last_day:
+    searches = wanted.q or wanted.opponent or wanted.competition
+    if len(filters) > 1 or searches or wanted.first_day or wanted.last_day:
         return await service.reading.run(request, f"?{request.url.query}", read)
     return await asyncio.to_thread(read)
 
@@ -190,8 +183,10 @@ async def follow_game(
 ) -> Response:
     """Server-sent events, a game each. A viewer that falls behind gets the latest."""
     service, stream = service_of(request), stream_of_game(id)
-    first = await service.shown(stream)
-    seen = first.document if first.version == last_event_id else b""
+    seen = b""
+    with riding_out_outages():
+        first = await service.shown(stream)
+        seen = first.document if first.version == last_event_id else b""
     return live_reply(service, _events(service, stream, seen))
 
 

@@ -1,7 +1,7 @@
 """Replies that stay open and send server-sent events."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import AbstractContextManager, aclosing, suppress
 from typing import Any
 
 from fastapi import Response
@@ -16,6 +16,11 @@ GIVES_EVENTS: dict[str, Any] = {
     "response_class": Response,
     "responses": {200: {"content": {"text/event-stream": {}}}},
 }
+
+
+def riding_out_outages() -> AbstractContextManager[None]:
+    """A browser connects again after a 200 that ends, and gives up for good on any other status."""
+    return suppress(RedisError, Unavailable)
 
 
 def live_reply(service: Service, events: AsyncGenerator[bytes, None]) -> Response:
@@ -33,7 +38,7 @@ async def _counted(service: Service, events: AsyncGenerator[bytes, None]) -> Asy
     service.viewers += 1
     try:
         yield b"retry: 1000\n\n"
-        with suppress(RedisError, Unavailable):  # The stream ends, and the viewer connects again.
+        with riding_out_outages():
             async with aclosing(events):
                 async for event in events:
                     yield event

@@ -24,6 +24,7 @@ class Metrics(Collector):
             ("unfolded_games", "Games whose view lags.", status.unfolded_games),
             ("projection_lag_seconds", "Age of the oldest unfolded event.", status.lag_seconds),
             ("stuck_games", "Games with an event that cannot be folded.", status.stuck_games),
+            ("workers_suspended", "1 while `rq suspend` holds the workers.", status.suspended),
             ("live_viewers", "Live connections to this process.", self._service.viewers),
         ):
             yield GaugeMetricFamily(f"scorelog_{name}", meaning, value)
@@ -44,6 +45,7 @@ class Metrics(Collector):
             projection_behind=("behind", "Appends that a projection has still to take in."),
             projection_behind_seconds=("lag_seconds", "Age of the oldest of them."),
             projection_stuck=("stuck", "1 if a projection cannot get past a game."),
+            projection_stuck_games=("stuck_games", "Stuck games that a projection leaves out."),
         )
         yield from _gauges(
             "follower",

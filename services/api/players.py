@@ -12,7 +12,7 @@ from scorelog.domain.corrections import Undo
 from scorelog.domain.directory import Directory
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Command, Value, parse
-from scorelog.domain.players import Name, Skill, is_player_id
+from scorelog.domain.players import Name, Skill, is_player_id, warnings_about
 from scorelog.domain.registration import ChangePlayer, MergePlayer, PlayerChanges
 from scorelog.services.api.bodies import json_body
 from scorelog.services.api.schemas import IDEMPOTENCY_KEY, Limit, Page, takes
@@ -44,6 +44,7 @@ class Merge(Value):
     other: Name = Field(alias="with", description="A player's id or name, or a misspelt name.")
 
 
+@router.post("/players/", status_code=201, include_in_schema=False)
 @router.post(
     "/players",
     status_code=201,
@@ -60,6 +61,7 @@ async def register_player(request: Request) -> RegisteredPlayer:
     return await read_player(request, registered["id"])
 
 
+@router.get("/players/", include_in_schema=False)
 @router.get("/players")
 def list_players(
     request: Request, cursor: str | None = None, limit: Limit = 100
@@ -77,6 +79,7 @@ def list_players(
 async def read_player(request: Request, id: str) -> RegisteredPlayer:
     """By id or by name, as in the routes below. A merged player's id finds the one who remains."""
     backend, directory = service_of(request).backend, await _directory(request)
+    id = id if directory.called(id) else id.removesuffix("/")
     [player] = await asyncio.to_thread(_with_records, backend, directory, [directory.find(id)])
     return player
 
@@ -119,6 +122,7 @@ async def merge_player(request: Request, id: str) -> RegisteredPlayer:
     merged.warnings += [
         f'They played each other in "{game}". If they are two, undo this.' for game in met
     ]
+    merged.warnings += warnings_about([other])
     return merged
 
 
@@ -169,4 +173,4 @@ def _warnings(directory: Directory, id: str) -> list[str]:
         f'"{name}" is also the name of {others}. A new game counts for either only if it gives '
         "the id. If they are one person, merge them."
     )
-    return [warning] if others else []
+    return [warning] * bool(others) + warnings_about([name])

@@ -12,7 +12,7 @@ from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.domain.players import name_key
 from scorelog.services import limits
 from scorelog.services.api.bodies import json_reply, page_reply
-from scorelog.services.api.schemas import Limit, Page
+from scorelog.services.api.schemas import Limit, Page, Warnings
 from scorelog.services.api.service import PATIENCE_SECONDS, service_of
 from scorelog.services.backend import Backend
 from scorelog.services.projections.across.reports import (
@@ -20,9 +20,12 @@ from scorelog.services.projections.across.reports import (
     current,
     edition_of,
     reports,
+    warnings_of,
 )
 from scorelog.services.projections.across.store import Slot, heads_of
 from scorelog.services.projections.across.watchdog import Stuck
+from scorelog.services.projections.documents import with_warnings
+from scorelog.services.risks import SUSPENDED, is_suspended
 
 POLL_SECONDS = 0.02
 
@@ -34,6 +37,7 @@ Fresh = Annotated[bool, Query(description="Wait until it holds all that is store
 class KeyAndValue(BaseModel):
     key: str
     value: Any
+    warnings: Warnings = []
 
 
 @router.get("/projections")
@@ -53,7 +57,8 @@ async def read_projection(
     """In the order of the keys."""
     served = await served_slot(request, name, fresh)
     items, more = await asyncio.to_thread(served.page, cursor, limit)
-    return page_reply((_item(key, value if values else b"null") for key, value in items), more)
+    shown = (_item(key, value if values else b"null") for key, value in items)
+    return page_reply(shown, more, await asyncio.to_thread(warnings_of, served))
 
 
 @router.get("/projections/{name}/{key:path}", response_model=KeyAndValue)
@@ -66,12 +71,14 @@ async def read_value(
 ) -> Response:
     served = await served_slot(request, name, fresh)
     value = await asyncio.to_thread(_value, service_of(request).backend, served, key)
+    warnings = await asyncio.to_thread(warnings_of, served)
     if value is None and not or_null:
         detail = f'The projection "{name}" has nothing under "{key:.255}".'
         known = await asyncio.to_thread(served.keys, None, limits.PAGE_ITEMS)
         detail += "".join(f' Did you mean "{k}"?' for k in known if name_key(k) == name_key(key))
+        detail = " ".join([detail, *warnings])
         raise NotFound(detail, code="key_not_in_projection", projection=name, key=key[:255])
-    return json_reply(_item(key, value or b"null"))
+    return json_reply(with_warnings(_item(key, value or b"null"), warnings))
 
 
 def _value(backend: Backend, served: Slot, key: str) -> bytes | None:
@@ -103,6 +110,9 @@ def _reason_to_wait(backend: Backend, name: str, appends: int | None) -> Unavail
         return None
     if head and head.stuck:
         return Stuck(head.stuck, projection=name, game=head.stuck_on)
+    if is_suspended(backend.redis):
+        detail = f'The projection "{name}" is behind. {SUSPENDED}'
+        return Unavailable(detail, code="no_worker", projection=name)
     workers = (process for process in backend.roster.processes() if process.role == "worker")
     if edition not in (worker.projections.get(name) for worker in workers):
         detail = f'The projection "{name}" is behind, and no worker with its plug-in is running.'

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import reduce
-from operator import or_
+from operator import not_, or_
 from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
 from fastapi import FastAPI, Query, Response
@@ -25,6 +25,10 @@ _REFERENCE = "#/components/schemas/{model}"
 
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ITEMS)]
 Version = Annotated[int | None, Query(ge=0, le=2**53)]
+Warnings = Annotated[
+    list[str],
+    Field(exclude_if=not_, description="Present if the answer may not be what was asked for."),
+]
 
 
 class Game(BaseModel):
@@ -36,6 +40,7 @@ class Game(BaseModel):
     state: Any
     voided: bool | None = Field(default=None, description="Present if it is void.")
     stuck: str | None = Field(default=None, description="Present if an event cannot be folded.")
+    warnings: Warnings = []
 
 
 class OpenedGame(Game):
@@ -45,6 +50,7 @@ class OpenedGame(Game):
 class Page(BaseModel, Generic[T]):
     items: list[T]
     next: str | None = Field(description="Pass it as `cursor` for the page after this one.")
+    warnings: Warnings = []
 
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {

@@ -20,6 +20,7 @@ from scorelog.services.commands.requests import Request
 from scorelog.services.commands.writer import Written
 from scorelog.services.pacing import pacing
 from scorelog.services.projections.store import Shown
+from scorelog.services.risks import SUSPENDED, is_suspended
 from scorelog.services.store.folding import Checkpoint, no_such_game, no_such_player
 from scorelog.services.store.keys import PLAYER_PREFIX
 
@@ -78,7 +79,8 @@ class Service:
                 if time.monotonic() >= deadline or self.changes.closed:
                     if min_version > head:
                         head = await asyncio.to_thread(self.backend.store.version, stream)
-                    raise _not_there_yet(min_version, head)
+                    suspended = await asyncio.to_thread(is_suspended, self.backend.redis)
+                    raise _not_there_yet(min_version, head, suspended)
                 await next_change(changed, deadline - time.monotonic())
         return found
 
@@ -140,7 +142,7 @@ def service_of(request: HttpRequest) -> Service:
     return service
 
 
-def _not_there_yet(wanted: int, head: int) -> Exception:
+def _not_there_yet(wanted: int, head: int, suspended: bool) -> Exception:
     if wanted > head:
         return Refused(
             f"The game has not reached version {wanted}; it is at version {head}.",
@@ -148,7 +150,6 @@ def _not_there_yet(wanted: int, head: int) -> Exception:
             expected=wanted,
             current=head,
         )
-    return Unavailable(
-        "The events are stored, but no worker has folded them. Is one running?",
-        code="not_folded_yet",
-    )
+    why = SUSPENDED if suspended else "Is one running?"
+    detail = f"The events are stored, but no worker has folded them. {why}"
+    return Unavailable(detail, code="not_folded_yet")

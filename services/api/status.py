@@ -13,7 +13,7 @@ from scorelog.services.jobs.long import JobReport, unfinished_jobs
 from scorelog.services.projections.across.reports import ProjectionReport, reports
 from scorelog.services.projections.documents import STUCK, game_list
 from scorelog.services.projections.generations import REVISION
-from scorelog.services.risks import Memory, memory_of, risks_of, risks_of_disk
+from scorelog.services.risks import Memory, is_suspended, memory_of, risks_of, risks_of_disk
 from scorelog.services.store.followers import Follower
 from scorelog.services.store.journal import JournaledStore
 
@@ -40,6 +40,7 @@ class Status(Value):
     plugins: list[str] = Field(default=[], description="Those of the process that answers.")
     followers: list[Follower] = Field(default=[], description="Those of the feed that have a name.")
     memory: Memory | None = Field(default=None, description="That of the Redis server.")
+    suspended: bool = Field(default=False, description="Whether `rq suspend` holds the workers.")
     failures: list[Failure] | None = Field(default=None, description="The latest. Needs the token.")
     jobs: list[JobReport] | None = Field(default=None, description="Long ones. Needs the token.")
 
@@ -68,6 +69,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
         projections=reports(backend),
         plugins=list(backend.plugins.by_name),
         memory=None if backend.in_process else memory_of(backend.redis),
+        suspended=is_suspended(backend.redis),
         followers=backend.followers.all(),
         failures=[f for queue in queues.all for f in latest_failures(queue)] if with_jobs else None,
         jobs=unfinished_jobs(queues.long) if with_jobs else None,

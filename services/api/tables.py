@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
 from scorelog.services.api.bodies import download
-from scorelog.services.api.games import require_usable
+from scorelog.services.api.filters import filters_in
 from scorelog.services.api.schemas import Page, gives_a_file
 from scorelog.services.api.service import service_of
 from scorelog.services.projections.finding import Filters
@@ -22,6 +22,7 @@ from scorelog.services.tables.rows import (
 router = APIRouter(tags=["tables"])
 
 Chosen = Annotated[Filters, Query()]
+"""It documents the filters and refuses any other. FastAPI reads only the last of a repeated one."""
 
 
 class TableShape(BaseModel):
@@ -38,19 +39,17 @@ def list_tables(request: Request) -> Page[TableShape]:
 @router.get("/tables/{name}.csv", **gives_a_file("text/csv"))
 def export_table(request: Request, name: str, filters: Chosen) -> Response:
     """For the games that `GET /games` lists with these filters."""
-    require_usable(request, filters)
     service = service_of(request)
     table = table_named(service.backend.plugins, name)
-    chunks = as_csv(table, rows_of(service.backend, table, filters))
+    chunks = as_csv(table, rows_of(service.backend, table, filters_in(request)))
     return download(service.reading.stream(request, "/tables", chunks), f"{name}.csv", "text/csv")
 
 
 @router.get("/tables/{name}.jsonl", **gives_a_file("application/jsonl"))
 def export_table_as_json(request: Request, name: str, filters: Chosen) -> Response:
     """The same, an object a line, with nothing changed for a spreadsheet's sake."""
-    require_usable(request, filters)
     service = service_of(request)
     chunks = as_json_lines(
-        rows_of(service.backend, table_named(service.backend.plugins, name), filters)
+        rows_of(service.backend, table_named(service.backend.plugins, name), filters_in(request))
     )
     return download(service.reading.stream(request, "/tables", chunks), f"{name}.jsonl")

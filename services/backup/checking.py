@@ -5,13 +5,22 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from scorelog.domain.corrections import Voided
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Audit, Fact, Game
 from scorelog.domain.retracing import Retrace
 from scorelog.services import limits
 from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store.keys import PLAYER_PREFIX
-from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by, time_of
+from scorelog.services.store.records import (
+    GENESIS,
+    Record,
+    chain,
+    fact_in,
+    kind_opened_by,
+    last_version_for,
+    time_of,
+)
 
 MOST_PROBLEMS = 100
 
@@ -35,6 +44,12 @@ class Verdict(BaseModel):
         self.ok = False
         if len(self.problems) < MOST_PROBLEMS:
             self.problems.append(problem)
+
+    def note(self, unchecked: str, *, last: bool = False) -> None:
+        """Say what was not checked. What must not be overlooked goes `last`."""
+        if unchecked not in self.notes:
+            self.notes.insert(len(self.notes) if last else 0, unchecked)
+            del self.notes[:-MOST_PROBLEMS]
 
 
 class StreamCheck:
@@ -76,11 +91,13 @@ class StreamCheck:
     def finish(self, verdict: Verdict) -> None:
         verdict.streams += 1
         if self.lacks_plugin:
-            _note(verdict, self.kind, "had only their hashes checked: its plug-in is not here")
+            why = "had only their hashes checked, and not their rules: the plug-in is missing"
+            verdict.note(f'Games of "{self.kind}" {why}.', last=True)
         if not (game := self._game):
             return
         if not game.redo:
-            _note(verdict, self.kind, "were folded, but not decided again: its plug-in has no redo")
+            why = "were folded, but not decided again: its plug-in has no redo"
+            verdict.note(f'Games of "{self.kind}" {why}.')
         if self._retrace and not self.problem:
             try:
                 self.summary = self._retrace.finish()
@@ -106,7 +123,8 @@ class StreamCheck:
             return "has been altered: its hash does not follow from its bytes and the event before"
         if not (time_of(record) and (fact or self.lacks_plugin)):
             return "is not one that this release can read"
-        if record.version > limits.EVENTS_A_GAME:
+        # With no plug-in there is no telling what the event is.
+        if record.version > last_version_for(fact.event if fact else Voided()):
             return f"is past the {limits.EVENTS_A_GAME:,} events that a game holds"
         if record.version == 1 and (self.kind == "player") != self.stream.startswith(PLAYER_PREFIX):
             return f'could not have opened it, since it is of the kind "{self.kind}"'
@@ -125,9 +143,3 @@ class StreamCheck:
                     self._facts.append(fact)
                 return fact
         return None
-
-
-def _note(verdict: Verdict, kind: str | None, what: str) -> None:
-    note = f'Games of "{kind}" {what}.'
-    if note not in verdict.notes and len(verdict.notes) < MOST_PROBLEMS:
-        verdict.notes.append(note)

@@ -10,8 +10,11 @@ from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Value
+from scorelog.services.backup.checking import Verdict
 from scorelog.services.backup.reading import BackupFile
+from scorelog.services.backup.signatures import VerifierKey
 from scorelog.services.backup.verify_file import verify_file
+from scorelog.services.plugins import INSTALLED, Plugins
 from scorelog.services.store.events import PAGE, Append, EventStore, Receipt, position_of
 from scorelog.services.store.records import Record, chain, kind_opened_by
 
@@ -28,10 +31,22 @@ class Restored(Value):
     )
 
 
-def restore(store: EventStore, file: IO[bytes]) -> Restored:
-    verdict = verify_file(file, store.plugins)
+def require_restorable(
+    file: IO[bytes], plugins: Plugins = INSTALLED, key: VerifierKey | None = None
+) -> Verdict:
+    """Refuse a file that no store could take, or that `key` has not signed."""
+    verdict = verify_file(file, plugins, key)
     if not verdict.ok:
         raise _damaged(verdict.problems)
+    file.seek(0)
+    commands: set[int] = set()
+    for _, append in BackupFile(file).appends():
+        _require_own_command(append, commands)
+    return verdict
+
+
+def restore(store: EventStore, file: IO[bytes]) -> Restored:
+    verdict = require_restorable(file, store.plugins)
     file.seek(0)
     backup = BackupFile(file)
     mends = _compare(store, backup)
@@ -64,10 +79,7 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
 def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
     """Return the events to put back. Any other append is in the store exactly, or not at all."""
     mends: defaultdict[str, list[Record]] = defaultdict(list)
-    commands: set[int] = set()
     for batch in _batches(backup):
-        for append in batch:
-            _require_restorable(append, commands)
         spans = [(a.stream, a.records[0].version, a.records[-1].version) for a in batch]
         asked = [(a.stream, a.command_id, a.records[0].version == 1) for a in batch]
         found = zip(batch, store.read_ranges(spans), store.receipts(asked), strict=True)
@@ -80,7 +92,7 @@ def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
     return mends
 
 
-def _require_restorable(append: Append, commands: set[int]) -> None:
+def _require_own_command(append: Append, commands: set[int]) -> None:
     if not (append.command_id and append.fingerprint and append.cursor):
         raise Malformed(
             "A receipt proves a game but cannot restore it. Use a full export.",

@@ -24,9 +24,7 @@ def verify_file(
     if backup.content == "receipt" and verdict.streams != 1:
         verdict.object(f"A receipt holds one game, and this file has {verdict.streams:,}.")
     if backup.is_torn:
-        verdict.notes.append(
-            "The journal ends in an unfinished write, which the next start cuts off."
-        )
+        verdict.note("The journal ends in an unfinished write, which the next start cuts off.")
     _check_signature(backup.note, key, verdict)
     if backup.content == "receipt" and verdict.ok and last:
         score = last.summary or f"A game of {last.kind}"

@@ -15,6 +15,7 @@ from scorelog.services.client.transport import (
     Transport,
     given,
     lines_in,
+    log_warnings,
     path_of,
     pauses_from,
     step_of,
@@ -23,6 +24,9 @@ from scorelog.services.client.transport import (
 __all__ = ["Client", "Event", "FeedEvent", "Game", "Json", "Player"]
 
 WORKER_PATIENCE_SECONDS = 15
+
+AnyOf = str | Sequence[str] | None
+"""A filter's value, or several of which any will do."""
 
 
 class Client:
@@ -86,9 +90,9 @@ class Client:
     def games(
         self,
         *,
-        kind: str | None = None,
+        kind: AnyOf = None,
         finished: bool | None = None,
-        player: str | None = None,
+        player: AnyOf = None,
         **filters: object,
     ) -> Iterator[Game]:
         """It takes every filter of `GET /games`, with `from_` for `from`."""
@@ -115,8 +119,8 @@ class Client:
         self,
         cursor: str | None = None,
         *,
-        kind: str | None = None,
-        game: str | None = None,
+        kind: AnyOf = None,
+        game: AnyOf = None,
         with_game: bool = False,
         follow: bool = False,
         name: str | None = None,
@@ -181,7 +185,8 @@ class Client:
 
     def value(self, name: str, key: str, *, fresh: bool = False) -> Any:
         """A projection's value under one key."""
-        return self._http.get(f"{path_of(name, 'projection')}/{step_of(key)}", fresh=fresh)["value"]
+        path = f"{path_of(name, 'projection')}/{step_of(key)}"
+        return log_warnings(self._http.get(path, fresh=fresh))["value"]
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         """Use any route under /api/v1, such as a plug-in's. Only a GET is sent again."""
@@ -267,7 +272,7 @@ class Client:
         return dict(self.call("DELETE", path_of(job_id, "job")))
 
     def _outcome(self, report: Json, progress: Callable[[int, int], None] | None) -> Any:
-        deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
+        deadline, warned = time.monotonic() + WORKER_PATIENCE_SECONDS, False
         for pause in pauses_from(0.01, 0.1):
             if progress:
                 progress(report["progress"]["done"], report["progress"]["total"])
@@ -277,18 +282,21 @@ class Client:
                 problem = report.get("problem") or {"status": 409, "detail": report["error"]}
                 raise as_error(problem, Refused if problem["status"] < 500 else None)
             if report["status"] == "queued" and time.monotonic() > deadline:
-                self._require_worker(report["id"])
+                status = self._require_worker(report["id"])
+                if status.get("suspended") and not warned:
+                    warned = bool(log_warnings(status))
             time.sleep(pause)
             report = self._http.get(f"/jobs/{report['id']}")
         return report["result"]
 
-    def _require_worker(self, job_id: str) -> None:
-        if not self.status()["queues"]["scorelog-long"]["workers"]:
+    def _require_worker(self, job_id: str) -> Json:
+        if not (status := self.status())["queues"]["scorelog-long"]["workers"]:
             raise Unavailable(
                 f"No worker is running. The job {job_id} waits until one is.",
                 code="no_worker",
                 job=job_id,
             )
+        return status
 
 
 def _query(filters: Mapping[str, object]) -> Json:

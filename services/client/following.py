@@ -7,7 +7,7 @@ from itertools import chain
 
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services.client.replies import FeedEvent, Json
-from scorelog.services.client.transport import Transport, path_of
+from scorelog.services.client.transport import Transport, log_warnings, path_of
 
 START = "0-0.0"
 
@@ -60,7 +60,7 @@ class _Bookmark:
 
 def _paged(http: Transport, cursor: str, query: Json) -> Iterator[_Step]:
     while True:
-        page = http.get("/feed", cursor=cursor, **query)
+        page = log_warnings(http.get("/feed", cursor=cursor, **query))
         yield from ((event, event["cursor"]) for event in page["items"])
         cursor = page.get("reached") or page["next"] or cursor
         yield None, cursor

@@ -15,6 +15,7 @@ class Game(TypedDict):
     voided: NotRequired[bool]
     stuck: NotRequired[str]
     scorer_key: NotRequired[str]
+    warnings: NotRequired[list[str]]
 
 
 class Event(TypedDict):

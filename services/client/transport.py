@@ -1,6 +1,7 @@
 """HTTP for the client: sending again, paging, reconnecting, and problems as exceptions."""
 
 import json
+import logging
 import re
 import secrets
 import time
@@ -14,6 +15,9 @@ import httpx
 from scorelog.domain.errors import Malformed, NotFound, Unavailable
 from scorelog.services.api.statuses import as_error
 from scorelog.services.client.replies import Json
+from scorelog.services.logs import one_line
+
+log = logging.getLogger(__name__)
 
 
 class Transport:
@@ -61,6 +65,8 @@ class Transport:
     def pages(self, path: str, **query: object) -> Iterator[Any]:
         while True:
             page = self.get(path, **query)
+            if "cursor" not in query:
+                log_warnings(page)
             yield from page["items"]
             if not page["next"]:
                 return
@@ -112,6 +118,13 @@ class Transport:
                 status=response.status_code,
             )
         raise as_error(response.json())
+
+
+def log_warnings(reply: Json) -> Json:
+    """Pass on what the service says beside an answer, for which a method's result has no place."""
+    for warning in reply.get("warnings", ()):
+        log.warning(one_line(warning))
+    return reply
 
 
 def path_of(id: str, kind: str = "game") -> str:

@@ -11,17 +11,17 @@ from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, 
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
-from scorelog.domain.players import Player, is_player_id, require_no_mistyped_id
+from scorelog.domain.players import Player, is_player_id, warnings_about
 from scorelog.services import limits
 from scorelog.services.commands.requests import Request, key_reused
 from scorelog.services.pacing import PacedList
-from scorelog.services.projections.documents import document
+from scorelog.services.projections.documents import document, with_warnings
 from scorelog.services.projections.states import States
 from scorelog.services.projections.store import Projections
 from scorelog.services.store.events import Append, EventStore, Receipt
 from scorelog.services.store.folding import Checkpoint, Fold, fold_to, refolds
 from scorelog.services.store.keys import PLAYER_PREFIX
-from scorelog.services.store.records import GENESIS, encode, timestamp
+from scorelog.services.store.records import GENESIS, encode, last_version_for, timestamp
 
 MOST_CONFLICTS = 500
 
@@ -30,7 +30,7 @@ class Written(NamedTuple):
     stream: str
     version: int
     checkpoint: Checkpoint | None
-    """None where the command id was known, and nothing was written again."""
+    """None where nothing was stored: the command id was known, or nothing happened."""
 
 
 class Draft(NamedTuple):
@@ -38,6 +38,15 @@ class Draft(NamedTuple):
 
     append: Append
     after: Checkpoint
+
+
+class NothingHappened(Refused):
+    """The rules accept a request and make no event of it.
+
+    Like a refusal, that holds only for the latest state and for a command id that is new.
+    """
+
+    code = "nothing_happened"
 
 
 class Writer:
@@ -103,7 +112,10 @@ class Writer:
         known = checkpoint or self._states.load([stream])[stream].reached
         if known is None or known.version != version:
             known = fold_to(self._store, stream, version, self._snapshots).checkpoint()
-        return document(known)
+        names = (
+            player.name for player in known.game.standing(known.state).players if not player.id
+        )
+        return with_warnings(document(known), warnings_about(names))
 
     def _attempt(
         self, requests: Sequence[Request], retries: set[str], drafted: Mapping[str, Draft]
@@ -148,10 +160,12 @@ class Writer:
         [receipt] = self._store.receipts(
             [(request.stream, request.command_id, bool(request.opening))]
         )
-        if receipt is None:
-            return refusal
-        self._store.await_replicas()
-        return _repeat(request, receipt)
+        if receipt:
+            self._store.await_replicas()
+            return _repeat(request, receipt)
+        if isinstance(refusal, NothingHappened):
+            return Written(request.stream, refusal.params["version"], None)
+        return refusal
 
     def _draft(self, request: Request, head: Checkpoint | None) -> Draft:
         now = datetime.now(UTC)
@@ -162,6 +176,8 @@ class Writer:
             sealed = partial(self._sealed, stream)
             context = Context(self._random, self._player, sealed)
             history, facts = self._decide(head, commands, context)
+            if not facts:
+                raise NothingHappened("The commands change nothing.", version=head.version)
         else:
             assert request.opening
             game = self._store.plugins.kinds[request.opening.kind]
@@ -171,13 +187,7 @@ class Writer:
             history = History.begin(game, opened)
             facts = [Fact(1, 1, opened), *history.execute(commands, context)]
 
-        if history.version > limits.EVENTS_A_GAME:
-            raise TooLarge(
-                f"A game holds at most {limits.EVENTS_A_GAME:,} events. Open another.",
-                code="too_many_events",
-                limit=limits.EVENTS_A_GAME,
-            )
-
+        _require_room(facts)
         previous = head.hash if head else GENESIS
         records = encode(stream, previous, facts, now)
         opened_at = head.opened_at if head else timestamp(now)
@@ -222,7 +232,7 @@ class Writer:
 
 def find_player(store: EventStore, name_or_id: str) -> Player:
     if not is_player_id(name_or_id):
-        return Player(name=require_no_mistyped_id(name_or_id))
+        return Player(name=name_or_id)
     stream = PLAYER_PREFIX + name_or_id
     registered = Fold(stream, None, store.plugins).take_all(store.read(stream)).reached
     if not registered:
@@ -246,6 +256,17 @@ def _require_version(request: Request, head: Checkpoint) -> None:
             code="version_conflict",
             expected=request.expected_version,
             current=head.version,
+        )
+
+
+def _require_room(facts: Sequence[Fact]) -> None:
+    late = reversed(facts) if facts[-1].version > limits.EVENTS_A_GAME else ()
+    if any(version > last_version_for(event) for version, _, event in late):
+        raise TooLarge(
+            f"A game holds at most {limits.EVENTS_A_GAME:,} events, and after those "
+            f"{limits.CORRECTIONS_BEYOND:,} of undo, void and rename. Open another.",
+            code="too_many_events",
+            limit=limits.EVENTS_A_GAME,
         )
 
 

@@ -18,7 +18,7 @@ from scorelog.services.jobs.queues import JOBS
 from scorelog.services.plugins import Plugins, unique
 from scorelog.services.projections.across.rebuilding import drop_abandoned, rebuild
 from scorelog.services.projections.across.reports import edition_of
-from scorelog.services.projections.across.verifying import verify_projections
+from scorelog.services.projections.across.verifying import await_projections, verify_projections
 from scorelog.services.projections.generations import Generation
 from scorelog.services.projections.replay import Replay
 from scorelog.services.store.folding import no_such_game
@@ -71,6 +71,7 @@ def _replay(request: Rebuild, work: Work) -> dict[str, Any]:
 
 def _verify(request: Verify, work: Work) -> dict[str, Any]:
     backend = work.backend
+    await_projections(backend, work.progress)
     theirs = backend.roster.theirs()
     verdict = verify_store(backend.store, backend.projections, work.progress, theirs)
     verify_projections(backend, verdict, work.progress)

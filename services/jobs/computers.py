@@ -11,7 +11,7 @@ from typing import Any
 from pydantic_core import from_json
 from redis import RedisError
 
-from scorelog.domain.errors import ScorelogError, Unavailable
+from scorelog.domain.errors import Crashed, ScorelogError, Unavailable
 from scorelog.domain.messages import Command
 from scorelog.services.backend import Backend
 from scorelog.services.commands import requests
@@ -77,7 +77,10 @@ def _play(backend: Backend, writer: Writer, computer: Computer, stream: str) -> 
     at = writer.latest(stream)
     while at.game.standing(at.state).computer_to_move:
         request = requests.to_move(stream, computer.move(at.state, backend), at.version)
-        at = writer.write(request).checkpoint or writer.latest(stream)
+        written = writer.write(request)
+        if written.version == at.version:
+            raise Crashed("Its move changes nothing, so it would move for ever.")
+        at = written.checkpoint or writer.latest(stream)
 
 
 def _passes(error: Exception) -> bool:

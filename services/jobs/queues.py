@@ -37,7 +37,7 @@ class Queues:
                 self.folds.enqueue(f"{JOBS}.fold", result_ttl=0, failure_ttl=600, pipeline=pipeline)
                 pipeline.execute()
         except RedisError as error:
-            log.warning("A wake-up was lost: %s", error)
+            log.debug("A wake-up was lost: %s", error)
 
 
 class WakeUp(NamedTuple):

@@ -1,13 +1,14 @@
 -- Commit one game's view, checkpoint and places in the lists together, or not at all.
 local served, building, paused, unfolded = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local stream, checkpoint, view, revisions = KEYS[5], KEYS[6], KEYS[7], KEYS[8]
-local terms, lengths = KEYS[9], KEYS[10]
-local lists = 11 -- from here on: the lists to leave, then the lists to join
+local terms, lengths, restatements = KEYS[9], KEYS[10], KEYS[11]
+local lists = 12 -- from here on: the lists to leave, then the lists to join
 local generation, name, channel, expected_hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local version, hash, seen, snapshot, shown = ARGV[5], ARGV[6], tonumber(ARGV[7]), ARGV[8], ARGV[9]
 local old_entry, leaving, entry, list_names = ARGV[10], tonumber(ARGV[11]), ARGV[12], ARGV[13]
 local revision_list = ARGV[14] -- the list of its kind and revision if it joins that now, or ''
-local searched = 15 -- from here on: the names of joined lists that a search chooses from
+local may_restate = ARGV[15] == '1' -- whether no new event would explain a view that differs
+local searched = 16 -- from here on: the names of joined lists that a search chooses from
 
 local is_served = (redis.call('GET', served) or '0-none') == generation
 if is_served and redis.call('EXISTS', paused) == 1 then
@@ -29,6 +30,9 @@ if not length and version ~= '0' then
   end
 end
 
+if is_served and may_restate and (redis.call('GET', view) or shown) ~= shown then
+  redis.call('INCR', restatements)
+end
 redis.call('SET', view, shown)
 redis.call('HSET', checkpoint,
   'version', version, 'hash', hash, 'snapshot', snapshot, 'entry', entry, 'lists', list_names)

@@ -1,5 +1,6 @@
 """A game as the API shows it, and the lists that it belongs to."""
 
+from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Literal, get_args
 
@@ -39,6 +40,11 @@ def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
     }
     marks = {"voided": checkpoint.voided, "stuck": stuck}
     return to_json(fields | {name: mark for name, mark in marks.items() if mark})
+
+
+def with_warnings(body: bytes, warnings: Sequence[str]) -> bytes:
+    """Add the field `warnings` to a JSON object, if there are any."""
+    return b'%s,"warnings":%s}' % (body[:-1], to_json(warnings)) if warnings else body
 
 
 def unreadable_document(

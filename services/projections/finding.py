@@ -49,6 +49,10 @@ class Filters(BaseModel):
     voided: bool = Field(default=False, description="The voided games, in place of the others.")
 
 
+def alternatives(filters: Filters | Sequence[Filters]) -> Sequence[Filters]:
+    return [filters] if isinstance(filters, Filters) else filters
+
+
 class Stretch(NamedTuple):
     """The games of a list that were opened from one time until before another."""
 
@@ -64,10 +68,16 @@ class Finder:
         self._terms: tuple[object, dict[str, str]] = (None, {})
 
     def page(
-        self, filters: Filters, cursor: str | None, limit: int
+        self, filters: Filters | Sequence[Filters], cursor: str | None, limit: int
     ) -> tuple[list[str], str | None]:
-        """Return streams, newest first, and the cursor for more if there are more."""
-        entries = list(islice(self._entries(filters, cursor or NEVER, limit + 1), limit + 1))
+        """Return streams, newest first, and the cursor for more if there are more.
+
+        Given several sets of filters, it finds the games that pass any of them.
+        """
+        found: set[str] = set()
+        for one in paced(alternatives(filters)):
+            found.update(islice(self._entries(one, cursor or NEVER, limit + 1), limit + 1))
+        entries = sorted(found, reverse=True)
         more = entries[limit - 1] if len(entries) > limit else None
         return [stream_of(entry) for entry in entries[:limit]], more
 

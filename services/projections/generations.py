@@ -7,6 +7,7 @@ from typing import Any
 from redis import Redis
 
 from scorelog.services.store.connection import load_script
+from scorelog.services.store.keys import RESTATEMENTS
 
 PREFIX = "scorelog:view:"
 SERVED = PREFIX + "served"
@@ -74,9 +75,12 @@ class Generations:
         """Hold folds into the served generation, so that `generation` can draw level."""
         return self._step("pause", generation, PAUSE_MS)
 
-    def switch(self, generation: Generation) -> bool:
-        """Serve `generation`, provided that its pause still holds."""
-        return self._step("switch", generation, 0)
+    def switch(self, generation: Generation, restates: bool = False) -> bool:
+        """Serve `generation`, provided that its pause still holds.
+
+        It `restates` if it shows any game otherwise than the served one does.
+        """
+        return self._step("restate" if restates else "switch", generation, 0)
 
     def release(self, generation: Generation) -> None:
         self._step("release", generation, 0)
@@ -100,4 +104,5 @@ class Generations:
                 self._redis.unlink(*unused)
 
     def _step(self, step: str, generation: Generation, milliseconds: int) -> bool:
-        return bool(self._switch([SERVED, BUILDING, PAUSED], [step, generation, milliseconds]))
+        keys = [SERVED, BUILDING, PAUSED, RESTATEMENTS]
+        return bool(self._switch(keys, [step, generation, milliseconds]))

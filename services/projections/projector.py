@@ -74,7 +74,7 @@ def projection_of(store: EventStore, fold: Fold) -> Projection:
                 stream,
                 Shown(reached.version, stuck, documents.document(reached, stuck)),
                 reached.hash,
-                resume_from=None if done_with else reached,
+                resume_from=None if done_with or stuck else reached,
                 entry=entry_for(stream, reached.opened_at),
                 lists=[*lists, documents.STUCK] if stuck else lists,
                 seen=store.version(stream) if stuck else reached.version,

@@ -56,7 +56,7 @@ class Replay:
                 call_helpers(generation)
                 self.build(generation, len(streams))
                 report = self._complete(generation, streams)
-                self._switch(generation, cursor)
+                self._switch(generation, cursor, restates=bool(report.changed))
         finally:
             self._generations.release(generation)
         self._projections.announce_all()
@@ -114,7 +114,7 @@ class Replay:
                     changed += old is None or bool(comparable and old != new)
         return Replayed(streams=len(streams), events=events, changed=changed, stuck=stuck)
 
-    def _switch(self, generation: Generation, cursor: str) -> None:
+    def _switch(self, generation: Generation, cursor: str, restates: bool) -> None:
         """With folds paused the served views stand still, so no reader sees a version go back."""
         while True:
             # Each round leaves less for the next, and so for the pause.
@@ -125,7 +125,7 @@ class Replay:
             # No mark is cleared during the pause, so these wait for the new generation.
             if carried_over := self._projections.members(generation, CARRIED_OVER):
                 self._store.ask_for_fold(*carried_over)
-            if self._generations.switch(generation):
+            if self._generations.switch(generation, restates):
                 return
             self._keep_lease(generation)
 

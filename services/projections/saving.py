@@ -16,6 +16,7 @@ from scorelog.services import limits
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.heartbeat import beating
 from scorelog.services.projections.across import store as across
+from scorelog.services.projections.across.reports import lagging
 from scorelog.services.projections.generations import SERVED
 from scorelog.services.store import keys
 from scorelog.services.store.journal import JournaledStore
@@ -101,15 +102,11 @@ class _Copy:
                     partial.unlink()
 
     def _is_at_rest(self) -> bool:
-        heads = across.heads_of(self._backend, list(self._backend.plugins.projections)).values()
-        behind = any(
-            not h.served or (h.served.taken < h.appends and not h.served.stuck) for h in heads
-        )
-        return not behind and not self._store.count_unfolded()
+        return not lagging(self._backend, or_stuck=False) and not self._store.count_unfolded()
 
     def _editions_now(self) -> object:
         heads = across.heads_of(self._backend, list(self._backend.plugins.projections)).values()
-        made = [(head.served.edition, head.served.began_at) for head in heads if head.served]
+        made = [(h.edition, h.began_at, h.restatements) for it in heads if (h := it.served)]
         return self._backend.projections.generations.served(), made
 
     def _read_all(self) -> dict[str, dict[bytes, Any]] | None:

@@ -14,6 +14,7 @@ from scorelog.services.projections.documents import (
     CARRIED_OVER,
     FOLDED_BY,
     SEARCHED,
+    STUCK,
     VOID,
     revision_list,
 )
@@ -207,6 +208,7 @@ def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
             *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
             *(generation.key("checkpoint", new.stream), generation.key("view", new.stream)),
             *(generation.key("revisions"), generation.key("terms"), keys.LENGTHS),
+            keys.RESTATEMENTS,
             *(generation.key("list", name) for name in (*leaving, *joining)),
         ],
         args=[
@@ -214,6 +216,7 @@ def _commit_call(generation: Generation, old: Kept, new: Projection) -> Call:
             *(version, new.hash, new.seen, _snapshot(new.resume_from), view),
             *(old.entry, len(leaving), new.entry, "\n".join(new.lists)),
             next((name for name in joining if name.startswith(FOLDED_BY)), ""),
+            int(old.hash == new.hash or STUCK in (*old.lists, *new.lists)),
             *(name for name in joining if name.removeprefix(VOID).startswith(SEARCHED)),
         ],
     )

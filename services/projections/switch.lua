@@ -1,5 +1,5 @@
 -- The steps of a replay that only the holder of the lease may take. Returns whether it could.
-local served, building, paused = KEYS[1], KEYS[2], KEYS[3]
+local served, building, paused, restatements = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local step, generation, milliseconds = ARGV[1], ARGV[2], ARGV[3]
 
 if redis.call('GET', building) ~= generation then
@@ -14,6 +14,9 @@ elseif step == 'release' then
 elseif redis.call('GET', paused) == generation then
   redis.call('SET', served, generation)
   redis.call('DEL', building, paused)
+  if step == 'restate' then
+    redis.call('INCR', restatements)
+  end
 else
   return 0
 end

@@ -1,23 +1,21 @@
 -- Append one request's events to one stream, or nothing.
 -- Redis never rolls a script back, so every check comes before the first write.
 local stream, receipts, feed, unfolded, holder = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
+local batch = KEYS[6] -- how many appends of this transaction are stored, if they are in order
 local name, command_id, fingerprint = ARGV[1], ARGV[2], ARGV[3]
 local expected_version, expected_hash = tonumber(ARGV[4]), ARGV[5]
-local cursor = ARGV[6] -- a feed entry id, '*' for the next one, or '' to check and not write
+local cursor = ARGV[6] -- a feed entry id, or '*' for the next one
 local sealed = ARGV[7] -- the opening's sealed part, or ''
 local lease = ARGV[8] -- for a queued command, the token under which its worker holds the queue
-local behind = ARGV[9] -- the stream and command id that must be the feed's latest, or ''
+local place = ARGV[9] -- how many appends of its batch must be stored before it, or ''
 local events = 10 -- from here on, one an event: its 32 bytes of hash, then its body
 
 if lease ~= '' and redis.call('GET', holder) ~= lease then
   return {'deposed'}
 end
 
-if behind ~= '' then
-  local latest = redis.call('XREVRANGE', feed, '+', '-', 'COUNT', 1)[1]
-  if not latest or latest[2][2] .. ' ' .. latest[2][8] ~= behind then
-    return {'conflict'}
-  end
+if place ~= '' and (redis.call('GET', batch) or '0') ~= place then
+  return {'conflict'}
 end
 
 -- A reply can be lost after the write, so the script must recognise its own command id.
@@ -31,9 +29,6 @@ local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
 local version = last and tonumber(string.match(last[1], '%d+')) or 0
 if version ~= expected_version or (last and last[2][4] ~= expected_hash) then
   return {'conflict'}
-end
-if cursor == '' then
-  return {'stored', 0}
 end
 
 -- A restored append keeps its cursor unless the feed is already past it.
@@ -54,6 +49,9 @@ for at = events, #ARGV do
 end
 local opened = expected_version == 0 and (' ' .. name) or ''
 redis.call('HSET', receipts, command_id, string.format('%s %d%s', fingerprint, version, opened))
+if place ~= '' then
+  redis.call('INCR', batch)
+end
 
 -- While anything is unfolded a fold job is on its way, so only the first mark needs a wake-up.
 local was_idle = redis.call('SADD', unfolded, name) == 1 and redis.call('SCARD', unfolded) == 1

@@ -13,10 +13,12 @@ from hiredis import pack_command
 from redis import (
     AuthenticationError,
     BlockingConnectionPool,
+    Connection,
     ConnectionError,
     Redis,
     RedisError,
     ResponseError,
+    SSLConnection,
     TimeoutError,
 )
 from redis.backoff import NoBackoff
@@ -30,25 +32,26 @@ from scorelog.domain.errors import Malformed, Unavailable
 SENTINEL_FORM = "redis+sentinel://[:password@]host:port,host:port/service[/db]"
 OLDEST_REDIS = 7
 NEEDED = f"scorelog needs Redis {OLDEST_REDIS} or newer, or Valkey"
+_NOT_NOW = {"OOM", "READONLY", "MISCONF", "NOREPLICAS", "MASTERDOWN", "BUSY", "UNBLOCKED"}
 
 
 def connect(url: str) -> Redis:
     """A client with a pool of its own. It never resends: the caller decides what is safe."""
     address, options = _split_options(split_replicas(url)[0])
-    scheme = address.partition("://")[0]
-    tls = scheme.startswith("rediss") or bool(to_bool(options.get("ssl")))  # type: ignore[no-untyped-call]
-    if scheme != "unix":
+    tls = _uses_tls(address, options)
+    if not address.startswith("unix"):
         options.pop("ssl", None)
     try:
-        if scheme in ("redis+sentinel", "rediss+sentinel"):
-            given = parse_url(f"redis://?{urlencode(options)}")  # type: ignore[no-untyped-call]
-            client = _through_sentinels(address, tls, given)
+        if _has_sentinels(address):
+            usable = {n: value for n, value in options.items() if _sentinels_take(n, value, tls)}
+            client = _through_sentinels(address, tls, _typed(usable))
         else:
-            client = _direct(re.sub("^redis:", "rediss:", address) if tls else address, options)
-        if "decode_responses" in options:
-            raise TypeError("'decode_responses'")
-        pool = client.connection_pool
-        pool.connection_class(**pool.connection_kwargs)  # It refuses an option that it cannot use.
+            direct = re.sub("^redis:", "rediss:", address) if tls else address
+            pool = BlockingConnectionPool.from_url(
+                f"{direct}?{urlencode(options)}", max_connections=64
+            )
+            client = Redis(connection_pool=pool)
+            pool.connection_class(**pool.connection_kwargs)  # It refuses an unusable option.
     except (TypeError, RedisError) as error:
         cause = str(error).rpartition("keyword argument ")[2]
         raise _bad_url(f"The Redis URL has an option that cannot be used: {cause}.") from None
@@ -83,6 +86,12 @@ def require_recent(redis: Redis) -> None:
                 code="redis_too_old",
                 version=str(version),
             )
+
+
+def is_outage(error: BaseException | None) -> bool:
+    """Whether Redis is away, full or taking no writes, so that the same command may work later."""
+    refused = isinstance(error, RedisError) and error.status_code in _NOT_NOW
+    return refused or isinstance(error, ConnectionError | TimeoutError)
 
 
 def store_unavailable(error: RedisError) -> Unavailable:
@@ -123,19 +132,46 @@ def split_replicas(url: str) -> tuple[str, int]:
     return f"{address}?{urlencode(options)}".rstrip("?"), int(replicas)
 
 
+def ignored_in(url: str) -> list[str]:
+    """Return a warning for each part of a URL that has no effect."""
+    address, options = _split_options(split_replicas(url)[0])
+    given = [name for name, _ in parse_qsl(url.partition("?")[2], keep_blank_values=True)]
+    tls, used = _uses_tls(address, options), _split_options(url)[1]
+    reasons = {name: "has no value, and is ignored" for name in given if name not in used}
+    reasons |= {name: "is repeated, and the last counts" for name in used if given.count(name) > 1}
+    if _has_sentinels(address):
+        unusable = (n for n in options if n != "ssl" and not _sentinels_take(n, options[n], tls))
+        reasons |= dict.fromkeys(unusable, "cannot be used, and is ignored")
+    warnings = [f'In the Redis URL, the option "{name}" {why}.' for name, why in reasons.items()]
+    is_direct = not (_has_sentinels(address) or address.startswith("unix"))
+    if is_direct and not re.fullmatch(r"/?\d*/?", urlsplit(address).path):
+        database = connect(url).connection_pool.connection_kwargs.get("db", 0)
+        warnings.append(f"The Redis URL's path is no number, so database {database} is used.")
+    return warnings
+
+
 def _split_options(url: str) -> tuple[str, dict[str, str]]:
     address, _, query = url.partition("?")
-    pairs = parse_qsl(query, keep_blank_values=True)
-    if len(options := {name: value for name, value in pairs if value}) < len(pairs):
-        raise _bad_url("In the Redis URL, each option is given once and with a value.")
-    return address, options
+    return address, dict(parse_qsl(query))
 
 
-def _direct(address: str, options: dict[str, str]) -> Redis:
-    if not (address.startswith("unix") or re.fullmatch(r"/?\d*/?", urlsplit(address).path)):
-        raise ValueError  # redis-py would quietly use database 0.
-    url = f"{address}?{urlencode(options)}"
-    return Redis(connection_pool=BlockingConnectionPool.from_url(url, max_connections=64))
+def _uses_tls(address: str, options: dict[str, str]) -> bool:
+    return address.startswith("rediss") or bool(to_bool(options.get("ssl")))  # type: ignore[no-untyped-call]
+
+
+def _has_sentinels(address: str) -> bool:
+    return address.startswith(("redis+sentinel:", "rediss+sentinel:"))
+
+
+def _typed(options: dict[str, str]) -> dict[str, Any]:
+    return dict(parse_url(f"redis://?{urlencode(options)}"))  # type: ignore[no-untyped-call]
+
+
+def _sentinels_take(name: str, value: str, tls: bool) -> bool:
+    with suppress(TypeError, ValueError, RedisError):
+        (SSLConnection if tls else Connection)(**_typed({name: value}))
+        return name != "decode_responses"
+    return False
 
 
 def _through_sentinels(address: str, tls: bool, given: dict[str, Any]) -> Redis:

@@ -114,9 +114,8 @@ class EventStore:
         return self._outcomes(appends, run_each(self._redis, self._script, calls))
 
     def append_in_order(self, appends: Sequence[Append], lease: str = "") -> int:
-        """Store each only if the one before it is stored, and return how many that are."""
-        behind = ["", *(f"{append.stream} {append.command_id}" for append in appends)]
-        calls = [_call(append, lease, it) for append, it in zip(appends, behind, strict=False)]
+        """Store appends up to the first that conflicts or repeats, and return how many that is."""
+        calls = [_call(append, lease, str(place)) for place, append in enumerate(appends)]
         return count_stored(self._transact(appends, calls))
 
     def _transact(
@@ -128,7 +127,7 @@ class EventStore:
                 self._script(*call, client=transaction)
             for show in shows:
                 show(transaction)
-            *replies, unfolded = transaction.scard(keys.UNFOLDED).execute()
+            *replies, unfolded = transaction.delete(keys.BATCH).scard(keys.UNFOLDED).execute()
         return self._outcomes(appends, replies[: len(calls)], any_marked=bool(unfolded))
 
     def _outcomes(
@@ -142,7 +141,7 @@ class EventStore:
         return [_outcome(append, reply) for append, reply in zip(appends, replies, strict=True)]
 
     def put_back(self, stream: str, sound: Sequence[Record]) -> None:
-        """Replace damaged or lost events with their true bytes, in one step."""
+        """Replace damaged or lost events with their true bytes, and restate the stream."""
         key, copy = keys.stream(stream), f"{keys.MENDING}:{secrets.token_hex(4)}"
 
         def replace(transaction: Any) -> None:
@@ -151,10 +150,21 @@ class EventStore:
             for version, body, hash, sealed in sorted(records.values()):
                 fields = {"e": body, "h": hash} | ({"s": sealed} if sealed else {})
                 transaction.xadd(copy, fields, f"{version}-0")
-            transaction.rename(copy, key)
+            transaction.rename(copy, key).sadd(keys.UNFOLDED, stream).incr(keys.RESTATEMENTS)
 
         self._redis.transaction(replace, key)
+        self._wake()
         self.await_replicas()
+
+    def restate(self) -> None:
+        """Say that some stream's state has changed with no new event.
+
+        Projections across games are then rebuilt, and processes forget the states that they knew.
+        """
+        self._redis.incr(keys.RESTATEMENTS)
+
+    def count_restatements(self) -> int:
+        return int(self._redis.get(keys.RESTATEMENTS) or 0)
 
     def await_replicas(self) -> None:
         """Return once enough replicas have all that is stored now, if any are asked for."""
@@ -281,14 +291,15 @@ def count_stored(outcomes: Sequence[Outcome]) -> int:
     return next((at for at, outcome in enumerate(outcomes) if outcome != "stored"), len(outcomes))
 
 
-def _call(append: Append, lease: str, behind: str = "") -> Call:
+def _call(append: Append, lease: str, place: str = "") -> Call:
     stream, command_id, fingerprint, previous, records, cursor, _ = append
     expected = records[0].version - 1
     args: list[str | bytes | int] = [stream, command_id, fingerprint, expected, previous, cursor]
-    args += [records[0].sealed or b"", lease, behind]
+    args += [records[0].sealed or b"", lease, place]
     args += [hash + body for _, body, hash, _ in records]
     receipts = keys.receipts(stream, opening=expected == 0)
-    return Call((keys.stream(stream), receipts, keys.FEED, keys.UNFOLDED, keys.HOLDER), args)
+    shared = (keys.FEED, keys.UNFOLDED, keys.HOLDER, keys.BATCH)
+    return Call((keys.stream(stream), receipts, *shared), args)
 
 
 def _outcome(append: Append, reply: list[Any]) -> Outcome:

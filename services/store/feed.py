@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Collection
 from typing import NamedTuple
 
 from scorelog.domain.errors import Malformed
@@ -41,16 +42,24 @@ class Cursor(NamedTuple):
         )
 
 
+def any_of(names: str | Collection[str] | None) -> Collection[str]:
+    """Return what a filter lets through, given as one name or several. Empty, it lets all."""
+    if isinstance(names, frozenset):
+        return names
+    return frozenset(filter(None, [names] if isinstance(names, str) else names or ()))
+
+
 class Filter(NamedTuple):
-    kind: str | None = None
+    kind: str | Collection[str] | None = None
     """None lets every game through, and no player."""
-    game: str | None = None
+    game: str | Collection[str] | None = None
 
     def may_pass(self, stream: str) -> bool:
         """As far as a stream's name shows."""
-        is_player = stream.startswith(PLAYER_PREFIX)
-        named = self.game in (None, stream.removeprefix(PLAYER_PREFIX))
-        return named and is_player == (self.kind == "player")
+        kinds, games = any_of(self.kind), any_of(self.game)
+        if games and stream.removeprefix(PLAYER_PREFIX) not in games:
+            return False
+        return "player" in kinds if stream.startswith(PLAYER_PREFIX) else kinds != {"player"}
 
 
 class Entry(NamedTuple):
@@ -78,7 +87,11 @@ def read_feed(store: EventStore, after: Cursor, limit: int, filter: Filter) -> R
         for pointer in pointers:
             first, last = after.first_unread(pointer), pointer.last
             kind = kinds.get(pointer.stream) or "unknown"
-            if pointer.stream in kinds and filter.kind in (None, kind) and first <= last:
+            if (
+                pointer.stream in kinds
+                and kind in (any_of(filter.kind) or [kind])
+                and first <= last
+            ):
                 last = min(last, first + limit - 1)
                 wanted.append((pointer, kind, first, last))
                 limit -= last - first + 1

@@ -152,28 +152,34 @@ class JournaledStore(EventStore):
 
     def put_back(self, stream: str, sound: Sequence[Record]) -> None:
         """The file is written anew, and takes the old one's place in one step."""
-        by_version = {record.version: record for record in sound}
         partial = self._path.with_suffix(".partial")
         with self._lock, disk.writing_to(partial):
-            partial.touch(0o600)
-            with self._path.open("rb") as old, partial.open("wb") as new:
-                new.write(next(old))
-                previous = GENESIS
-                for text in old:
-                    if (append := lines.read_append(text, str(self._path))).stream == stream:
-                        records = [by_version.get(r.version, r) for r in append.records]
-                        text = lines.append_line(
-                            append._replace(previous=previous, records=records)
-                        )
-                        previous = records[-1].hash
-                    new.write(text)
-                new.flush()
-                disk.sync(new.fileno())
-            partial.replace(self._path)
+            try:
+                self._copy_with(stream, sound, partial)
+                partial.replace(self._path)
+            finally:
+                partial.unlink(missing_ok=True)
             os.close(self._file)
             self._file, self._size = os.open(self._path, os.O_RDWR), self._path.stat().st_size
-            disk.sync_folder(self._path.parent)
             self._index = _index_of(self._path)
+            self.restate()
+            self._mark([stream])
+            disk.sync_folder(self._path.parent)
+
+    def _copy_with(self, stream: str, sound: Sequence[Record], copy: Path) -> None:
+        by_version = {record.version: record for record in sound}
+        copy.touch(0o600)
+        with self._path.open("rb") as old, copy.open("wb") as new:
+            new.write(next(old))
+            previous = GENESIS
+            for text in old:
+                if (append := lines.read_append(text, str(self._path))).stream == stream:
+                    records = [by_version.get(r.version, r) for r in append.records]
+                    text = lines.append_line(append._replace(previous=previous, records=records))
+                    previous = records[-1].hash
+                new.write(text)
+            new.flush()
+            disk.sync(new.fileno())
 
     def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
         return self._append(appends, lease, in_order=False)
@@ -187,15 +193,17 @@ class JournaledStore(EventStore):
         with self._lock:
             if lease and self._redis.get(keys.HOLDER) != lease.encode():
                 raise Deposed
-            for some in _independent(appends):
-                found = [self._index.outcome_of(Outline.of(it), it.previous) for it in some]
-                taken = found[: count_stored(found)] if in_order else found
-                self._store(_stored(some, taken))
-                outcomes += taken
-                if taken != found:
-                    break
-            stored = _stored(appends, outcomes)
-            self._mark([it.stream for it in stored], [it.show for it in stored if it.show])
+            try:
+                for some in _independent(appends):
+                    found = [self._index.outcome_of(Outline.of(it), it.previous) for it in some]
+                    taken = found[: count_stored(found)] if in_order else found
+                    self._store(_stored(some, taken))
+                    outcomes += taken
+                    if taken != found:
+                        break
+            finally:  # What was stored before the disk failed needs its views too.
+                stored = _stored(appends, outcomes)
+                self._mark([it.stream for it in stored], [it.show for it in stored if it.show])
         return outcomes
 
     def _store(self, appends: Sequence[Append]) -> None:

@@ -9,6 +9,9 @@ HOLDER = "scorelog:commands-holder"
 FOLLOWERS = "scorelog:followers"
 BARRIER = "scorelog:barrier"
 MENDING = "scorelog:mending"
+BATCH = "scorelog:batch"
+RESTATEMENTS = "scorelog:projection:restatements"
+"""Counts the times that a stream's state has changed with no new event, which no feed shows."""
 STREAM_PREFIX = "scorelog:stream:"
 
 # No game id holds a colon, so a player's stream can never be taken for a game's.

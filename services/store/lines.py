@@ -19,6 +19,7 @@ from scorelog.services.store.records import FORMAT_VERSION, Record, require_know
 Content = Literal["journal", "export", "receipt"]
 FOOTER_START = b'{"count":'
 _Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+_MOST_EVENTS = limits.EVENTS_A_GAME + limits.CORRECTIONS_BEYOND
 
 
 # Parsing takes far more memory than a line's length, unless the line has the shape of an append:
@@ -28,7 +29,7 @@ _TEXT = rb'"(?:[^"\\]++|\\.)*+"'
 _FIELD = rb"\s*+%s\s*+:\s*+(?:%s|\w++)\s*+,?" % (_TEXT, _TEXT)
 _EVENTS = rb'\s*+"events"\s*+:\s*+\[(?:\s*+\{(?:%s){0,4}+\}\s*+,?){0,%d}+\]\s*+,?' % (
     _FIELD,
-    limits.EVENTS_A_GAME,
+    _MOST_EVENTS,
 )
 _SHAPE = re.compile(rb"\{(?:%s){0,8}+%s(?:%s){0,8}+\}\s*+" % (_FIELD, _EVENTS, _FIELD))
 
@@ -48,7 +49,7 @@ class _Event(TypedDict):
 
 class _Append(_Line):
     stream: Annotated[str, Field(pattern=r"^(player:)?[A-Za-z0-9_-]{1,64}$")]
-    version: Annotated[int, Field(ge=1, le=limits.EVENTS_A_GAME)]
+    version: Annotated[int, Field(ge=1, le=_MOST_EVENTS)]
     previous: _Hash
     events: Annotated[list[_Event], Field(min_length=1, fail_fast=True)]
     # A receipt leaves these out.
@@ -172,7 +173,7 @@ def _records(events: list[_Event], first: int) -> list[Record]:
 
 def _checked(text: bytes, where: str) -> _Append:
     if len(text) > _SHORT_LINE and not _SHAPE.fullmatch(text):
-        detail = f"{where} is damaged. It is not a list of up to {limits.EVENTS_A_GAME:,} events."
+        detail = f"{where} is damaged. It is not a list of up to {_MOST_EVENTS:,} events."
         raise Unreadable(detail, code="line_damaged", where=where)
     try:
         found = _Append.model_validate_json(text)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from scorelog.domain.corrections import Correction
 from scorelog.domain.errors import TooLarge, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
@@ -17,7 +18,7 @@ from scorelog.domain.tuples import made
 from scorelog.services import limits
 from scorelog.services.plugins import NAME_PATTERN
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 GENESIS = bytes(32)
 
 # What differs from one event to the next comes first, so that the rest is parsed only once.
@@ -47,6 +48,11 @@ def require_known_format(version: int, where: str) -> None:
             format=version,
             known=FORMAT_VERSION,
         )
+
+
+def last_version_for(event: Event | None) -> int:
+    """Return how late in a game an event may come. A full game keeps room for corrections."""
+    return limits.EVENTS_A_GAME + limits.CORRECTIONS_BEYOND * isinstance(event, Correction)
 
 
 def chain(previous: bytes, stream: str, version: int, body: bytes) -> bytes:

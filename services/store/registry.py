@@ -19,10 +19,13 @@ class Registry:
         self._players: dict[str, Biography] = {}
         self._directory = Directory()
         self._seen: Pointer | None = None
+        self._restatements = 0
 
     def directory(self) -> Directory:
         with self._lock:
             store, head = self._store, self._store.feed_head()
+            if (restatements := store.count_restatements()) != self._restatements:
+                self._seen, self._restatements = None, restatements
             if (self._seen.cursor if self._seen else "0-0") == head:
                 return self._directory
             # After a failover the feed may no longer have what was seen.

@@ -15,7 +15,7 @@ from scorelog.domain.projection import PlayedGame
 from scorelog.services.backend import Backend
 from scorelog.services.plugins import Plugins, unique
 from scorelog.services.projections.across.games import PlayedGames
-from scorelog.services.projections.finding import Filters
+from scorelog.services.projections.finding import Filters, alternatives
 from scorelog.services.tables.cells import as_cell
 
 GAMES_A_READ = 100
@@ -54,14 +54,16 @@ def table_named(plugins: Plugins, name: str) -> DataTable:
     return tables[name]
 
 
-def rows_of(backend: Backend, table: DataTable, filters: Filters) -> Iterator[list[Row]]:
+def rows_of(
+    backend: Backend, table: DataTable, filters: Filters | Sequence[Filters]
+) -> Iterator[list[Row]]:
     """Return the rows in chunks, the newest game's first. A chunk may be empty."""
-    kinds = set(table.kinds or backend.plugins.games)
-    if filters.kind and filters.kind not in kinds:
-        detail = f'The table "{table.name}" has no rows of {filters.kind}.'
+    kinds, given = set(table.kinds or backend.plugins.games), alternatives(filters)
+    if not (filters := [one for one in given if not one.kind or one.kind in kinds]):
+        detail = f'The table "{table.name}" has no rows of {given[0].kind}.'
         raise Malformed(detail, code="wrong_kind", expected=sorted(kinds))
     if len(kinds) == 1:
-        filters = filters.model_copy(update={"kind": next(iter(kinds))})
+        filters = [one.model_copy(update={"kind": next(iter(kinds))}) for one in filters]
 
     def chunks() -> Iterator[list[Row]]:
         cursor = None

@@ -127,7 +127,13 @@ def test_a_name_in_any_case_has_one_total():
     story = given(HOLDEM, won("Ann", "Bea"), won("ann", "BEA")).then(totals={"Ann": 20, "Bea": -20})
     story.when(rename("Ann", "Anne")).then(totals={"Anne": 20, "Bea": -20})
     with pytest.raises(Malformed, match="same name"):
-        story.when(won("Cy", "cy"))
+        story.when(won("Cy", "Cy"))
+
+
+def test_two_seats_of_one_hand_are_two_people_however_alike_their_names():
+    story = given(HOLDEM, won("Ann", "Bea"), won("ann", "Ann"), won("ann", "BEA"), CLOSE)
+    story.then(totals={"Ann": 0, "Bea": -20, "ann": 20})
+    story.then(payments=[{"from": "Bea", "to": "ann", "chips": 20}])
 
 
 def test_spellings_that_an_earlier_release_kept_apart_have_one_total_too():

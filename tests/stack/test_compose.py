@@ -24,6 +24,16 @@ def test_compose_accepts_the_file():
     subprocess.run([compose, "config", "--quiet"], cwd=needs.ROOT, check=True)
 
 
+@pytest.mark.parametrize("token", [None, "secret"])
+def test_compose_hands_on_a_token_only_if_one_is_set(tmp_path, token):
+    if not (compose := shutil.which("docker-compose")):
+        pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+    shutil.copy(needs.ROOT / "docker-compose.yml", tmp_path)
+    (tmp_path / ".env").write_text(f"SCORELOG_TOKEN={token}\n" * bool(token))
+    merged = yaml.safe_load(subprocess.check_output([compose, "config"], cwd=tmp_path))
+    assert merged["services"]["api"]["environment"].get("SCORELOG_TOKEN") == token
+
+
 def test_the_manuals_override_gives_the_api_and_the_workers_a_plugin(tmp_path):
     if not (compose := shutil.which("docker-compose")):
         pytest.skip("docker-compose is not on PATH. conda-forge has it.")

@@ -39,9 +39,9 @@ def test_the_feed_is_filtered_and_carries_views_and_players(api):
     assert not any("view" in event or event["kind"] == "player" for event in client.feed())
     with pytest.raises(Malformed, match='Did you mean "tennis"'):
         next(client.feed(kind="tenis", follow=True, name="typo"))
-    for follow in (False, True):
-        with pytest.raises(Malformed, match="beyond the end"):
-            next(client.feed("9999999999999-0.1", follow=follow))
+    with pytest.raises(Malformed, match="beyond the end"):
+        next(client.feed("9999999999999-0.1", follow=True))
+    assert "beyond the end" in api.http.get("/feed?cursor=9999999999999-0.1").json()["warnings"][0]
     assert list(client.followers()) == []
 
 

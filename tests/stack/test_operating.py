@@ -13,7 +13,8 @@ from redis import Redis
 from scorelog.domain.errors import Malformed, Unavailable
 from scorelog.services import backend
 from scorelog.services.api.access import Access
-from scorelog.services.store.connection import connect, without_password
+from scorelog.services.backup.signatures import SigningKey
+from scorelog.services.store.connection import connect, ignored_in, without_password
 from tests.chaos.server import HALF_A_COMMAND
 from tests.support import needs
 from tests.support.disks import SmallDisk
@@ -46,6 +47,32 @@ def test_a_command_that_reads_makes_no_store(tmp_path, redis_server):
     empty = f"{redis_server.url}/9"
     assert "no store" in refusal(scorelog("export", backup, "--data", typo, "--redis", empty))
     assert (typo.exists(), backup.read_bytes(), connect(empty).dbsize()) == (False, b"good", 0)
+
+
+def test_a_refused_restore_makes_no_store_and_a_key_is_required_to_fit(service, tmp_path):
+    backup, receipt, cut, new = (tmp_path / name for name in ("backup", "receipt", "cut", "new"))
+    service.json("export", receipt, "--game", service.client.open("dice")["id"])
+    service.json("export", backup)
+    cut.write_bytes(backup.read_bytes()[:-200])
+    stranger = str(SigningKey().verifier)
+    for args, because in (
+        ([cut], "cut off"),
+        ([receipt], "cannot restore it"),
+        ([backup, "--key", stranger], "is not signed by"),
+    ):
+        assert because in refusal(scorelog("restore", *args, "--data", new))
+    assert not new.exists()
+    assert "is not signed by" in refusal(service.run("restore", backup, "--key", stranger))
+    key = service.client.signing_key()
+    assert (
+        "Restored 0" in service.run("restore", "-", "--key", key, input=backup.read_text()).stdout
+    )
+
+
+def test_an_empty_token_in_the_environment_is_warned_of(tmp_path):
+    command = ("env", "SCORELOG_TOKEN=", SCORELOG)
+    with Service(tmp_path / "data", "--workers", 0, command=command) as service:
+        assert "SCORELOG_TOKEN is empty, and is not used." in service.log.read_text()
 
 
 def test_a_file_that_an_export_does_not_contain_is_kept(service, tmp_path):
@@ -85,7 +112,7 @@ def test_an_earlier_folder_is_made_private_and_fit_for_every_server(tmp_path):
     for name in ("ours", "theirs"):
         shutil.copytree(FORMAT_1, tmp_path / name)
     said = roll_in(tmp_path / "ours").stderr
-    assert ("new signing key" in said, "now has format 2" in said) == (True, True)
+    assert ("new signing key" in said, "now has format 3" in said) == (True, True)
     status = json.loads(scorelog("status", "--json", "--data", tmp_path / "ours").stdout)
     assert max(queue["workers"] for queue in status["queues"].values()) <= 1
     files = [path for path in (tmp_path / "ours").rglob("*") if path.is_file()]
@@ -201,14 +228,27 @@ def test_no_form_of_url_shows_its_password(url):
     assert ("hunter2" in without_password(url), "***" in without_password(url)) == (False, True)
 
 
-@pytest.mark.parametrize("scheme", ["redis", "redis+sentinel"])
-@pytest.mark.parametrize(
-    "option", ["tls=1", "ssl_ca_certs=ca.pem", "ssl", "db=1&db=2", "decode_responses=1"]
-)
-def test_no_option_of_a_url_is_ignored(scheme, option):
-    address = "127.0.0.1:1/main" if "sentinel" in scheme else "127.0.0.1:1"
+@pytest.mark.parametrize("option", ["tls=1", "ssl_ca_certs=ca.pem", "decode_responses=1"])
+def test_an_option_that_cannot_be_used_is_refused_or_warned_of(option):
     with pytest.raises(Malformed, match="option"):
-        connect(f"{scheme}://{address}?{option}")
+        backend.on_server(f"redis://127.0.0.1:1?{option}")
+    url = f"redis+sentinel://127.0.0.1:1/main?{option}"
+    assert (bool(connect(url)), "cannot be used" in ignored_in(url)[0]) == (True, True)
+
+
+@pytest.mark.parametrize("address", ["redis://127.0.0.1:1", "redis+sentinel://127.0.0.1:1/main"])
+@pytest.mark.parametrize(
+    ("options", "because"),
+    [("ssl", "no value"), ("password=", "no value"), ("db=1&db=2", "last counts")],
+)
+def test_no_option_of_a_url_is_ignored_in_silence(address, options, because):
+    [warning] = ignored_in(url := f"{address}?{options}")
+    assert (bool(connect(url)), because in warning) == (True, True)
+    assert ignored_in(f"{address}?ssl=true&replicas=1&socket_timeout=2") == []
+
+
+def test_a_path_that_is_no_database_is_warned_of():
+    assert "database 0 is used" in ignored_in("redis://127.0.0.1:1/scorelog")[0]
 
 
 def test_a_user_with_no_channel_and_a_nearly_full_redis_are_warned_of(tmp_path):

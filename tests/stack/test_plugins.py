@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from scorelog.domain.errors import Crashed, NotFound, Refused, Unavailable, Unreadable
+from tests.support import duel
 from tests.support.needs import ROOT
 from tests.support.processes import SCORELOG, Process, Service, environment, eventually, scorelog
 from tests.support.stories import UNDO, match, points, roll
@@ -161,6 +162,36 @@ def test_a_folder_opens_without_its_plugin_and_again_with_it(tmp_path, with_redi
     run("export", tmp_path / "backup.jsonl")
     assert "CoinOpened" in (tmp_path / "backup.jsonl").read_text()
     assert "0 heads" in run("games", *COIN)
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_a_start_with_a_mended_plugin_puts_every_figure_right(tmp_path, monkeypatch, with_redis):
+    def started():
+        return Service(tmp_path / "data", "--plugin", "tests.support.duel", with_redis=with_redis)
+
+    def figures(client):
+        [row] = client.value("head-to-head", "Ann", fresh=True)
+        return client.value("hits", "all", fresh=True), row["wins"], client.status()["stuck_games"]
+
+    with started() as service:
+        for id, second in (("plain", duel.HIT), ("lucky", duel.LUCKY)):
+            service.client.open("duel", id=id, commands=[duel.HIT, second, duel.HIT])
+        assert service.client.submit("plain", duel.WAIT)["version"] == 4
+    monkeypatch.setenv("DUEL_REVISION", "2")
+    monkeypatch.setenv("DUEL_BROKEN", str(tmp_path))
+    with started() as service:
+        assert figures(service.client) == (4, 1, 1)
+        assert '"lucky"' in service.http.get("/projections/hits/all").json()["warnings"][0]
+        assert "leaves out stuck games" in service.run("query", "head-to-head").stderr
+        assert "leaves out 1 stuck game" in service.run("status").stdout
+        assert "1 stuck game" in service.run("table", "games", "-").stderr
+    monkeypatch.delenv("DUEL_BROKEN")
+    with started() as service:
+        assert figures(service.client) == (6, 2, 0)
+        assert "warnings" not in service.http.get("/projections/hits/all").json()
+        service.json("export", tmp_path / "receipt", "--game", "lucky")
+    last = scorelog("verify", tmp_path / "receipt").stdout.splitlines()[-1]
+    assert "not their rules: the plug-in is missing" in last
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from pyarrow import parquet
 
 from scorelog.cli.parquet import write_parquet
-from scorelog.domain.errors import Malformed, Refused, Unavailable
+from scorelog.domain.errors import NotFound, Refused, Unavailable
 from tests.support.forging import event, forged
 from tests.support.processes import Service, scorelog
 from tests.support.stories import match, points, real_dice, result, turn
@@ -126,22 +126,52 @@ def test_a_season_with_slips_ends_as_the_season_entered_rightly(tmp_path):
             )
 
 
-def test_a_mistyped_id_or_filter_is_refused(service):
-    typo = service.client.register("Typo")["id"][:-1]
-    for call in (
-        lambda: service.client.open("tennis", players=[typo, "Bea"]),
-        lambda: service.client.register(typo),
-        lambda: service.client.player(typo),
-        lambda: list(service.client.games(player=typo)),
+def test_a_mistyped_id_or_filter_is_warned_of(service):
+    client = service.client
+    typo = client.register("Typo")["id"][:-1]
+    with pytest.raises(NotFound, match="mistyped id"):
+        client.player(typo)
+    for reply in (
+        service.http.get("/games", params={"player": typo}).json(),
+        client.open("tennis", players=[typo, "Bea"]),
+        client.register(typo),
     ):
-        with pytest.raises(Malformed, match="mistyped id"):
-            call()
-    for path in (
-        "/games?plyer=Ann",
-        "/tables/games.csv?plyer=Ann",
-        "/games?from=2026-02-01&to=2026-01-01",
-    ):
+        assert "mistyped id" in reply["warnings"][0]
+    assert 'mean "player"' in service.http.get("/games?plyer=Ann").json()["warnings"][0]
+    for path in ("/tables/games.csv?plyer=Ann", "/games?from=2026-02-01&to=2026-01-01"):
         assert service.http.get(path).status_code == 422
+
+
+def test_a_repeated_filter_means_any_of_its_values(service):
+    client = service.client
+    for id, players in (("any-1", "Uma Vic"), ("any-2", "Vic Wes"), ("any-3", "Wes Xia")):
+        client.open(**match(id=id, players=players.split(), title="AnyOf", competition=id))
+    client.open("yahtzee", id="any-4", players=["Uma"])
+    client.open("dice", id="any-5")
+    client.register("Yve")
+    client.void("any-3")
+    service.settle()
+
+    def found(query, limit=1):
+        page = service.http.get(f"/games?{query}&limit={limit}").json()
+        more = found(f"{query}&cursor={page['next']}") if page["next"] else ""
+        return "".join(game["id"][-1] for game in page["items"]) + more
+
+    assert found("player=Uma&player=Wes") == "421"
+    assert found("player=Uma&kind=tennis&kind=yahtzee") == "41"
+    assert found("player=Uma&player=Vic&opponent=Vic&opponent=Xia") == "1"
+    assert found("q=anyof&voided=true&voided=false") == "321"
+    assert found("competition=any-1&competition=any-2&finished=true&finished=false") == "21"
+    listed = service.json("games", "--player", "Uma", "--kind", "tennis", "--kind", "yahtzee")
+    assert [game["id"] for game in listed["items"]] == ["any-4", "any-1"]
+    rows = client.rows("games", player=["Uma", "Wes"])
+    assert [row["game"] for row in rows] == ["any-4", "any-2", "any-1"]
+    chosen = [word for n in "145" for word in ("--game", f"any-{n}")]
+    fed = service.run("feed", *chosen, "--kind", "tennis", "--kind", "dice").stdout
+    assert [line.split()[1] for line in fed.splitlines()] == ["any-1", "any-5"]
+    assert {"dice", "player"} == {event["kind"] for event in client.feed(kind=["dice", "player"])}
+    many = {"player": list(map(str, range(30))), "opponent": list(map(str, range(30)))}
+    assert service.http.get("/games", params=many).json()["code"] == "too_many_filters"
 
 
 def test_a_stored_simulation_of_format_1_counts_nowhere(tmp_path):

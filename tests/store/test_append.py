@@ -1,16 +1,25 @@
 import hashlib
+import io
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from scorelog.domain.errors import Malformed, NotFound, Refused, TooLarge, Unreadable
 from scorelog.services import limits
+from scorelog.services.backup.export import export
+from scorelog.services.backup.restore import restore
 from scorelog.services.commands import requests
+from scorelog.services.jobs import queues
+from scorelog.services.jobs.computers import troubles_of_computers
+from scorelog.services.plugins import Plugin
 from scorelog.services.store import events
 from scorelog.services.store.events import Append
 from scorelog.services.store.records import Record
+from tests.support import coin, duel
+from tests.support.queued import SUBMIT, outcomes
 from tests.support.store import in_streams
-from tests.support.stories import UNDO, match, point, points
+from tests.support.stories import UNDO, VOID, match, point, points, rename
 
 
 def everything_stored(store):
@@ -70,6 +79,38 @@ def test_a_game_holds_a_limited_number_of_events(store, monkeypatch):
     store.open(match(), id="m", commands=points("11"))
     with pytest.raises(TooLarge, match="at most 3 events"):
         store.submit("m", point(1))
+
+
+def test_a_full_game_has_room_for_corrections_which_verify_and_restore(new_store, monkeypatch):
+    monkeypatch.setattr(limits, "EVENTS_A_GAME", 3)
+    monkeypatch.setattr(limits, "CORRECTIONS_BEYOND", 4)
+    store, copy = new_store(), new_store()
+    store.open(match(), id="m", commands=points("11"))
+    with pytest.raises(TooLarge, match="undo, void and rename"):
+        store.submit("m", [UNDO, point(2)])
+    assert store.submit("m", [UNDO, rename("Ann", "Amy"), VOID, UNDO])["version"] == 7
+    with pytest.raises(TooLarge):
+        store.submit("m", UNDO)
+    assert restore(copy.events, io.BytesIO(b"".join(export(store.events)))).restored == 7
+
+
+def test_a_decision_of_no_events_stores_nothing_and_replies_with_the_game(store, queue):
+    stale, other = (store.with_plugins(duel=duel.PLUGIN) for _ in range(2))
+    stale.open({"kind": "duel"}, id="d", commands=[duel.WAIT])
+    latest = other.submit("d", [duel.WAIT, duel.HIT])
+    assert (stale.submit("d", duel.WAIT), store.events.count_appends()) == (latest, 2)
+    jobs = [queue.enqueue(SUBMIT, "d", it) for it in (duel.HIT, duel.HIT, duel.WAIT, duel.HIT)]
+    stale.work(queues.COMMANDS)
+    assert list(map(outcomes, jobs)) == [[3], [4], [4], [5]]
+
+
+def test_a_computer_whose_move_changes_nothing_is_reported_and_holds_up_nobody(store):
+    idle = replace(coin.COIN, decide=lambda state, command, context: [])
+    process = store.with_plugins(coin=Plugin(games=[idle], computers=coin.PLUGIN.computers))
+    process.open({"kind": "coin", "by_computer": True})
+    process.work()
+    process.work(queues.COMMANDS)
+    assert "changes nothing" in troubles_of_computers(process.backend)[0]
 
 
 def test_a_refused_opening_leaves_no_game(store):

@@ -5,8 +5,8 @@ import zlib
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from redis import ConnectionError
-from rq import Repeat, Retry
+from redis import ConnectionError, OutOfMemoryError
+from rq import Queue, RateLimit, Repeat, Retry
 from rq.job import Dependency
 
 from scorelog.services.api.status import status_of
@@ -68,6 +68,63 @@ def test_a_job_that_kills_every_worker_is_failed_in_the_end(store, queue):
     assert "no worker got through it" in outcomes(fatal)[0]
 
 
+@pytest.mark.parametrize("error", [ConnectionError(), OutOfMemoryError(status_code="OOM")])
+def test_a_stored_command_succeeds_however_often_its_result_is_cut_off(
+    store, queue, monkeypatch, error
+):
+    store.open(SHAKER)
+    job, succeed, tries = roll(queue, 1), books.Books.succeed, []
+
+    def cut_off(self, *jobs):
+        tries.append(jobs)
+        if len(tries) <= 3 * ordered.MOST_RERUNS:
+            raise error
+        succeed(self, *jobs)
+
+    monkeypatch.setattr(ordered, "STAND_BY_SECONDS", 0)
+    monkeypatch.setattr(books.Books, "succeed", cut_off)
+    assert (rolled(store), outcomes(job)) == ([1], [2])
+
+
+@pytest.mark.parametrize(("deaths", "outcome"), [(1, "2"), (2, "Its command is stored.")])
+def test_a_stored_command_with_which_workers_died_is_not_said_to_have_done_nothing(
+    store, queue, deaths, outcome
+):
+    store.open(SHAKER)
+    store.submit("d", numbered_roll(1), key="one")
+    job, reruns = roll(queue, 1, key="one"), deaths * ordered.MOST_RERUNS - 1
+    store.redis.hset(job.key, mapping={"status": "started", books.RERUNS: reruns})
+    assert (rolled(store), str(*outcomes(job)).endswith(outcome)) == ([1], True)
+
+
+@pytest.mark.parametrize(("key", "rolls"), [(None, 4), ("once", 1)])
+def test_each_repetition_counts_unless_the_job_has_a_key(store, queue, key, rolls):
+    store.open(SHAKER)
+    job = roll(queue, 1, key=key, repeat=Repeat(times=3))
+    assert (rolled(store), len(outcomes(job))) == ([1] * rolls, 4)
+
+
+def test_another_applications_jobs_keep_their_rate_limit_when_they_are_freed(store, queue):
+    opening, mail = queue.enqueue(OPEN_GAME, SHAKER), Queue("mail", store.redis)
+    limit = RateLimit(key="mail", concurrency=1)
+    jobs = [mail.enqueue("os.getpid", depends_on=opening, rate_limit=limit) for _ in range(3)]
+    pickled = store.redis.hget(jobs[0].key, "data")
+    store.work(queues.COMMANDS)
+    assert [job.get_status() for job in jobs] == ["queued", "rate_limited", "rate_limited"]
+    assert (mail.get_job_ids(), store.redis.hget(jobs[0].key, "data")) == ([jobs[0].id], pickled)
+
+
+def test_jobs_that_fall_due_wait_for_a_slot_and_hand_it_on(store, queue):
+    store.open(SHAKER)
+    limit, past = RateLimit(key="k", concurrency=1), datetime.now(UTC) - timedelta(seconds=5)
+    holder = Queue("mail", store.redis).enqueue("os.getpid", rate_limit=limit)
+    for number in range(3):
+        queue.enqueue_at(past, SUBMIT, "d", numbered_roll(number), rate_limit=limit)
+    assert rolled(store) == []
+    holder.cancel()
+    assert rolled(store) == [0, 1, 2]
+
+
 def test_scheduled_jobs_take_their_places_when_due_in_the_order_made(store, queue):
     store.open(SHAKER)
     past = datetime.now(UTC) - timedelta(seconds=5)
@@ -104,7 +161,7 @@ def test_rqs_other_options_hold(store, queue):
     roll(queue, 98).delete(remove_from_queue=False)
     repeated = roll(queue, 3, repeat=Repeat(1))
     roll(queue, 0, at_front=True)
-    assert (rolled(store), outcomes(repeated)) == ([0, 1, 2, 3], [5, 5])
+    assert (rolled(store), outcomes(repeated)) == ([0, 1, 2, 3, 3], [6, 5])
     assert (store.redis.ttl(forgotten.key), store.redis.ttl(kept.key)) == (-2, -1)
     assert kept.id in queue.finished_job_registry
 

@@ -16,6 +16,7 @@ from scorelog.services.projections.finding import Filters
 from scorelog.services.projections.projector import project, projection_of
 from scorelog.services.store import records
 from scorelog.services.store.folding import Fold, fold_to
+from scorelog.workers import sweeper
 from scorelog.workers.sweeper import sweep
 from tests.support.store import in_streams
 from tests.support.stories import GAMES, UNDO, match, point, points
@@ -199,3 +200,12 @@ def test_a_refusal_fails_an_outside_job_with_just_the_reason(store):
     assert (
         outside_job(store, "scorelog.workers.jobs.submit", "m", point(1)) == 'There is no game "m".'
     )
+
+
+def test_a_bug_in_one_step_of_a_sweep_stops_no_other_and_is_logged_once(store, monkeypatch, caplog):
+    monkeypatch.setattr(sweeper, "wake_computers", lambda backend: {}[id(store)])
+    store.open(match())
+    for _ in range(2):
+        sweep(store.backend)
+    assert store.backend.queues.projections.count == 1
+    assert [record.message for record in caplog.records] == ["A sweep failed, and is tried again."]

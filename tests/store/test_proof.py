@@ -200,8 +200,8 @@ HASH = b'"%s"' % (b"0" * 64)
 @pytest.mark.parametrize(
     ("line", "because"),
     [
-        (b'{"stream":"m","version":1,"events":[ONES]}', "not a list of up to 100,000 events"),
-        (b"[ONES]", "not a list of up to 100,000 events"),
+        (b'{"stream":"m","version":1,"events":[ONES]}', "not a list of up to 110,000 events"),
+        (b"[ONES]", "not a list of up to 110,000 events"),
         (b'{"count":[ONES]}', "count or digest"),
         (
             b'{"stream":"m","version":1,"previous":%s,"events":[{"hash":%s,"body":"[ONES]"}]}'

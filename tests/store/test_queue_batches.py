@@ -139,6 +139,22 @@ def test_nothing_is_stored_behind_a_command_that_another_writer_overtook(store, 
     assert list(map(outcomes, jobs)) == [[2], [4], [2]]
 
 
+def test_a_key_that_is_sent_again_lets_no_later_command_overtake(store):
+    store.open(SHAKER, commands=[numbered_roll(0)]), store.open(SHAKER, id="e")
+    again = requests.to_submit("d", numbered_roll(1), "A")
+    drafts = [
+        store.writer.draft(request)
+        for request in (
+            again,
+            requests.to_submit("d", UNDO, "undo"),
+            again,
+            requests.to_submit("e", numbered_roll(2), "last"),
+        )
+    ]
+    assert store.writer.write_in_order(drafts) == 1
+    assert [pointer.command_id for pointer in store.events.feed()[2:]] == ["A"]
+
+
 def test_a_batch_of_a_deposed_worker_stores_nothing(store):
     store.open(SHAKER)
     store.redis.set(HOLDER, "another")

@@ -1,7 +1,6 @@
 """A backend with no worker running: the test says when work is done."""
 
 import json
-from copy import copy
 from dataclasses import replace
 
 import pytest
@@ -16,6 +15,7 @@ from scorelog.services.projections.across.reports import reports
 from scorelog.services.projections.across.store import Slot
 from scorelog.services.projections.store import Projections
 from scorelog.services.store.records import Record
+from scorelog.workers.sweeper import sweep
 from scorelog.workers.worker import ThreadWorker, work
 from tests.support.processes import eventually
 
@@ -49,6 +49,13 @@ class Store:
         """Until each has caught up or is stuck."""
         eventually(lambda: not keeper_of(self.backend).tend())
 
+    def settle(self):
+        """Do all that workers would, after a sweep."""
+        sweep(self.backend)
+        self.work(queues.LONG)
+        self.work()
+        self.keep_projections()
+
     def values(self, projection):
         items, _ = Slot(self.redis, projection, "served").page(None, 10**6)
         return {key: json.loads(value) for key, value in items}
@@ -66,8 +73,10 @@ class Store:
 
     def with_plugins(self, **plugins):
         """Another process on the same store, which has these beside the built-in plug-ins."""
-        events = copy(self.events)
-        events.plugins = Plugins(plugins)
+        loaded = Plugins(plugins)
+        kind = type("Twin", (type(self.events),), {"plugins": property(lambda _: loaded)})
+        events = object.__new__(kind)
+        events.__dict__ = vars(self.events)  # A journal's size and index must stay shared.
         views = Projections(self.redis, events.plugins)
         return Store(replace(self.backend, store=events, projections=views, strategies=None))
 

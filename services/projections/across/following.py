@@ -45,7 +45,9 @@ class Follower:
             pointers = self._backend.store.feed(f"({head.cursor}", count=PAGE)
             if pointers:
                 try:
-                    changes, taken = self._changes(head, pointers)
+                    parts, stuck_games, taken = self._parts_after(head, pointers)
+                    old = self._slot.parts_by_game(list(parts))
+                    changes = [Change(g, old[g], new) for g, new in parts.items() if old[g] != new]
                     values, refolds = self._values_after(changes)
                 except Stuck as stuck:
                     if head.stuck != str(stuck):
@@ -56,18 +58,21 @@ class Follower:
                     return False
                 moved = {"cursor": pointers[taken - 1].cursor, "taken": head.taken + taken}
                 head = head.model_copy(update=moved | {"stuck": None, "stuck_on": None})
+                self._slot.note_stuck(transaction, parts, stuck_games)
                 self._slot.commit(transaction, head, changes, values, refolds)
                 self.took_in_bulk = taken >= BULK_APPENDS or len(changes) >= BULK_CHANGES
                 if taken < len(pointers) or taken == PAGE:
                     return True
         return self._slot.name == "building" and not self._take_over()
 
-    def _changes(self, head: Head, pointers: Sequence[Pointer]) -> tuple[list[Change], int]:
-        """Return the games whose parts have changed, and how many of the pointers that covers."""
+    def _parts_after(
+        self, head: Head, pointers: Sequence[Pointer]
+    ) -> tuple[dict[str, set[Part]], set[str], int]:
+        """Return some games' parts, the stuck games, and how many of the pointers that covers."""
         first_named, taken = self._games_named(head, pointers)
         streams = list(first_named)
         since = max(head.began_at, pointers[taken - 1].cursor, key=position_of)
-        games = self._games.read_by(self._projection, streams, since)
+        games, stuck = self._games.counting_for(self._projection, streams, since)
         watchdog = Watchdog(self._projection)
 
         def contribute() -> dict[str, set[Part]]:
@@ -80,9 +85,8 @@ class Follower:
             return found
 
         new = watchdog.run(contribute)
-        old = self._slot.parts_by_game(list(new))
         taken = next((at for stream, at in first_named.items() if stream not in new), taken)
-        return [Change(game, old[game], new[game]) for game in new if old[game] != new[game]], taken
+        return new, stuck, taken
 
     def _games_named(self, head: Head, pointers: Sequence[Pointer]) -> tuple[dict[str, int], int]:
         """Return a step's games, each with its first pointer, and how many pointers that takes."""

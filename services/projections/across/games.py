@@ -1,9 +1,10 @@
 """Games as projections see them."""
 
 import threading
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -17,7 +18,14 @@ from scorelog.services.projections.states import States
 from scorelog.services.projections.store import stream_of
 from scorelog.services.store.events import position_of
 from scorelog.services.store.folding import Checkpoint
+from scorelog.services.store.keys import PLAYER_PREFIX
 from scorelog.services.store.records import fact_in
+
+
+class GamesRead(NamedTuple):
+    games: dict[str, PlayedGame]
+    stuck: set[str]
+    """Those that count only as far as they got, or that cannot be shown at all."""
 
 
 class PlayedGames:
@@ -29,42 +37,57 @@ class PlayedGames:
         self._states = States(backend.store, backend.projections)
         self._read_at: LRUCache[str, tuple[int, ...]] = LRUCache(maxsize=2_000)
         """Where the feed stood when each game was last read."""
+        self._restatements = 0
         self._lock = threading.Lock()
+
+    def counting_for(
+        self, projection: Projection, streams: Sequence[str], since: str | None = None
+    ) -> GamesRead:
+        """Return those of the streams that count for the projection."""
+        games, stuck = self._read(streams, projection.reads, since)
+        counted = {s: g for s, g in games.items() if not (g.voided or g.standing.simulated)}
+        return GamesRead(counted, stuck)
 
     def read_by(
         self, projection: Projection, streams: Sequence[str], since: str | None = None
     ) -> dict[str, PlayedGame]:
-        """Return those of the streams that count for the projection."""
-        games = self.read(streams, set(filter(projection.reads, self._store.plugins.games)), since)
-        return {
-            s: game for s, game in games.items() if not (game.voided or game.standing.simulated)
-        }
+        return self.counting_for(projection, streams, since).games
 
     def read(
         self, streams: Sequence[str], kinds: Set[str], since: str | None = None
     ) -> dict[str, PlayedGame]:
+        return self._read(streams, kinds.__contains__, since).games
+
+    def _read(
+        self, streams: Sequence[str], wants: Callable[[str], bool], since: str | None
+    ) -> GamesRead:
         """Return games as they stand now, or at any time since the feed reached a cursor.
 
         A game that is stuck counts as far as it got, as in its view. One that cannot be shown at
         all is left out, since its fault must not stall the others.
         """
         with self._lock:
-            known = {stream: self._states.recall(stream) for stream in streams}
+            if (restatements := self._store.count_restatements()) != self._restatements:
+                self._states = States(self._store, self._backend.projections)
+                self._restatements = restatements
+            known = {s: self._states.recall(s) for s in streams if not s.startswith(PLAYER_PREFIX)}
             found = {stream: at.game.kind if at else None for stream, at in known.items()}
             if strangers := [stream for stream, kind in found.items() if kind is None]:
                 found |= zip(strangers, self._store.kinds_of(strangers), strict=True)
-            wanted = [stream for stream in streams if found[stream] in kinds]
+            wanted = [stream for stream, kind in found.items() if kind is None or wants(kind)]
             needed = position_of(since) if since else None
             stale = [
                 s
                 for s in wanted
                 if not (known[s] and needed and self._read_at.get(s, ()) >= needed)
             ]
-            now = position_of(self._store.feed_head())
-            for stream, fold in self._states.load(stale).items():
+            now, folds = position_of(self._store.feed_head()), self._states.load(stale)
+            for stream, fold in folds.items():
                 known[stream], self._read_at[stream] = fold.reached, now
         played = partial(self._played, self._backend.registry.directory())
-        return {stream: game for stream in wanted if (game := played(known[stream]))}
+        games = {stream: game for stream in wanted if (game := played(known[stream]))}
+        stuck = {s for s in wanted if s not in games or (s in folds and folds[s].stuck)}
+        return GamesRead(games, stuck)
 
     def named_by(self, player: str) -> set[str]:
         """Return every game in which an event of this player may have changed who is who.

@@ -3,18 +3,16 @@
 import logging
 import threading
 import time
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from redis import RedisError
-
 from scorelog.services.backend import Backend
+from scorelog.services.jobs.heartbeat import carrying_on
 from scorelog.services.projections.across.following import Follower
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.rebuilding import begin_building
 from scorelog.services.projections.across.reports import lagging
-from scorelog.services.projections.across.store import Head, Heads, Slot, SlotName, heads_of
+from scorelog.services.projections.across.store import SLOTS, Head, Heads, Slot, SlotName, heads_of
 from scorelog.services.projections.across.watchdog import PATIENCE_SECONDS, Stuck
 from scorelog.services.store.events import EventStore
 
@@ -59,7 +57,7 @@ class _Lane:
 
     def _follow(self) -> None:
         # Redis is away, or another worker has overtaken this one. The next look tries again.
-        with suppress(RedisError):
+        with carrying_on("A step of a projection"):
             try:
                 while self._follower.step():
                     pass
@@ -84,11 +82,10 @@ class Keeper:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         games = PlayedGames(backend)
-        slots: tuple[SlotName, ...] = ("served", "building")
         self._lanes = {
             (name, slot): _Lane(Follower(backend, games, projection, slot), backend.store)
             for name, projection in backend.plugins.projections.items()
-            for slot in slots
+            for slot in SLOTS
         }
 
     def take_a_shift(self) -> None:
@@ -122,18 +119,17 @@ class Keeper:
     def _due(self, name: str, heads: Heads) -> dict[SlotName, Head | None]:
         """Return the slots that have work to do, after beginning or dropping a rebuild."""
         edition = self._backend.roster.me.projections[name]
-        served, building = (
-            head if head and head.edition == edition else None
-            for head in (heads.served, heads.building)
-        )
-        if not served and not building:
+        served = heads.served if heads.served and heads.served.edition == edition else None
+        building = heads.building if heads.is_current(heads.building, edition) else None
+        needs_rebuild = not heads.is_current(served, edition)
+        if needs_rebuild and not building:
             begin_building(self._backend, name, edition)
         elif heads.building and not building:
             Slot(self._backend.redis, name, "building").drop()
         due: dict[SlotName, Head | None] = {}
         if served and served.taken < heads.appends:
             due["served"] = served
-        if building or not served:
+        if building or needs_rebuild:
             due["building"] = building
         return due
 

@@ -10,8 +10,15 @@ from scorelog.services.backend import Backend
 from scorelog.services.jobs.failures import Cancelled
 from scorelog.services.jobs.roster import Edition
 from scorelog.services.projections.across.reports import edition_of
-from scorelog.services.projections.across.store import Head, Slot, heads_of, stored_projections
+from scorelog.services.projections.across.store import (
+    SLOTS,
+    Head,
+    Slot,
+    heads_of,
+    stored_projections,
+)
 from scorelog.services.projections.across.watchdog import Stuck
+from scorelog.services.projections.documents import STUCK
 from scorelog.services.projections.replay import Progress
 
 WORKER_PATIENCE_SECONDS = 15
@@ -23,7 +30,10 @@ class Rebuilt(Value):
 
 
 def begin_building(backend: Backend, name: str, edition: Edition) -> None:
-    head = Head(edition=edition, began_at=backend.store.feed_head())
+    store = backend.store
+    head = Head(
+        edition=edition, began_at=store.feed_head(), restatements=store.count_restatements()
+    )
     Slot(backend.redis, name, "building").begin(head)
 
 
@@ -49,6 +59,22 @@ def rebuild(backend: Backend, name: str, progress: Progress) -> Rebuilt:
             Slot(backend.redis, name, "building").drop()
             raise
         time.sleep(0.05)
+
+
+def retry_stuck_games(backend: Backend) -> None:
+    """Have stuck games folded again, since the code that a start has loaded may be mended."""
+    views = backend.projections
+    stuck = set(views.members(views.generations.served(), STUCK))
+    left_out = {
+        game
+        for name in backend.plugins.projections
+        for slot in SLOTS
+        for game in Slot(backend.redis, name, slot).stuck_games()
+    }
+    if left_out - stuck:  # Their views will not change, so no fold would restate them.
+        backend.store.restate()
+    if games := stuck | left_out:
+        backend.store.ask_for_fold(*games)
 
 
 def drop_abandoned(backend: Backend) -> None:

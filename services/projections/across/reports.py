@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from scorelog.domain.errors import NotFound, choose_from
+from scorelog.domain.errors import NotFound, choose_from, some_of
 from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.roster import Edition
-from scorelog.services.projections.across.store import Head, Heads, heads_of
+from scorelog.services.projections.across.store import Head, Heads, Slot, heads_of
 from scorelog.services.store.events import seconds_since
 
 
@@ -18,6 +18,7 @@ class ProjectionReport(Value):
     lag_seconds: float = Field(description="The age of the oldest of them.")
     rebuilding: bool
     stuck: str | None = Field(description="Why it cannot go on, and on which game.")
+    stuck_games: int = Field(default=0, description="How many it lacks, in whole or in part.")
 
 
 def edition_of(backend: Backend, name: str) -> Edition:
@@ -30,7 +31,7 @@ def edition_of(backend: Backend, name: str) -> Edition:
 
 def current(heads: Heads, edition: Edition) -> Head | None:
     """Return the head that shows how far an edition has got: the served one, or else the next."""
-    found = (head for head in (heads.served, heads.building) if head and head.edition == edition)
+    found = (head for head in (heads.served, heads.building) if heads.is_current(head, edition))
     return next(found, None)
 
 
@@ -38,6 +39,16 @@ def reports(backend: Backend) -> list[ProjectionReport]:
     editions = backend.roster.newest_projections()
     found = heads_of(backend, list(editions))
     return [_report(backend, name, editions[name], heads) for name, heads in found.items()]
+
+
+def warnings_of(slot: Slot) -> list[str]:
+    """Return what a reader of these values must know: that stuck games are missing from them."""
+    if not (games := slot.stuck_games()):
+        return []
+    return [
+        f'The projection "{slot.projection}" leaves out stuck games, from the event at which each '
+        f"is stuck: {some_of(games)}. `scorelog status` says why."
+    ]
 
 
 def lagging(backend: Backend, *, or_stuck: bool = True) -> bool:
@@ -61,4 +72,5 @@ def _report(backend: Backend, name: str, edition: Edition, heads: Heads) -> Proj
         lag_seconds=seconds_since(oldest[0].cursor) if oldest else 0,
         rebuilding=heads.building is not None or not is_served,
         stuck=(head and head.stuck) or (heads.building and heads.building.stuck),
+        stuck_games=heads.stuck_games,
     )

@@ -4,7 +4,7 @@ It has two slots of the same keys. One is served, and a rebuild fills the other 
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
@@ -15,11 +15,13 @@ from scorelog.domain.messages import Value
 from scorelog.domain.projection import Folded
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.roster import Edition
+from scorelog.services.store.keys import RESTATEMENTS
 
 PREFIX = "scorelog:projection:"
-_KEYS = ("head", "games", "parts", "values", "shown", "keys", "waypoints")
+_KEYS = ("head", "games", "parts", "values", "shown", "keys", "waypoints", "stuck")
 
 SlotName = Literal["served", "building"]
+SLOTS: tuple[SlotName, ...] = ("served", "building")
 
 
 class Head(Value):
@@ -34,6 +36,8 @@ class Head(Value):
     stuck: str | None = None
     stuck_on: str | None = None
     """The game at fault."""
+    restatements: int | None = None
+    """How many the store had when the slot was begun. After one more it must be begun again."""
 
 
 class Heads(NamedTuple):
@@ -43,6 +47,13 @@ class Heads(NamedTuple):
     """How many keys are served."""
     appends: int
     """How many entries the feed has."""
+    restatements: int = 0
+    stuck_games: int = 0
+    """How many games the served values lack, in whole or in part."""
+
+    def is_current(self, head: Head | None, edition: Edition) -> bool:
+        """Whether a slot will be right once it has taken in the rest of the feed."""
+        return bool(head and (head.edition, head.restatements) == (edition, self.restatements))
 
 
 class Part(NamedTuple):
@@ -90,7 +101,7 @@ class Slot:
         self.projection, self.name = projection, name
         self.all_keys = [f"{PREFIX}{projection}:{name}:{key}" for key in _KEYS]
         self._head, self._games, self._parts, self._values, *rest = self.all_keys
-        self._shown, self._keys, self._waypoints = rest
+        self._shown, self._keys, self._waypoints, self._stuck = rest
 
     def head(self) -> Head | None:
         return _head(self._redis.get(self._head))
@@ -118,6 +129,10 @@ class Slot:
         items = [(key, value) for key, value in zip(keys, shown, strict=False) if value]
         return items, keys[limit - 1] if len(keys) > limit else None
 
+    def stuck_games(self) -> set[str]:
+        """Return the games that count only as far as they could be folded, if at all."""
+        return {game.decode() for game in self._redis.smembers(self._stuck)}
+
     def parts_by_game(self, games: Sequence[str]) -> dict[str, set[Part]]:
         found = self._redis.hmget(self._games, games) if games else []
         return {
@@ -126,16 +141,18 @@ class Slot:
         }
 
     def entries(self, keys: Sequence[str], *, last_part_only: bool = False) -> dict[str, Entry]:
-        """Read all of them at one moment."""
+        """Read all of them as they stood at one head. A full Redis would refuse a transaction."""
         if not keys:
             return {}
-        with self._redis.pipeline() as pipeline:
-            most = 1 if last_part_only else -1
+        most = 1 if last_part_only else -1
+        while True:
+            pipeline = self._redis.pipeline(transaction=False).get(self._head)
             for key in keys:
                 pipeline.zrevrangebylex(self._parts, _end_of(key), _start_of(key), 0, most)
-            *found, values, shown = (
-                pipeline.hmget(self._values, keys).hmget(self._shown, keys).execute()
-            )
+            pipeline.hmget(self._values, keys).hmget(self._shown, keys).get(self._head)
+            before, *found, values, shown, after = pipeline.execute()
+            if before == after:
+                break
         return {
             key: Entry(
                 [Part.unpacked(part) for part in reversed(parts)],
@@ -165,6 +182,13 @@ class Slot:
             transaction.watch(*(slot._head for slot in (self, *others)))
             transaction.multi()
             yield transaction
+
+    def note_stuck(self, transaction: Any, read: Collection[str], stuck: Set[str]) -> None:
+        """Add to a commit which of the games that it has read are stuck."""
+        if read:
+            transaction.srem(self._stuck, *read)
+        if still := [game for game in read if game in stuck]:
+            transaction.sadd(self._stuck, *still)
 
     def commit(
         self,
@@ -225,17 +249,20 @@ def _end_of(key: str) -> bytes:
 
 
 def heads_of(backend: Backend, projections: Sequence[str]) -> dict[str, Heads]:
-    """Read where these projections stand, all at one moment."""
+    """Read where these projections stand. The two heads of each are read at one moment."""
     redis: Any = backend.redis
-    with redis.pipeline() as pipeline:
+    with redis.pipeline(transaction=False) as pipeline:
         for name in projections:
             served, building = Slot(redis, name, "served"), Slot(redis, name, "building")
-            pipeline.get(served._head).get(building._head).zcard(served._keys)
+            pipeline.mget(served._head, building._head, RESTATEMENTS)
+            pipeline.zcard(served._keys).scard(served._stuck)
         replies = iter(pipeline.execute())
     appends = backend.store.count_appends()
     return {
-        name: Heads(_head(served), _head(building), keys, appends)
-        for name, served, building, keys in zip(projections, replies, replies, replies, strict=True)
+        name: Heads(_head(served), _head(building), keys, appends, int(restatements or 0), stuck)
+        for name, (served, building, restatements), keys, stuck in zip(
+            projections, replies, replies, replies, strict=True
+        )
     }
 
 

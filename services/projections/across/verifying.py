@@ -1,33 +1,48 @@
 """Checking the projections across games against the events, while play goes on."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from scorelog.domain.errors import some_of
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.services.backend import Backend
 from scorelog.services.backup.checking import Verdict
 from scorelog.services.projections.across.following import GAMES_A_STEP
 from scorelog.services.projections.across.games import PlayedGames
-from scorelog.services.projections.across.store import Entry, Head, Part, Slot
+from scorelog.services.projections.across.reports import lagging
+from scorelog.services.projections.across.store import Entry, Head, Part, Slot, heads_of
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
 from scorelog.services.projections.replay import Progress, batches
 from scorelog.services.store.keys import PLAYER_PREFIX
+
+PATIENCE_SECONDS = 5
+
+
+def await_projections(backend: Backend, progress: Progress) -> None:
+    """Give running workers a moment for what was just stored, so that it is compared too."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline and backend.roster.processes():
+        if not (backend.store.count_unfolded() or lagging(backend, or_stuck=False)):
+            return
+        progress(0, 0)
+        time.sleep(0.05)
 
 
 def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -> None:
     """Each value must be the fold of its parts, and each game's parts what it contributes."""
     checks = []
-    for name in backend.roster.newest_projections():
-        slot = Slot(backend.redis, name, "served")
-        head, building = slot.head(), Slot(backend.redis, name, "building").head()
-        if stuck := (head and head.stuck) or (building and building.stuck):
+    for name, heads in heads_of(backend, list(backend.roster.newest_projections())).items():
+        head, edition = heads.served, backend.roster.me.projections.get(name)
+        if stuck := (head and head.stuck) or (heads.building and heads.building.stuck):
             verdict.object(stuck)
-        elif head and head.edition == backend.roster.me.projections.get(name):
+        elif head and edition and heads.is_current(head, edition):
+            slot = Slot(backend.redis, name, "served")
             checks.append(_Check(backend.plugins.projections[name], slot, head))
         else:
-            verdict.notes.append(
-                f'The projection "{name}" was not checked: it is being filled, '
+            verdict.note(
+                f'The projection "{name}" was not compared: it is being filled, '
                 "or this worker lacks its plug-in."
             )
     games, streams = PlayedGames(backend), backend.store.streams()
@@ -45,6 +60,11 @@ def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -
             since |= games.named_by(player.removeprefix(PLAYER_PREFIX))
         if problem := check.problem(played_since=since):
             verdict.object(problem)
+        elif passed_over := check.differing() & since:
+            verdict.note(
+                f'The projection "{check.projection.name}" is behind, '
+                f"so it was not compared with {some_of(passed_over)}."
+            )
         verdict.projections += 1
 
 
@@ -68,12 +88,16 @@ class _Check:
     def take_games(self, streams: Sequence[str], games: dict[str, PlayedGame]) -> None:
         self._watched(partial(self._compare_parts, self._slot.parts_by_game(streams), games))
 
+    def differing(self) -> set[str]:
+        """Return the games whose stored parts are not what they contribute now."""
+        return {*self._wrong_games, *self._counted}
+
     def problem(self, played_since: set[str]) -> str | None:
         """A game that was played on since the checkpoint may differ for no fault of the store."""
         if self._stuck:
             return self._stuck
         name = self.projection.name
-        games = sorted({*self._wrong_games, *self._counted} - played_since)
+        games = sorted(self.differing() - played_since)
         places = [*(f'key "{k}"' for k in self._wrong_keys), *(f'game "{g}"' for g in games)]
         if not places:
             return None

@@ -37,15 +37,23 @@ export function useAccess(game?: string) {
   return useQuery({ queryKey: ["access", game], queryFn: () => checkAccess(game) });
 }
 
-/** Null if the projection has nothing under the key. It is asked for again every few seconds. */
-export function useProjection<Value>(name: string, key: string) {
+function projectionQuery(name: string, key: string) {
   const params = { path: { name, key }, query: { fresh: true, or_null: true } };
-  return useQuery({
+  return {
     queryKey: ["projection", name, key],
     queryFn: () => bodyOf(api.GET("/api/v1/projections/{name}/{key}", { params })),
-    select: ({ value }) => value as Value | null,
     refetchInterval: 3_000,
-  });
+  };
+}
+
+/** Null if the projection has nothing under the key. It is asked for again every few seconds. */
+export function useProjection<Value>(name: string, key: string) {
+  return useQuery({ ...projectionQuery(name, key), select: ({ value }) => value as Value | null });
+}
+
+/** Whether the projection leaves out games that are stuck. It shares `useProjection`'s request. */
+export function useLeavesOut(name: string, key: string) {
+  return Boolean(useQuery(projectionQuery(name, key)).data?.warnings?.length);
 }
 
 async function readPlayers(cursor?: string): Promise<Schemas["RegisteredPlayer"][]> {

@@ -53,7 +53,9 @@ export interface paths {
         };
         /**
          * List Games
-         * @description Newest first. `from` and `to` go by a game's own date, or else the day it was opened.
+         * @description Newest first. A filter that is repeated means any of its values.
+         *
+         *     `from` and `to` go by a game's own date, or else the day on which it was opened.
          */
         get: operations["list_games"];
         put?: never;
@@ -1187,6 +1189,12 @@ export interface components {
              * @description Present if an event cannot be folded.
              */
             stuck?: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /**
          * GiveUp
@@ -1390,6 +1398,12 @@ export interface components {
             key: string;
             /** Value */
             value: unknown;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /**
          * LowRanking
@@ -1791,6 +1805,12 @@ export interface components {
              */
             stuck?: string | null;
             /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
+            /**
              * Scorer Key
              * @description Present if a token is set.
              */
@@ -1836,6 +1856,12 @@ export interface components {
              */
             next: string | null;
             /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
+            /**
              * Reached
              * @description The cursor up to which the feed was looked through.
              */
@@ -1850,6 +1876,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[Game] */
         Page_Game_: {
@@ -1860,6 +1892,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[KeyAndValue] */
         Page_KeyAndValue_: {
@@ -1870,6 +1908,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[ProjectionReport] */
         Page_ProjectionReport_: {
@@ -1880,6 +1924,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[Rated] */
         Page_Rated_: {
@@ -1890,6 +1940,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[RegisteredPlayer] */
         Page_RegisteredPlayer_: {
@@ -1900,6 +1956,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[StoredEvent] */
         Page_StoredEvent_: {
@@ -1910,6 +1972,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Page[TableShape] */
         Page_TableShape_: {
@@ -1920,6 +1988,12 @@ export interface components {
              * @description Pass it as `cursor` for the page after this one.
              */
             next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
         };
         /** Penalize */
         Penalize: {
@@ -2120,6 +2194,12 @@ export interface components {
              * @description Why it cannot go on, and on which game.
              */
             stuck: string | null;
+            /**
+             * Stuck Games
+             * @description How many it lacks, in whole or in part.
+             * @default 0
+             */
+            stuck_games?: number;
         };
         /** PublicKey */
         PublicKey: {
@@ -2920,6 +3000,12 @@ export interface components {
             /** @description That of the Redis server. */
             memory?: components["schemas"]["Memory"] | null;
             /**
+             * Suspended
+             * @description Whether `rq suspend` holds the workers.
+             * @default false
+             */
+            suspended?: boolean;
+            /**
              * Failures
              * @description The latest. Needs the token.
              */
@@ -3486,10 +3572,10 @@ export interface operations {
             query?: {
                 cursor?: string | null;
                 limit?: number;
-                /** @description A kind of game, or `player` for players' events. */
-                kind?: string | null;
-                /** @description Only this game, which need not exist yet. */
-                game?: string | null;
+                /** @description Any of these kinds. `player` gives players' events. */
+                kind?: string[] | null;
+                /** @description Any of these games, which need not exist yet. */
+                game?: string[] | null;
                 /** @description Adds `view`. */
                 with?: "game" | null;
             };
@@ -3532,10 +3618,10 @@ export interface operations {
         parameters: {
             query?: {
                 cursor?: string | null;
-                /** @description A kind of game, or `player` for players' events. */
-                kind?: string | null;
-                /** @description Only this game, which need not exist yet. */
-                game?: string | null;
+                /** @description Any of these kinds. `player` gives players' events. */
+                kind?: string[] | null;
+                /** @description Any of these games, which need not exist yet. */
+                game?: string[] | null;
                 /** @description Adds `view`. */
                 with?: "game" | null;
             };

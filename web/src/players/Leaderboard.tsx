@@ -6,6 +6,7 @@ import type { Schemas } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { formatPercent } from "../app/formats";
 import { Segments } from "../ui/fields";
+import { LeftOut } from "../ui/LeftOut";
 import { playerPath } from "./names";
 
 type Player = Schemas["RegisteredPlayer"];
@@ -38,6 +39,7 @@ export function Leaderboard({ players }: { players: Player[] }) {
   if (!players.length && !ratings.length) return none;
   return (
     <>
+      <LeftOut projection="ratings" under="tennis" />
       <Segments
         label={t("home.kind")}
         bare

@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 import { Redirect } from "wouter";
 import { useAccess, usePlayers } from "../api/reads";
 import { GameList, useGames } from "../home/GameList";
+import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Career, HeadToHead } from "./Career";
@@ -22,6 +23,7 @@ export function PlayerPage({ name }: { name: string }) {
     return <Redirect to={playerPath(player.id)} replace />;
   return (
     <Page title={player?.name ?? name}>
+      <LeftOut projection="head-to-head" under={name} />
       {games.data?.length === 0 && <p className="muted">{t("players.noGames")}</p>}
       <div className="columns">
         <div className="stack">

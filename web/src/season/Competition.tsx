@@ -4,6 +4,7 @@ import { useProjection } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
 import { GameList, useGames } from "../home/GameList";
 import { playerPath } from "../players/names";
+import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { competitionPath, roundName } from "./competitions";
@@ -42,6 +43,7 @@ export function Competition({ name }: { name: string }) {
     return <Redirect to={competitionPath(known)} replace />;
   return (
     <Page title={name}>
+      <LeftOut projection="standings" under={name} />
       <div className="row">
         <Link
           href={`/new/result?competition=${encodeURIComponent(name)}`}

@@ -19,19 +19,24 @@ from itertools import count, takewhile
 from pathlib import Path
 from random import Random
 
+from redis import OutOfMemoryError
+from rq import Worker
+
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.services import backend
 from scorelog.services.backup.export import export
 from scorelog.services.backup.restore import restore
 from scorelog.services.client import Client
 from scorelog.services.jobs import queues
+from scorelog.services.jobs.failures import count_failed
 from scorelog.services.plugins import Plugins
 from scorelog.services.projections.across.reports import lagging
 from scorelog.workers.lease import LEASE_MS
 from tests.chaos import tallies
 from tests.chaos.proxy import Proxy
 from tests.chaos.server import TEARS, KeptRedis
-from tests.support.processes import SCORELOG, Process, Service, environment, eventually
+from tests.support import duel
+from tests.support.processes import SCORELOG, Process, Service, environment, eventually, is_gone
 from tests.support.queued import OPEN_GAME, SUBMIT, commands_queue, numbered_roll, numbers_in
 from tests.support.store import Store
 from tests.support.stories import GAMES
@@ -40,18 +45,22 @@ from tests.support.strategies import command_for, opening_for
 WRITERS = 6
 SECONDS_A_FAULT = 15
 TIME_OUT = 0.5
-PLUGIN = ("--plugin", tallies.__file__)
+PLUGINS = [tallies.__file__, duel.__file__]
+PLUGIN = [word for file in PLUGINS for word in ("--plugin", file)]
+LONG_OUTAGE_SECONDS = 90
 
 
 class Chaos(ExitStack):
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, outage_seconds=1):
         super().__init__()
+        self.outage_seconds = outage_seconds
         self.folder, self.seed = folder, seed
         self.acknowledged = {}
         self.latest = {}
         self.seen = []
         self.enqueued = Counter()
         self.faults = Counter()
+        self.noticed = Counter()
         self.over = threading.Event()
 
     def start(self):
@@ -61,17 +70,23 @@ class Chaos(ExitStack):
         self.api = self.enter_context(
             Service(self.folder / "api", "--redis", through_proxy, "--workers", "0", *PLUGIN)
         )
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": environment()}
+        self.broken = self.folder / "broken"
+        env = environment(DUEL_BROKEN=str(self.broken))
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": env}
         self.workers = self.enter_context(
             Process([SCORELOG, "worker", "--redis", self.redis.url, *PLUGIN], **quiet)
         )
         # A second worker for the commands queue alone, whose replies can be dropped.
         standby = [sys.executable, "-m", "scorelog.workers", queues.COMMANDS]
-        quiet["env"] = environment(SCORELOG_REDIS_URL=through_proxy, SCORELOG_PLUGINS=PLUGIN[1])
+        quiet["env"] = environment(
+            SCORELOG_REDIS_URL=through_proxy, SCORELOG_PLUGINS=",".join(PLUGINS)
+        )
         self.standby = self.enter_context(Process(standby, **quiet))
-        self.client = self.enter_context(Client(self.api.url, patience=60))
+        self.client = self.enter_context(Client(self.api.url, patience=2 * LONG_OUTAGE_SECONDS))
         self.players = [self.client.register(name)["id"] for name in ("Ann", "Bea", "Cy")]
-        self.store = Store(backend.on_server(self.redis.url, Plugins({"tallies": tallies.PLUGIN})))
+        plugins = Plugins({"tallies": tallies.PLUGIN, "duel": duel.PLUGIN})
+        self.store = Store(backend.on_server(self.redis.url, plugins))
+        self._open_a_duel()
 
     def kill_worker(self):
         eventually(lambda: self.workers.child(queues.FOLDS)).kill()
@@ -105,6 +120,71 @@ class Chaos(ExitStack):
     def fill_disk(self):
         self.redis.fill_disk()
 
+    def fill_memory(self):
+        """Meanwhile reads must go on, and no worker may end."""
+        workers = self._registered_workers()
+        with self.redis.full():
+            time.sleep(1)
+            for path in ("/status", "/projections/careers", f"{self.api.url}/metrics"):
+                self.noticed["reads refused by a full Redis"] += not self._is_answered(path)
+        self.noticed["workers ended by a full Redis"] += any(map(is_gone, workers))
+
+    def outlast_registration(self):
+        """Redis is away until the workers' registration has expired, which is cut short for it."""
+        workers = self._registered_workers()
+        self.redis.stay_away(self.outage_seconds, expiring="rq:worker:*")
+        self.outage_seconds = 1
+        self.noticed["workers ended by an outage"] += any(map(is_gone, workers))
+        self._registered_workers()
+
+    def break_and_mend_plugin(self):
+        """At the same revision. Nothing but a start says that it is mended."""
+        game = self._open_a_duel()
+        self.broken.touch()
+        self._restart_workers()
+        eventually(lambda: self._is_stuck(game), 90)
+        self.broken.unlink()
+        self._restart_workers()
+        eventually(lambda: "stuck" not in self.client.game(game), 90)
+
+    def merge_or_part(self):
+        ann, *others = self.players
+        if (turn := self.faults["merge_or_part"]) % 2:
+            self.client.undo_player(ann)
+        else:
+            self.client.merge_player(ann, [*others, "Seat 1"][turn // 2 % 3])
+
+    def _is_answered(self, path):
+        """The proxy's short time-out can cost a request, so it is asked thrice."""
+        return any(self.api.http.get(path).is_success for _ in range(3))
+
+    def _is_stuck(self, game):
+        """Replay it unless it is. An earlier fault may have cost the job."""
+        if "stuck" in self.client.game(game):
+            return True
+        self.api.http.post("/jobs", json={"type": "replay", "game": game})
+        return time.sleep(1)
+
+    def _open_a_duel(self):
+        key = f"duel-{self.faults['break_and_mend_plugin']}-{len(self.acknowledged)}"
+        game = self.client.open("duel", commands=[duel.HIT, duel.LUCKY, duel.HIT], key=key)
+        self.acknowledged[key] = game["id"], game["version"], hash(repr(game))
+        return game["id"]
+
+    def _restart_workers(self):
+        self.workers.kill()
+        self.workers.start()
+
+    def _registered_workers(self):
+        """Return the worker processes, once `worker --check` would find each."""
+
+        def all_of_them():
+            workers = [self.workers.child(queue) for queue in queues.ALL]
+            pids = {worker.pid for worker in Worker.all(self.redis.client)}
+            return all(worker and worker.pid in pids for worker in workers) and workers
+
+        return eventually(all_of_them, 90)
+
     def stall_redis(self):
         self.redis.stall(2 * TIME_OUT)
 
@@ -130,6 +210,7 @@ class Chaos(ExitStack):
     FAULTS = (
         *(kill_worker, kill_keeper, kill_api, kill_redis, stall_redis, tear_tail, fill_disk),
         *(drop_replies, empty_queue, replay, rebuild, kill_queue_workers, stall_queue_worker),
+        *(fill_memory, outlast_registration, break_and_mend_plugin, merge_or_part),
     )
 
     def write(self, number):
@@ -155,7 +236,7 @@ class Chaos(ExitStack):
         queue = commands_queue(self.redis.client)
 
         def send(*job, key):
-            eventually(lambda: queue.enqueue(*job, key=key), 90)
+            eventually(lambda: _unless_full(queue.enqueue, *job, key=key), 2 * LONG_OUTAGE_SECONDS)
 
         for turn in takewhile(lambda _: not self.over.wait(0.02), count()):
             game = f"queued-{turn // 1_000}-{turn % 5}"
@@ -211,6 +292,7 @@ class Chaos(ExitStack):
         times = Counter(pointer.command_id for pointer in appends)
         stored = {pointer.command_id: (pointer.stream, pointer.last) for pointer in appends}
         found = Counter(
+            self.noticed,
             lost=sum(
                 stored.get(key) != reply[:2] and times[key] < 2
                 for key, reply in self.acknowledged.items()
@@ -223,6 +305,7 @@ class Chaos(ExitStack):
             found["queued games unlike what was enqueued"] += numbers_in(events) != list(
                 range(rolls)
             )
+        found["queued commands reported as failed"] = count_failed(store.backend.queues.commands)
         replies, versions = set(self.acknowledged.values()), {}
         for view in self.seen:
             found["wrong views served"] += view not in replies
@@ -239,6 +322,7 @@ class Chaos(ExitStack):
             for name in store.backend.plugins.projections:
                 assert fresh.values(name), f"the run gave {name} nothing to hold"
                 found[f"{name} unlike a fresh fold"] = fresh.values(name) != store.values(name)
+                found[f"games left out of {name}"] = store.report(name).stuck_games
         return dict(+found)
 
     def _served(self):
@@ -257,13 +341,21 @@ class Chaos(ExitStack):
         return fresh
 
 
+def _unless_full(call, *args, **options):
+    with suppress(OutOfMemoryError):
+        return call(*args, **options)
+
+
 def main():
     parser = argparse.ArgumentParser()
     for name, default in (("faults", 1_000), ("commands", 50_000), ("seed", 1)):
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
     logging.disable()  # Every restart would be announced.
-    with tempfile.TemporaryDirectory() as folder, Chaos(Path(folder), options.seed) as chaos:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Chaos(Path(folder), options.seed, LONG_OUTAGE_SECONDS) as chaos,
+    ):
         chaos.start()
         chaos.run(options.faults, options.commands)
         problems = chaos.problems()

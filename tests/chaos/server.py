@@ -2,7 +2,7 @@
 
 import signal
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import redis
@@ -50,6 +50,28 @@ class KeptRedis(ExitStack):
         self.disk.fill()
         eventually(lambda: is_gone(process))
         time.sleep(0.3)
+        self.disk.make_room()
+        self._await_return(process)
+
+    @contextmanager
+    def full(self):
+        eventually(lambda: self.client.config_set("maxmemory", 1))
+        try:
+            yield
+        finally:
+            self.client.config_set("maxmemory", 0)
+
+    def stay_away(self, seconds, expiring):
+        """With no room on its disk, Redis is not started again. Some keys expire meanwhile."""
+        process, keys = self._process(), self.client.keys(expiring)
+        with self.client.pipeline() as last_words:
+            for key in keys:
+                last_words.pexpire(key, 500, lt=True)
+            last_words.execute()
+        process.send_signal(signal.SIGSTOP)
+        self.disk.fill()
+        process.kill()
+        time.sleep(seconds)
         self.disk.make_room()
         self._await_return(process)
 

@@ -8,7 +8,7 @@ from tests.chaos.harness import Chaos
 def test_nothing_is_lost_doubled_or_wrong(tmp_path):
     with Chaos(tmp_path, seed=1) as chaos:
         chaos.start()
-        chaos.run(faults=26, commands=2_200)
+        chaos.run(faults=34, commands=2_200)
         assert len(chaos.faults) == len(Chaos.FAULTS)
         assert chaos.problems() == {}
 

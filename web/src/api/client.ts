@@ -1,5 +1,5 @@
 import createClient from "openapi-fetch";
-import { Shared } from "../app/kept";
+import { SharedValue } from "../app/sharedValues";
 import type { paths } from "./schema";
 import type { Schemas } from "./types";
 
@@ -9,7 +9,7 @@ const WRITE_PATIENCE_MS = 8_000;
 const CHECK_PATIENCE_MS = 3_000;
 
 /** Whether the latest request went unanswered. */
-export const cutOff = new Shared(false);
+export const cutOff = new SharedValue(false);
 
 /** A connection that hangs fails no request by itself. */
 async function patiently(request: Request): Promise<Response> {

@@ -1,17 +1,20 @@
 /** The token and the games' keys. A new one replaces none until the service has accepted it. */
 
-import { Kept, KeptByGame, Shared } from "../app/kept";
+import { PersistedByGame, PersistedValue, SharedValue } from "../app/sharedValues";
 import { api, bodyOf } from "./client";
 
-const token = new Kept("token", "");
-const scorerKeys = new KeptByGame<string>("scorer-keys");
-const offers = new Kept<{ secret: string; game?: string; inLink?: boolean }[]>("offered", []);
+const token = new PersistedValue("token", "");
+const scorerKeys = new PersistedByGame<string>("scorer-keys");
+const offers = new PersistedValue<{ secret: string; game?: string; inLink?: boolean }[]>(
+  "offered",
+  [],
+);
 
 /** The one seat that this browser plays in a game, if it does not play them all. */
-export const ownSeats = new KeptByGame<number>("seats", 50);
+export const ownSeats = new PersistedByGame<number>("seats", 50);
 
 /** Whether the token in a link was refused, and none has been accepted since. */
-export const linkRefused = new Shared(false);
+export const linkRefused = new SharedValue(false);
 
 /** Offers a game's key, or with no game the token. It is tried when access is next checked. */
 export function offer(secret: string, game?: string, inLink?: boolean) {

@@ -1,7 +1,7 @@
 /** Keeps a game in the cache up to date: by a live stream if one can be had, and else by asking. */
 
 import { useEffect } from "react";
-import { Kept } from "../app/kept";
+import { PersistedValue } from "../app/sharedValues";
 import { rememberGame } from "./cache";
 import { cutOff, isRefusal, pause, randomText } from "./client";
 import { readGame } from "./reads";
@@ -13,7 +13,9 @@ const LONGEST_SILENCE_MS = 8_000;
 const CLAIM_LASTS_MS = 4_000;
 
 // A browser allows six connections a host, for all its tabs. Streams may take three of them.
-const places = [1, 2, 3].map((place) => new Kept(`stream-${place}`, { holder: "", until: 0 }));
+const places = [1, 2, 3].map(
+  (place) => new PersistedValue(`stream-${place}`, { holder: "", until: 0 }),
+);
 
 export function useLive(id: string) {
   useEffect(() => {

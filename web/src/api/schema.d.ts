@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * Read Game
-         * @description The view. `min_version` waits for it; `at` and `as_of` give the game as it stood.
+         * @description Read a game's view. `min_version` waits for it; `at` and `as_of` give it as it stood.
          */
         get: operations["read_game"];
         put?: never;
@@ -35,7 +35,7 @@ export interface paths {
         put?: never;
         /**
          * Submit
-         * @description One command, or a list that is applied all or nothing.
+         * @description Send one command, or a list that is applied all or nothing.
          */
         post: operations["submit"];
         delete?: never;
@@ -53,7 +53,7 @@ export interface paths {
         };
         /**
          * List Games
-         * @description Newest first. A filter that is repeated means any of its values.
+         * @description List games, newest first. A filter that is repeated means any of its values.
          *
          *     `from` and `to` go by a game's own date, or else the day on which it was opened.
          */
@@ -76,7 +76,7 @@ export interface paths {
         };
         /**
          * Read Scorer Key
-         * @description For whoever may score this game already. `scorer_key` is null if no token is set.
+         * @description Read a game's key, for whoever may score it already. It is null if no token is set.
          *
          *     With `seat`, the key is good only on that seat's turn.
          */
@@ -98,7 +98,7 @@ export interface paths {
         };
         /**
          * Follow Game
-         * @description Server-sent events, a game each. A viewer that falls behind gets the latest.
+         * @description Send a game as server-sent events. A viewer that falls behind gets the latest.
          */
         get: operations["follow_game"];
         put?: never;
@@ -135,7 +135,7 @@ export interface paths {
         };
         /**
          * Read Feed
-         * @description Events in the order in which they were stored. `next` is null only on an empty last page.
+         * @description List events in the order of storing. `next` is null only on an empty last page.
          */
         get: operations["read_feed"];
         put?: never;
@@ -155,7 +155,7 @@ export interface paths {
         };
         /**
          * Follow Feed
-         * @description The same as server-sent events, with none skipped. Each has its cursor as its id.
+         * @description Send the feed as server-sent events, with none skipped. Each has its cursor as its id.
          */
         get: operations["follow_feed"];
         put?: never;
@@ -194,7 +194,7 @@ export interface paths {
         get: operations["read_follower"];
         /**
          * Move Follower
-         * @description Keeps the cursor of the last event that this follower has dealt with.
+         * @description Keep the cursor of the last event that this follower has dealt with.
          */
         put: operations["move_follower"];
         post?: never;
@@ -214,7 +214,7 @@ export interface paths {
         };
         /**
          * List Players
-         * @description Newest first, without those who were merged into another.
+         * @description List the players, newest first, without those who were merged into another.
          */
         get: operations["list_players"];
         put?: never;
@@ -235,7 +235,7 @@ export interface paths {
         };
         /**
          * Read Player
-         * @description By id or by name, as in the routes below. A merged player's id finds the one who remains.
+         * @description Read a player by id or name. A merged player's id finds the one who remains.
          */
         get: operations["read_player"];
         put?: never;
@@ -245,7 +245,7 @@ export interface paths {
         head?: never;
         /**
          * Change Player
-         * @description Their games follow. The old name stays in the events.
+         * @description Change a player. Their games follow, and the old name stays in the events.
          */
         patch: operations["change_player"];
         trace?: never;
@@ -261,7 +261,7 @@ export interface paths {
         put?: never;
         /**
          * Merge Player
-         * @description This player remains, with the other's games and names. Merging them again does nothing.
+         * @description Give this player the other's games and names. Merging them again does nothing.
          */
         post: operations["merge_player"];
         delete?: never;
@@ -281,7 +281,7 @@ export interface paths {
         put?: never;
         /**
          * Undo For Player
-         * @description Takes back their latest change or merge.
+         * @description Take back a player's latest change or merge.
          */
         post: operations["undo_for_player"];
         delete?: never;
@@ -316,7 +316,7 @@ export interface paths {
         };
         /**
          * Read Projection
-         * @description In the order of the keys.
+         * @description List a projection's values, in the order of their keys.
          */
         get: operations["read_projection"];
         put?: never;
@@ -370,7 +370,7 @@ export interface paths {
         };
         /**
          * Export Table
-         * @description For the games that `GET /games` lists with these filters.
+         * @description Write a table as CSV, for the games that `GET /games` lists with these filters.
          */
         get: operations["export_table"];
         put?: never;
@@ -390,7 +390,7 @@ export interface paths {
         };
         /**
          * Export Table As Json
-         * @description The same, an object a line, with nothing changed for a spreadsheet's sake.
+         * @description Write a table as an object a line, with nothing changed for a spreadsheet's sake.
          */
         get: operations["export_table_as_json"];
         put?: never;
@@ -431,7 +431,7 @@ export interface paths {
         post?: never;
         /**
          * Delete Job
-         * @description Cancels it, and it fails with the code `job_cancelled`. One that has ended stays as it is.
+         * @description Cancel a job, which fails with `job_cancelled`. One that has ended stays as it is.
          */
         delete: operations["delete_job"];
         options?: never;
@@ -450,7 +450,7 @@ export interface paths {
         put?: never;
         /**
          * Upload File
-         * @description Holds a file for a job to read, for at most a day.
+         * @description Hold a file for a job to read, for at most a day.
          */
         post: operations["upload_file"];
         delete?: never;
@@ -468,7 +468,7 @@ export interface paths {
         };
         /**
          * Read Signing Key
-         * @description The public half of the key that signs receipts and exports.
+         * @description Read the public half of the key that signs receipts and exports.
          */
         get: operations["read_signing_key"];
         put?: never;
@@ -488,7 +488,7 @@ export interface paths {
         };
         /**
          * Export Store
-         * @description A consistent cut of everything, the seeds of unfinished games included.
+         * @description Export everything as it is at one moment, the seeds of unfinished games included.
          */
         get: operations["export_store"];
         put?: never;
@@ -508,7 +508,7 @@ export interface paths {
         };
         /**
          * Export Receipt
-         * @description One game, as a signed file that anyone can verify.
+         * @description Export one game, as a signed file that anyone can verify.
          */
         get: operations["export_receipt"];
         put?: never;
@@ -530,7 +530,7 @@ export interface paths {
         put?: never;
         /**
          * Restore Export
-         * @description Checks the whole file against the store, then adds what is missing or damaged.
+         * @description Check a whole backup against the store, and then add what is missing or damaged.
          */
         post: operations["restore_export"];
         delete?: never;
@@ -719,7 +719,7 @@ export interface paths {
         };
         /**
          * Check Health
-         * @description 200 once commands are accepted.
+         * @description Answer 200 while commands are accepted.
          */
         get: operations["check_health"];
         put?: never;
@@ -776,7 +776,7 @@ export interface paths {
         };
         /**
          * Read Metrics
-         * @description In Prometheus's text format. All but requests and live viewers are store-wide.
+         * @description Read Prometheus's metrics. All but requests and live viewers are store-wide.
          */
         get: operations["read_metrics"];
         put?: never;
@@ -2065,7 +2065,7 @@ export interface components {
         PlayerChange: components["schemas"]["PlayerChanges"];
         /**
          * PlayerChanges
-         * @description What is left out stays as it is. A `gender` of null is taken away.
+         * @description Changes to a player. What is left out stays, and a `gender` of null is taken away.
          */
         PlayerChanges: {
             /**

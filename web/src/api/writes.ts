@@ -3,7 +3,7 @@
 import { useEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { draftOf } from "../app/drafts";
-import { useKept } from "../app/kept";
+import { useSharedValue } from "../app/sharedValues";
 import { rememberGame } from "./cache";
 import { api, bodyOf, isRefusal, Problem, pause, problemOf, randomText } from "./client";
 import { authorization } from "./credentials";
@@ -41,20 +41,20 @@ export function useWrite<Request, Result>(
   onDone?: (result: Result, request: Request) => void,
   version?: number,
 ) {
-  const kept = draftOf<Intention<Request>>(`intention:${form}`);
-  const [busy, [error, setError]] = [useKept(kept) !== null, useState<Error>()];
+  const pending = draftOf<Intention<Request>>(`intention:${form}`);
+  const [busy, [error, setError]] = [useSharedValue(pending) !== null, useState<Error>()];
 
   async function attempt() {
-    const intention = kept.get();
+    const intention = pending.get();
     if (!intention || underWay.has(form)) return;
     underWay.add(form);
     try {
       const result = await send(intention.request, intention.key, intention.version);
-      kept.set(null);
+      pending.set(null);
       setError(undefined);
       onDone?.(result, intention.request);
     } catch (failure) {
-      if (isFinal(failure)) kept.set(null);
+      if (isFinal(failure)) pending.set(null);
       // The same error again would move the focus again.
       setError((shown) => (shown && !isFinal(failure) ? shown : (failure as Error)));
     } finally {
@@ -70,21 +70,21 @@ export function useWrite<Request, Result>(
   }, [form, busy, version]);
 
   function write(request: Request) {
-    if (kept.get()) return;
-    kept.set({ request, key: randomText(), version });
+    if (pending.get()) return;
+    pending.set({ request, key: randomText(), version });
     setError(undefined);
     attempt();
   }
 
   function refuse(refusal?: Error) {
-    if (!kept.get()) setError(refusal);
+    if (!pending.get()) setError(refusal);
   }
 
   return { busy, error, write, refuse };
 }
 
-/** The parts of a request that say who sends it, and that make a resend count once. */
-export const signed = (key: string, game?: string) => ({
+/** Returns a write's `headers` option, which says who sends it and makes a resend count once. */
+export const writeHeaders = (key: string, game?: string) => ({
   headers: { ...authorization(game), "Idempotency-Key": key },
 });
 
@@ -98,7 +98,7 @@ export async function sendCommand(
   const params = { path: { id }, query: { expected_version: expected } };
   try {
     // A hidden page may be one that is being closed.
-    const options = { params, body, keepalive: document.hidden, ...signed(key, id) };
+    const options = { params, body, keepalive: document.hidden, ...writeHeaders(key, id) };
     const request = api.POST("/api/v1/games/{id}/commands", options);
     return remembered(await bodyOf(request));
   } catch (error) {
@@ -112,7 +112,7 @@ export async function sendCommand(
 }
 
 export async function openGame(body: Schemas["Opening"], key: string) {
-  return remembered(await bodyOf(api.POST("/api/v1/games", { body, ...signed(key) })));
+  return remembered(await bodyOf(api.POST("/api/v1/games", { body, ...writeHeaders(key) })));
 }
 
 function remembered(game: unknown) {
@@ -121,7 +121,7 @@ function remembered(game: unknown) {
 }
 
 export async function runJob<Result>(body: Schemas["JobRequest"], key: string): Promise<Result> {
-  let job = await bodyOf(api.POST("/api/v1/jobs", { body, ...signed(key) }));
+  let job = await bodyOf(api.POST("/api/v1/jobs", { body, ...writeHeaders(key) }));
   while (job.status !== "finished") {
     // However it failed, the outcome is known, and the same key would only give it again.
     if (job.status === "failed") throw problemOf({ ...job.problem, status: 409 });

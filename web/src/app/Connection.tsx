@@ -2,14 +2,14 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { cache } from "../api/cache";
 import { api, cutOff } from "../api/client";
-import { useKept } from "./kept";
+import { useSharedValue } from "./sharedValues";
 
 const ASK_AGAIN_MS = 3_000;
 
 /** Says so while the service does not answer, since all that the page shows may then be old. */
 export function Connection({ isSilent }: { isSilent?: boolean }) {
   const { t } = useTranslation();
-  const isCutOff = useKept(cutOff);
+  const isCutOff = useSharedValue(cutOff);
 
   useEffect(() => {
     if (!isCutOff) return;

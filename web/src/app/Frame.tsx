@@ -5,8 +5,8 @@ import { Confirmation } from "../ui/Confirmation";
 import { Select } from "../ui/fields";
 import { NavLink } from "../ui/NavLink";
 import { Connection } from "./Connection";
-import { useKept } from "./kept";
 import { chooseLanguage, LANGUAGES } from "./language";
+import { useSharedValue } from "./sharedValues";
 import { THEMES, theme } from "./theme";
 import { RefusedLink } from "./WithAccess";
 
@@ -55,7 +55,7 @@ export function Frame({ children }: { children: ReactNode }) {
         />
         <Select
           label={t("theme.label")}
-          value={useKept(theme)}
+          value={useSharedValue(theme)}
           options={THEMES.map((name) => [name, t(`theme.${name}`)])}
           onChange={(name) => theme.set(name)}
         />

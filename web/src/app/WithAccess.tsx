@@ -6,7 +6,7 @@ import { useAccess } from "../api/reads";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 import { Waiting } from "../ui/Waiting";
-import { useKept } from "./kept";
+import { useSharedValue } from "./sharedValues";
 
 type Props = {
   game?: string;
@@ -48,7 +48,7 @@ export function WithAccess({ game, presumed, children }: Props) {
 export function RefusedLink() {
   const { t } = useTranslation();
   useAccess(); // It tries the link's token, also on a page that needs none.
-  if (!useKept(linkRefused)) return null;
+  if (!useSharedValue(linkRefused)) return null;
   return (
     <div className="refusal row spread">
       <p role="alert">{t("access.wrongLink")}</p>

@@ -1,11 +1,11 @@
 import i18next from "i18next";
 import { initReactI18next } from "react-i18next";
 import en from "../locales/en";
-import { Kept } from "./kept";
+import { PersistedValue } from "./sharedValues";
 
 export const LANGUAGES = { en: "English", de: "Deutsch", es: "Español" };
 
-const chosen = new Kept("language", "");
+const chosen = new PersistedValue("language", "");
 
 /** `?lang=` comes first, because streaming software has no switch to press. */
 function preferred(): string {

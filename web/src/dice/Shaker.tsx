@@ -6,7 +6,7 @@ import { checkAccess } from "../api/credentials";
 import { useAccess } from "../api/reads";
 import type { Schemas, Shaker } from "../api/types";
 import { openGame, sendCommand, useWrite, type Writing } from "../api/writes";
-import { Kept, useKept } from "../app/kept";
+import { PersistedValue, useSharedValue } from "../app/sharedValues";
 import { Page, Working } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { PLACES } from "./Die";
@@ -26,7 +26,7 @@ const ROLL = { type: "roll" } as const;
 type Shown = Pick<Schemas["ShakerView"], "dice" | "rolls" | "outcomes">;
 
 /** This browser's shaker, and its latest roll, stored or not. */
-const own = new Kept<{ id?: string; shown?: Shown }>("shaker", {});
+const own = new PersistedValue<{ id?: string; shown?: Shown }>("shaker", {});
 
 /** The first roll opens the game, so a visit alone stores nothing. One that is gone is replaced. */
 async function rollAndStore(key: string) {
@@ -59,7 +59,7 @@ function RollButton({ rolling, onRoll }: { rolling: Writing; onRoll: () => void 
 
 export function ShakerPage() {
   const { t } = useTranslation();
-  const [{ id, shown }, access] = [useKept(own), useAccess()];
+  const [{ id, shown }, access] = [useSharedValue(own), useAccess()];
   const rolling = useWrite("shaker", async (_: typeof ROLL, key) => {
     const { allowed } = access.data ?? (await checkAccess());
     await (allowed ? rollAndStore(key) : rollOnly());

@@ -5,9 +5,9 @@ import { useDraft } from "../app/drafts";
 import { NameField, useIdentify } from "../players/NameField";
 import { MatchView } from "../tennis/Scoreboard";
 import { ScoreCorrections } from "../tennis/ScoreCorrections";
-import { blame } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { Select } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { describeEvent } from "./describeEvent";
@@ -68,7 +68,7 @@ function Rename({ game }: { game: Game }) {
   const [draft, change, forget] = useDraft(`rename:${game.id}`, { from: "", to: "" });
   const command = useCommand(game, "rename", forget);
   const from = names.includes(draft.from) || command.error ? draft.from : (names[0] ?? "");
-  const errors = blame(command.error, ["to"]);
+  const errors = errorsByField(command.error, ["to"]);
 
   async function rename() {
     const question = t("correct.renameQuestion", { old: from, name: draft.to.trim() });

@@ -7,9 +7,9 @@ import type { Game } from "../api/types";
 import { WithAccess } from "../app/WithAccess";
 import { ShakerGame } from "../dice/Shaker";
 import { PokerTable } from "../poker/PokerTable";
+import { confirmedHistories } from "../tennis/confirmedHistory";
 import { Pad } from "../tennis/Pad";
 import { Spectator } from "../tennis/Spectator";
-import { trails } from "../tennis/trail";
 import { NavLink } from "../ui/NavLink";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
@@ -26,7 +26,8 @@ export function GamePage({ id, tab }: { id: string; tab?: string }) {
   const { t } = useTranslation();
   const query = useGame(id);
   const hasFailed = query.failureCount + query.errorUpdateCount > 0 && !isRefusal(query.error);
-  const game = query.data ?? (hasFailed && tab === "score" ? trails.of(id)?.match : undefined);
+  const game =
+    query.data ?? (hasFailed && tab === "score" ? confirmedHistories.of(id)?.match : undefined);
   if (game) return <LiveGame game={game} tab={tab} />;
   if (!query.error) return <Waiting query={query} />;
   return (
@@ -57,7 +58,7 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
     }
     if (tab === "score" && game.kind === "tennis") {
       return (
-        <WithAccess game={game.id} presumed={Boolean(trails.of(game.id))}>
+        <WithAccess game={game.id} presumed={Boolean(confirmedHistories.of(game.id))}>
           <Pad match={game} />
         </WithAccess>
       );

@@ -7,7 +7,7 @@ import { useDraft } from "../app/drafts";
 import { formatPercent } from "../app/formats";
 import { Segments } from "../ui/fields";
 import { LeftOut } from "../ui/LeftOut";
-import { playerPath } from "./names";
+import { isCalled, playerPath } from "./names";
 
 type Player = Schemas["RegisteredPlayer"];
 type Rating = { player: string; rating: number; matches: number };
@@ -74,7 +74,8 @@ function Records({
 
   function ratingOf(player: Player) {
     const [own, namesakes] = ratings.filter((row) => row.player === player.name);
-    return own && !namesakes && !player.warnings?.length ? Math.round(own.rating) : "–";
+    const isShared = players.some((other) => other !== player && isCalled(other, player.name));
+    return own && !namesakes && !isShared ? Math.round(own.rating) : "–";
   }
 
   return (

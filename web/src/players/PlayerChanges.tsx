@@ -2,11 +2,11 @@ import { useTranslation } from "react-i18next";
 import { api, bodyOf, ifPrompt } from "../api/client";
 import { readGames, usePlayers, useProjection } from "../api/reads";
 import type { Schemas } from "../api/types";
-import { signed, useWrite } from "../api/writes";
+import { useWrite, writeHeaders } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { blame, refusalOf } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
+import { errorsByField, refusalOf } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import type { Meetings } from "./Career";
@@ -19,7 +19,7 @@ type Change = { name: string } | { with: string } | "undo";
 type Wanted = { change: Change; done: string };
 
 function send(id: string, change: Change, key: string) {
-  const request = { params: { path: { id } }, ...signed(key) };
+  const request = { params: { path: { id } }, ...writeHeaders(key) };
   if (change === "undo") return bodyOf(api.POST("/api/v1/players/{id}/undo", request));
   if ("name" in change)
     return bodyOf(api.PATCH("/api/v1/players/{id}", { ...request, body: change }));
@@ -49,8 +49,8 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
   const merging = useWrite(`merge:${id}`, write, report({ other: "" }));
   const undoing = useWrite(`undo:${id}`, write, report({ isUndone: true }));
   const [renameErrors, mergeErrors] = [
-    blame(renaming.error, ["name"]),
-    blame(merging.error, ["with"]),
+    errorsByField(renaming.error, ["name"]),
+    errorsByField(merging.error, ["with"]),
   ];
 
   async function rename() {

@@ -3,11 +3,11 @@ import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
 import { usePlayers } from "../api/reads";
 import type { Schemas } from "../api/types";
-import { signed, useWrite } from "../api/writes";
+import { useWrite, writeHeaders } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { blame } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { Segments, Select, TextField } from "../ui/fields";
 import { afterChange, isCalled } from "./names";
 
@@ -17,7 +17,7 @@ const GENDERS = ["female", "male", "diverse"] as const;
 const EMPTY = { name: "", gender: "", skill: "middle" as (typeof SKILLS)[number] };
 
 const register = (body: Schemas["Registration"], key: string) =>
-  bodyOf(api.POST("/api/v1/players", { body, ...signed(key) })).then(afterChange);
+  bodyOf(api.POST("/api/v1/players", { body, ...writeHeaders(key) })).then(afterChange);
 
 export function Registration({ name: given = "" }: { name?: string }) {
   const { t } = useTranslation();
@@ -28,7 +28,7 @@ export function Registration({ name: given = "" }: { name?: string }) {
     setAdded(player.name);
     change({ name: "" });
   });
-  const errors = blame(registration.error, ["name"]);
+  const errors = errorsByField(registration.error, ["name"]);
 
   async function add() {
     setAdded(undefined);

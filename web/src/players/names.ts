@@ -1,5 +1,4 @@
 import { cache } from "../api/cache";
-import { pause } from "../api/client";
 import { playersQuery } from "../api/reads";
 import type { Schemas } from "../api/types";
 
@@ -13,15 +12,9 @@ export const isCalled = (player: Player, name: string) =>
 
 export const playerPath = (nameOrId: string) => `/players/${encodeURIComponent(nameOrId)}`;
 
-/** The list of players follows a change within moments, and is read again until it has. */
+/** Reads the list of players again, and then whatever else a change of theirs may have altered. */
 export async function afterChange(player: Player) {
-  for (let tries = 0; tries < 10; tries++) {
-    const players = await cache
-      .fetchQuery({ ...playersQuery, staleTime: 0 })
-      .catch(() => undefined);
-    if (!players || players.some(({ id }) => id === player.id)) break;
-    await pause(200);
-  }
+  await cache.fetchQuery({ ...playersQuery, staleTime: 0 }).catch(() => undefined);
   cache.invalidateQueries({
     predicate: ({ queryKey }) => queryKey[0] !== "players" && queryKey[0] !== "access",
   });

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
 import type { Writing } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { CardsField } from "./CardsField";
 
 type Props = {
@@ -19,7 +19,7 @@ type Props = {
 export function CompareForm({ name, deck, onCompare, request, children }: Props) {
   const { t } = useTranslation();
   const [{ one, two }, change] = useDraft(name, { one: "", two: "" });
-  const errors = blame(request.error, ["hands.0", "hands.1"]);
+  const errors = errorsByField(request.error, ["hands.0", "hands.1"]);
 
   return (
     <Form

@@ -6,9 +6,9 @@ import { useDraft } from "../app/drafts";
 import { formatList } from "../app/formats";
 import { undoableAt } from "../game/undoing";
 import { useIdentify } from "../players/NameField";
-import { blame, refusalOf } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
+import { errorsByField, refusalOf } from "../ui/fieldErrors";
 import { withChange, without, withRow } from "../ui/rows";
 import { CardsField } from "./CardsField";
 import { ChipsField, chipsIn } from "./ChipsField";
@@ -44,7 +44,7 @@ export function ShowdownForm({ table, onSettle, request }: Props) {
     folded.join(" "),
   );
   const dealt = [board, ...seats.map((seat) => seat.cards)].flatMap(cardsIn);
-  const errors = blame(request.error, [
+  const errors = errorsByField(request.error, [
     ...(rules.board_cards ? ["board"] : []),
     ...Object.keys(chipFields(hand)),
     ...seats.flatMap((_, at) => [`seats.${at}.name`, `seats.${at}.cards`]),

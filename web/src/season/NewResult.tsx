@@ -16,9 +16,9 @@ import {
   useMatchOpening,
 } from "../tennis/MatchFields";
 import { NO_RESULT, ResultFields, resultIn } from "../tennis/ResultFields";
-import { blame } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
 import { competitionPath } from "./competitions";
 import { isStored } from "./duplicates";
@@ -40,7 +40,7 @@ export function NewResult() {
     change({ names: {}, ...NO_RESULT, competition: match.state.competition ?? "" });
     scrollTo(0, 0);
   });
-  const errors = blame(opening.error, [...MATCH_FIELDS, "score", "date"]);
+  const errors = errorsByField(opening.error, [...MATCH_FIELDS, "score", "date"]);
 
   async function save() {
     setSaved(undefined);

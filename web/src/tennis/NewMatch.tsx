@@ -2,8 +2,8 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { Segments, TextField } from "../ui/fields";
 import { FormatField } from "./FormatField";
 import {
@@ -33,7 +33,12 @@ export function NewMatch() {
   const { t } = useTranslation();
   const [draft, change, forget] = useDraft("match", EMPTY);
   const [opening, match] = [useOpening("match", "/score", forget), useMatchOpening(draft)];
-  const errors = blame(opening.error, [...MATCH_FIELDS, "title", "start.score", "start.points"]);
+  const errors = errorsByField(opening.error, [
+    ...MATCH_FIELDS,
+    "title",
+    "start.score",
+    "start.points",
+  ]);
   const { server, serving_first, deuce_court, title, score, points } = draft;
   const [wasFilled] = useState(Boolean(title || score || points || draft.competition));
 

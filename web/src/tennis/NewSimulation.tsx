@@ -5,8 +5,8 @@ import type { Game } from "../api/types";
 import { runJob, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { Registration, SKILLS } from "../players/Registration";
-import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { Select } from "../ui/fields";
 import { FormatField } from "./FormatField";
 
@@ -22,7 +22,7 @@ export function NewSimulation() {
   const simulation = useWrite("simulation", runJob<Game>, ({ id }) =>
     navigate(`/games/${id}/history?play`),
   );
-  const errors = blame(simulation.error, ["format"]);
+  const errors = errorsByField(simulation.error, ["format"]);
   const options = [
     ...SKILLS.map((skill) => [skill, t(`tennis.simulation.${skill}`)] as const),
     ...(usePlayers().data ?? []).map(

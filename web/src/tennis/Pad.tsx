@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 import { cutOff } from "../api/client";
 import type { Command, Match } from "../api/types";
 import { useDraft } from "../app/drafts";
-import { useKept } from "../app/kept";
 import { keepPageForOffline } from "../app/offline";
+import { useSharedValue } from "../app/sharedValues";
 import { PadMenu } from "./PadMenu";
 import { MatchView } from "./Scoreboard";
 import { Unsent } from "./Unsent";
@@ -24,7 +24,7 @@ export function Pad({ match }: { match: Match }) {
   const { state, isUnconfirmed, isUnknown, takenBack, may, send } = usePad(match);
   const [{ swapped }, change] = useDraft(`pad:${match.id}`, { swapped: false });
   const [isMenuOpen, setMenuOpen] = useState(false);
-  const offline = useKept(cutOff) ? t("game.reconnecting") : undefined;
+  const offline = useSharedValue(cutOff) ? t("game.reconnecting") : undefined;
 
   useEffect(() => void keepPageForOffline().catch(() => {}), []);
 

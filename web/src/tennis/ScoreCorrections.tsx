@@ -5,9 +5,9 @@ import type { Command, Match } from "../api/types";
 import { sendCommand, useCommand, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { reopening } from "../game/undoing";
-import { blame } from "../ui/blame";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { NO_RESULT, ResultFields, resultIn } from "./ResultFields";
@@ -31,7 +31,7 @@ function RightScore({ match }: { match: Match }) {
     points: shown,
   });
   const command = useCommand(match, "score", forget);
-  const errors = blame(command.error, ["score", "points"]);
+  const errors = errorsByField(command.error, ["score", "points"]);
 
   async function correct() {
     const [{ score }, points] = [draft, pointsIn(draft.points)];
@@ -82,7 +82,7 @@ function RightResult({ match }: { match: Match }) {
     forget,
     match.version,
   );
-  const errors = blame(command.error, ["score"]);
+  const errors = errorsByField(command.error, ["score"]);
   const isContradicted =
     isRefusal(command.error) && command.error.code === "result_contradicts_play";
 

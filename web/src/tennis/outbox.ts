@@ -10,8 +10,8 @@ import { cache } from "../api/cache";
 import { isRefusal, randomText } from "../api/client";
 import type { Command, Match } from "../api/types";
 import { sendCommand } from "../api/writes";
-import { KeptByGame, useKeptFor } from "../app/kept";
-import { advance, startAt, trails } from "./trail";
+import { PersistedByGame, useValueForGame } from "../app/sharedValues";
+import { advance, confirmedHistories, startAt } from "./confirmedHistory";
 
 const RESEND_MS = 1_500;
 
@@ -29,7 +29,7 @@ export type Hold = {
 type Outbox = { taps: Tap[]; expected: number; hold?: Hold };
 
 const EMPTY: Outbox = { taps: [], expected: 0 };
-const outboxes = new KeptByGame<Outbox>("outboxes");
+const outboxes = new PersistedByGame<Outbox>("outboxes");
 const sending = new Set<string>();
 
 const read = (id: string) => outboxes.of(id) ?? EMPTY;
@@ -39,12 +39,12 @@ function write(id: string, outbox: Outbox) {
   send(id);
 }
 
-export const useOutbox = (id: string) => useKeptFor(outboxes, id) ?? EMPTY;
+export const useOutbox = (id: string) => useValueForGame(outboxes, id) ?? EMPTY;
 
 /** Returns the version that the next tap will expect. No tap may be waiting. */
 export function catchUp(id: string): number {
   // From the cache and not from a component, which shows a reply a moment after it has come.
-  const match = cache.getQueryData<Match>(["game", id]) ?? trails.of(id)?.match;
+  const match = cache.getQueryData<Match>(["game", id]) ?? confirmedHistories.of(id)?.match;
   if (match) startAt(match);
   return match?.version ?? 0;
 }

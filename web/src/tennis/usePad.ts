@@ -2,10 +2,10 @@ import i18next from "i18next";
 import { useEffect, useState } from "react";
 import { cutOff } from "../api/client";
 import type { Command, Match } from "../api/types";
-import { useKept, useKeptFor } from "../app/kept";
+import { useSharedValue, useValueForGame } from "../app/sharedValues";
+import { ahead, confirmedHistories, lookBack } from "./confirmedHistory";
 import { catchUp, tap, useOutbox } from "./outbox";
 import { after } from "./provisional";
-import { ahead, lookBack, trails } from "./trail";
 import { describeCommand } from "./wording";
 
 /** A tap is usually confirmed within this, and the board then never shows an unconfirmed score. */
@@ -14,10 +14,13 @@ const CONFIRMED_WITHIN_MS = 300;
 /** The match as the umpire has scored it, and what they may do next. */
 export function usePad(match: Match) {
   const { id, version } = match;
-  const [{ taps, expected, hold }, trail] = [useOutbox(id), useKeptFor(trails, id)];
+  const [{ taps, expected, hold }, history] = [
+    useOutbox(id),
+    useValueForGame(confirmedHistories, id),
+  ];
   const [takenBack, setTakenBack] = useState<string>();
   const [isSlow, setSlow] = useState(false);
-  const [isWaiting, isCutOff] = [taps.length > 0, useKept(cutOff)];
+  const [isWaiting, isCutOff] = [taps.length > 0, useSharedValue(cutOff)];
 
   useEffect(() => {
     if (!isWaiting) catchUp(id);
@@ -32,25 +35,26 @@ export function usePad(match: Match) {
     };
   }, [isWaiting]);
 
-  const lacksSteps = !isWaiting && !isCutOff && trail && !trail.steps.length && !trail.isWhole;
+  const lacksSteps =
+    !isWaiting && !isCutOff && history && !history.steps.length && !history.isWhole;
   useEffect(() => {
-    if (lacksSteps) lookBack(trail.match).catch(() => {});
-  }, [lacksSteps, trail]);
+    if (lacksSteps) lookBack(history.match).catch(() => {});
+  }, [lacksSteps, history]);
 
   const builds =
-    trail && (isWaiting ? trail.match.version === expected : trail.match.version >= version);
+    history && (isWaiting ? history.match.version === expected : history.match.version >= version);
   const isHeld = hold !== undefined && hold.why !== "denied";
   const { state, steps } =
     builds && !isHeld
       ? ahead(
-          trail,
+          history,
           taps.map(({ command }) => command),
         )
       : { state: match.state, steps: [] };
 
   function may(command: Command): boolean {
     if (match.voided) return false;
-    if (command.type === "undo") return isHeld || steps.length > 0 || !(builds && trail.isWhole);
+    if (command.type === "undo") return isHeld || steps.length > 0 || !(builds && history.isWhole);
     return !state?.order || after(state, command) !== null;
   }
 
@@ -66,7 +70,7 @@ export function usePad(match: Match) {
   }
 
   const isUnconfirmed = isWaiting && !isHeld && (isSlow || isCutOff);
-  const confirmed = isWaiting && builds && !isHeld ? trail.match.state : match.state;
+  const confirmed = isWaiting && builds && !isHeld ? history.match.state : match.state;
   return {
     state: isUnconfirmed ? (state ?? confirmed) : confirmed,
     isUnconfirmed,

@@ -1,12 +1,12 @@
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
-import { Shared, useKept } from "../app/kept";
+import { SharedValue, useSharedValue } from "../app/sharedValues";
 import { Dialog } from "./Dialog";
 
 type Question = { question: string; action: string; resolve: (yes: boolean) => void };
 
-const asked = new Shared<Question | undefined>(undefined);
+const asked = new SharedValue<Question | undefined>(undefined);
 
 /** Resolves to whether the user chose `action`. */
 export const confirmed = (question: string, action: string) =>
@@ -19,7 +19,7 @@ function answer(yes: boolean) {
 
 export function Confirmation() {
   const { t } = useTranslation();
-  const [open, [location]] = [useKept(asked), useLocation()];
+  const [open, [location]] = [useSharedValue(asked), useLocation()];
   useEffect(() => answer(false), [location]);
   if (!open) return null;
   return (

@@ -3,8 +3,8 @@ import type { Schemas } from "../api/types";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { NameField, useIdentify } from "../players/NameField";
-import { blame } from "../ui/blame";
 import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
 import { Segments, Select } from "../ui/fields";
 import { withChange, without, withRow } from "../ui/rows";
 
@@ -32,7 +32,7 @@ export function NewYahtzee() {
     place: `players.${at}`,
     label: t(row.computer ? "dice.new.computer" : "players.numbered", { number: at + 1 }),
   }));
-  const errors = blame(
+  const errors = errorsByField(
     opening.error,
     seats.map(({ place }) => place),
   );

@@ -5,7 +5,7 @@ import { useAccess } from "../api/reads";
 import type { Box, Command, Yahtzee } from "../api/types";
 import { useCommand } from "../api/writes";
 import { draftOf, useDraft } from "../app/drafts";
-import { useKeptFor } from "../app/kept";
+import { useValueForGame } from "../app/sharedValues";
 import { useUndoable } from "../game/undoing";
 
 /** The computer's first roll is final, so a box waits this long before it lets the computer play. */
@@ -15,7 +15,7 @@ const ROUNDS = 13;
 /** What this browser may do in a game, and the ways to do it. */
 export function useMoves(game: Yahtzee, mayScore: boolean) {
   const { id, version, state } = game;
-  const [keyed, chosen] = [useAccess(id).data?.seat, useKeptFor(ownSeats, id)];
+  const [keyed, chosen] = [useAccess(id).data?.seat, useValueForGame(ownSeats, id)];
   const seat = keyed ?? (chosen && chosen <= state.players.length ? chosen : undefined);
   const command = useCommand(game, "move");
   const [draft, hold, release] = useDraft<{ box?: Box; version: number }>(`box:${id}`, {

@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react";
 
-/** A value that components can watch, and that code outside them can set. */
-export class Shared<Value> {
+/** Holds a value that components can watch, and that code outside them can set. */
+export class SharedValue<Value> {
   private readonly listeners = new Set<() => void>();
 
   constructor(protected value: Value) {}
@@ -25,8 +25,12 @@ export class Shared<Value> {
   }
 }
 
-/** One that outlives a reload, where the browser allows storage. By default all tabs share it. */
-export class Kept<Value> extends Shared<Value> {
+/**
+ * Holds a shared value in the browser's storage, so that it outlives a reload.
+ *
+ * By default all tabs share it. Where the browser allows no storage, it is held in memory.
+ */
+export class PersistedValue<Value> extends SharedValue<Value> {
   private readonly key: string;
   private text: string | null = null;
   private inMemoryOnly = false;
@@ -65,8 +69,8 @@ export class Kept<Value> extends Shared<Value> {
   }
 }
 
-/** A kept value for each game. Past `most` games, that which was set longest ago is dropped. */
-export class KeptByGame<Value> extends Kept<[game: string, value: Value][]> {
+/** Persists one value for each game. Past `most` games, the one set longest ago is dropped. */
+export class PersistedByGame<Value> extends PersistedValue<[game: string, value: Value][]> {
   constructor(
     name: string,
     private readonly most = Number.POSITIVE_INFINITY,
@@ -84,8 +88,10 @@ export class KeptByGame<Value> extends Kept<[game: string, value: Value][]> {
   }
 }
 
-export const useKept = <Value>(kept: Shared<Value>) =>
-  useSyncExternalStore(kept.subscribe, () => kept.get());
+/** Returns a shared value, and renders the component again whenever it changes. */
+export const useSharedValue = <Value>(shared: SharedValue<Value>) =>
+  useSyncExternalStore(shared.subscribe, () => shared.get());
 
-export const useKeptFor = <Value>(kept: KeptByGame<Value>, game: string) =>
-  useSyncExternalStore(kept.subscribe, () => kept.of(game));
+/** Returns one game's persisted value, and renders the component again whenever it changes. */
+export const useValueForGame = <Value>(values: PersistedByGame<Value>, game: string) =>
+  useSyncExternalStore(values.subscribe, () => values.of(game));

@@ -1,5 +1,6 @@
 /**
- * A match as the service last confirmed it to the pad, and the last few steps that led there.
+ * A confirmed history is a match as the service last confirmed it to the pad, with the last few
+ * steps that led there.
  *
  * It is what the waiting taps build on, what Undo goes back along, and what a reload with no
  * connection starts from.
@@ -8,7 +9,7 @@
 import i18next from "i18next";
 import { readGame } from "../api/reads";
 import type { Command, Match, Schemas } from "../api/types";
-import { KeptByGame } from "../app/kept";
+import { PersistedByGame } from "../app/sharedValues";
 import { describeEvent } from "../game/describeEvent";
 import { undoableAt } from "../game/undoing";
 import { after } from "./provisional";
@@ -18,16 +19,17 @@ const MOST_STEPS = 12;
 
 type State = Schemas["MatchView"];
 type Step = { before: State; words: string };
-/** `isWhole` if nothing before its steps can be undone. */
-type Trail = { match: Match; steps: Step[]; isWhole: boolean };
+/** This holds a match and its last steps. It `isWhole` if nothing before them can be undone. */
+type ConfirmedHistory = { match: Match; steps: Step[]; isWhole: boolean };
 
-export const trails = new KeptByGame<Trail>("trails", 4);
+/** This stores the histories of the last four matches. Browsers hold them under "trails". */
+export const confirmedHistories = new PersistedByGame<ConfirmedHistory>("trails", 4);
 
 /** Starts afresh if the match has moved by anything but this pad's taps. */
 export function startAt(match: Match) {
-  const known = trails.of(match.id)?.match;
+  const known = confirmedHistories.of(match.id)?.match;
   if (known?.version === match.version && known.opened_at === match.opened_at) return;
-  trails.put(match.id, { match, steps: [], isWhole: match.version === 1 });
+  confirmedHistories.put(match.id, { match, steps: [], isWhole: match.version === 1 });
 }
 
 const stepFrom = (before: State, command: Command): Step => ({
@@ -36,33 +38,33 @@ const stepFrom = (before: State, command: Command): Step => ({
 });
 
 export function advance(expected: number, command: Command, match: Match) {
-  const trail = trails.of(match.id);
-  if (trail?.match.version !== expected) return startAt(match);
+  const history = confirmedHistories.of(match.id);
+  if (history?.match.version !== expected) return startAt(match);
   const steps =
     command.type === "undo"
-      ? trail.steps.slice(0, -1)
-      : [...trail.steps, stepFrom(trail.match.state, command)];
-  trails.put(match.id, {
+      ? history.steps.slice(0, -1)
+      : [...history.steps, stepFrom(history.match.state, command)];
+  confirmedHistories.put(match.id, {
     match,
     steps: steps.slice(-MOST_STEPS),
-    isWhole: trail.isWhole && steps.length <= MOST_STEPS,
+    isWhole: history.isWhole && steps.length <= MOST_STEPS,
   });
 }
 
-/** Asks the service for the step that came before a trail that has none. */
+/** Asks the service for the step that came before a history that has none. */
 export async function lookBack(match: Match) {
   const event = await undoableAt(match.id, match.version);
   const earlier = event && ((await readGame(match.id, undefined, event.command - 1)) as Match);
-  const trail = trails.of(match.id);
-  if (trail?.match.version !== match.version || trail.steps.length) return;
+  const history = confirmedHistories.of(match.id);
+  if (history?.match.version !== match.version || history.steps.length) return;
   const steps = earlier
     ? [{ before: earlier.state, words: describeEvent(event, match, i18next.t) }]
     : [];
-  trails.put(match.id, { match, steps, isWhole: !earlier || earlier.version === 1 });
+  confirmedHistories.put(match.id, { match, steps, isWhole: !earlier || earlier.version === 1 });
 }
 
-/** The state after some more commands. It is unknown past an undo that goes behind the trail. */
-export function ahead({ match, steps: known }: Trail, commands: Command[]) {
+/** The state after some more commands. It is unknown past an undo that goes behind the history. */
+export function ahead({ match, steps: known }: ConfirmedHistory, commands: Command[]) {
   let state: State | undefined = match.state;
   const steps = [...known];
   for (const command of commands) {

@@ -2,7 +2,8 @@ PYTHON ?= python3
 export OPENBLAS_NUM_THREADS = 1
 BIN := .venv/bin
 PAGE := services/api/page/index.html
-SIDE_BY_SIDE := --numprocesses 2 --dist loadfile
+# One more than two cores, since the tests of real processes spend much of their time waiting.
+SIDE_BY_SIDE := --numprocesses 3 --dist loadfile --no-loadscope-reorder
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # pip compiles any other install. Where Python may not do so itself, each start would pay for it.
 COMPILE := $(BIN)/python -m compileall -q build/__editable__.*
@@ -11,13 +12,17 @@ COMPILE := $(BIN)/python -m compileall -q build/__editable__.*
 SOURCE_FOLDERS := $(shell find domain services workers cli plugins forwards -type d -not -name __pycache__ -not -path '*/page*')
 PAGE_SOURCES := $(shell find web -path web/node_modules -prune -o -type f -print)
 
-.PHONY: run test lint install system-tools bench chaos pins lower-bounds
+.PHONY: run test quick lint install system-tools bench chaos pins lower-bounds
 
 run: install
 	$(BIN)/scorelog serve $(ARGS)
 
 test: .venv/dev-tools install system-tools
+	cd web && npm test --silent
 	$(BIN)/pytest $(SIDE_BY_SIDE) $(ARGS)
+
+quick: .venv/dev-tools install system-tools
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not slow' tests/rules tests/store $(ARGS)
 
 lint: .venv/dev-tools install
 	$(BIN)/ruff check

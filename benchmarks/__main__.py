@@ -4,7 +4,18 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import across, bulk, commands, games, live, matches, neighbours, season, starting
+from benchmarks import (
+    across,
+    bulk,
+    commands,
+    games,
+    live,
+    matches,
+    neighbours,
+    season,
+    starting,
+    tuning,
+)
 from benchmarks.figures import row
 
 BENCHMARKS = {
@@ -20,6 +31,7 @@ BENCHMARKS = {
         ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
         *(across.projections, season.season, neighbours.neighbours, games.poker, games.yahtzee),
+        tuning.tuning,
     )
 }
 

@@ -1,4 +1,4 @@
-"""Projections across games: how soon they follow, and what they cost those who watch."""
+"""Projections across games: how soon they follow, and how quickly they are rebuilt."""
 
 import time
 from collections.abc import Iterator
@@ -6,11 +6,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import uvloop
-
-from benchmarks.earlier import RELEASE, earlier_scorelog
 from benchmarks.figures import Figure, seconds
-from benchmarks.live import watch
 from benchmarks.matches import as_json, matches
 from benchmarks.stacks import await_projections, import_matches, stack
 from tests.support.processes import Service
@@ -19,22 +15,16 @@ from tests.support.processes import Service
 def projections(folder: Path) -> Iterator[Figure]:
     for copies in (1, 10):
         size, here = f"{copies * len(matches()):,} matches", folder / str(copies)
-        with stack(here / "now") as (_, now), stack(here / "then", earlier_scorelog()) as (_, then):
-            for service in (then, now):
-                import_matches(service, copies)
+        with stack(here) as (_, now):
+            import_matches(now, copies)
             await_projections(now)
             reached = [_finish(now, *as_json(found)) for found in matches()[:30]]
-            delays: dict[Service, list[float]] = {now: [], then: []}
-            for service in (now, then) * 3:
-                delays[service] += uvloop.run(watch(service, 1, 1, points=80, per_second=20))[0]
             rebuild, replay = (
                 seconds(partial(now.client.run, {"type": "replay", "projection": projection}))
                 for projection in ("careers", None)
             )
-        delay = median(delays[now]) / median(delays[then])
         yield Figure(f"{size}: last point to both projections, median ms", median(reached) * 1e3)
         yield Figure(f"{size}: the same, slowest of 30, ms", max(reached) * 1e3, at_most=250)
-        yield Figure(f"{size}: command to live viewer, times {RELEASE}", delay, at_most=1.2)
         # In the small store the worker remembers every game, and so would fold none.
         if copies == 10:
             yield Figure(

@@ -10,8 +10,8 @@ from benchmarks.load import rate, request
 from benchmarks.matches import as_json, count_events, matches, pbp_file
 from benchmarks.peer import Match, Peer, peer_at
 from benchmarks.stacks import await_projections, import_matches, largest_process, port_of, stack
+from scorelog.services import queues
 from scorelog.services.importers.findings import Found
-from scorelog.services.jobs import queues
 from tests.support.files import findings
 from tests.support.processes import RedisServer
 

@@ -11,7 +11,6 @@ from typing import Any
 import httpx
 from rq import Queue, Worker
 
-from benchmarks.earlier import releases
 from benchmarks.figures import Figure, seconds
 from benchmarks.load import rate, request
 from benchmarks.matches import as_json, matches
@@ -126,25 +125,30 @@ def _play_a_game(story: Story) -> None:
         game.view(state).model_dump_json()
 
 
+def queued_matches(points_each: int) -> list[tuple[str, list[Any]]]:
+    """Return the jobs that open twenty matches, and then score them in turn."""
+    played = [as_json(found) for found in matches() if len(found.commands) >= points_each][:20]
+    return [(OPEN_GAME, [opening]) for opening, _ in played] + [
+        (SUBMIT, [opening["id"], points[n]])
+        for n in range(points_each)
+        for opening, points in played
+    ]
+
+
 def queued(folder: Path) -> Iterator[Figure]:
-    played = [as_json(found) for found in matches() if len(found.commands) >= 99][:20]
-    jobs = [(OPEN_GAME, [opening]) for opening, _ in played]
-    jobs += [(SUBMIT, [opening["id"], points[n]]) for n in range(99) for opening, points in played]
-    rates = {}
-    for name, command in releases().items():
-        with stack(folder / name, command) as (redis, _):
-            rates[name] = _rate_of(commands_queue(redis.client), jobs)
-        yield Figure(f"Queued commands, {name}, commands/s", rates[name])
+    with stack(folder) as (redis, _):
+        own = rate_of(commands_queue(redis.client), queued_matches(points_each=99))
+    yield Figure("Queued commands, scorelog, commands/s", own)
     with RedisServer(folder / "stock") as redis:
         stock = ["--url", redis.url, "--serializer", "json", "--worker-class", "rq.SimpleWorker"]
         with Process([Path(sys.executable).with_name("rq"), "worker", "-q", *stock, "scorelog"]):
             eventually(lambda: Worker.count(redis.client))
-            empty = _rate_of(commands_queue(redis.client), [("os.getpid", [])] * 500)
+            empty = rate_of(commands_queue(redis.client), [("os.getpid", [])] * 500)
     yield Figure("A stock RQ worker, empty jobs/s", empty)
-    yield Figure("Queued commands, times that worker", rates["scorelog"] / empty, at_least=4)
+    yield Figure("Queued commands, times that worker", own / empty, at_least=4)
 
 
-def _rate_of(queue: Queue, jobs: Sequence[tuple[str, list[Any]]]) -> float:
+def rate_of(queue: Queue, jobs: Sequence[tuple[str, list[Any]]]) -> float:
     """Jobs a second, from when all are enqueued until the last has its result."""
     *_, last = queue.enqueue_many([queue.prepare_data(*job) for job in jobs])
     taken = seconds(lambda: eventually(last.latest_result, 120))

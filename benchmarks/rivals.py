@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request, Response
 from redis.asyncio import Redis
 
 from benchmarks.peer import Match, peer_at
-from scorelog.services.plugins import INSTALLED
+from scorelog.services.base.plugins import INSTALLED
 
 port, redis, peer = int(sys.argv[1]), Redis.from_url(sys.argv[2]), peer_at(Path(sys.argv[3]))
 app = FastAPI()

@@ -7,27 +7,19 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.earlier import RELEASE, releases
 from benchmarks.figures import Figure, seconds
 from benchmarks.matches import matches
 from benchmarks.stacks import await_projections, import_matches, largest_process
-from tests.support.processes import Service, environment
+from tests.support.processes import SCORELOG, Service, environment
 
 COMPARE = ["poker", "compare", "AS KS QS JS TS", "2C 2D 5H 7S 9C"]
 
 
 def lone_command(folder: Path) -> Iterator[Figure]:
-    """The two releases take turns, each on a small store of its own."""
-
-    def run(name: str, command: Path) -> None:
-        env = environment(SCORELOG_DATA=str(folder / name))
-        subprocess.run([command, *COMPARE], env=env, check=True, capture_output=True)
-
-    turns = [[seconds(partial(run, *each)) for each in releases().items()] for _ in range(6)][1:]
-    for name, taken in zip(releases(), zip(*turns, strict=True), strict=True):
-        yield Figure(f"`poker compare`, {name}, s", median(taken))
-    ratio = median(now / then for now, then in turns)
-    yield Figure(f"`poker compare`, times as long as {RELEASE}", ratio, at_most=0.5)
+    """The first run, which makes the store, does not count."""
+    env = environment(SCORELOG_DATA=str(folder))
+    run = partial(subprocess.run, [SCORELOG, *COMPARE], env=env, check=True, capture_output=True)
+    yield Figure("`poker compare`, s", median([seconds(run) for _ in range(6)][1:]))
 
 
 def no_redis(folder: Path) -> Iterator[Figure]:

@@ -16,8 +16,9 @@ from scorelog.cli.output import count
 from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.cli.stack.folder import SIGNING_KEY
 from scorelog.domain.errors import NotFound, Unreadable
-from scorelog.services.logs import one_line
-from scorelog.services.store.disk import unused_name, writing_to
+from scorelog.services.base.disk import unused_name, writing_to
+from scorelog.services.base.logs import one_line
+from scorelog.services.base.plugins import INSTALLED, Plugins
 
 app = Typer()
 
@@ -110,8 +111,15 @@ def signing_key(session: Session) -> None:
 
 
 def _require_sound(name: str, written: Path) -> None:
-    """A backup that cannot be restored must not take the place of one that can."""
-    if problems := _verify_file(str(written))["problems"]:
+    """Refuse a damaged backup, lest it replace a sound one. A plug-in's bug is no damage."""
+    if not (problems := _verify_file(str(written))["problems"]):
+        return
+    hashes_only = Plugins()
+    hashes_only.by_name = {}
+    if _verify_file(str(written), plugins=hashes_only)["ok"]:
+        doubt = "Its hashes are intact, but `restore` takes it only with plug-ins that can fold it."
+        print(one_line(f"{doubt} {problems[0]}"), file=sys.stderr)
+    else:
         shutil.move(written, f"{name}.damaged")
         raise Unreadable(
             f"The store is damaged, so the file is {name}.damaged. {problems[0]}",
@@ -134,7 +142,7 @@ def _keep_unless_contained(old: Path, new: Path) -> str | None:
 
 def _require_restorable(file: IO[bytes], key: str | None) -> None:
     from scorelog.services.backup.restore import require_restorable
-    from scorelog.services.backup.signatures import VerifierKey
+    from scorelog.services.verification.signatures import VerifierKey
 
     trusted = None if key is None else VerifierKey.parse(key)
     with progress_bar("Verifying"):
@@ -142,13 +150,13 @@ def _require_restorable(file: IO[bytes], key: str | None) -> None:
     file.seek(0)
 
 
-def _verify_file(name: str, key: str | None = None) -> dict[str, Any]:
-    from scorelog.services.backup.signatures import VerifierKey
-    from scorelog.services.backup.verify_file import verify_file
+def _verify_file(name: str, key: str | None = None, plugins: Plugins = INSTALLED) -> dict[str, Any]:
+    from scorelog.services.verification.files import verify_file
+    from scorelog.services.verification.signatures import VerifierKey
 
     trusted = None if key is None else VerifierKey.parse(key)
     with reading(name) as given, _seekable(given) as file, progress_bar("Verifying"):
-        return verify_file(file, key=trusted).model_dump()
+        return verify_file(file, plugins, trusted).model_dump()
 
 
 @contextmanager

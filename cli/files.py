@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-from scorelog.domain.errors import NotFound, Unavailable
-from scorelog.services.store.disk import sync, sync_folder
+from scorelog.domain.errors import NotFound
+from scorelog.services.base.disk import replacing, writing_to
 
 
 @contextmanager
@@ -32,39 +32,21 @@ def reading(name: str) -> Iterator[IO[bytes]]:
 def writing(
     name: str, private: bool = False, check: Callable[[Path], None] | None = None
 ) -> Iterator[IO[bytes]]:
-    """The file appears whole or not at all, so a failure never spoils an earlier one."""
+    """Open a file that appears whole or not at all, so that no failure spoils an earlier one."""
     if name == "-":
         with _printed() if sys.stdout.isatty() else nullcontext(sys.stdout.buffer) as file:
             yield file
         return
     path = Path(name).resolve()
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as file:
-                yield file
-            return
-        partial.touch(0o600 if private else 0o666)
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            sync(file.fileno())
-        if check:
-            check(partial)
-        partial.replace(path)
-        sync_folder(path.parent)
-    except OSError as error:
-        raise Unavailable(
-            f"{name} cannot be written: {error.strerror}.", code="disk_failed", cause=error.strerror
-        ) from None
-    finally:
-        if partial.exists():
-            partial.unlink()
+    is_special = path.exists() and not path.is_file()
+    mode = 0o600 if private else 0o666
+    with writing_to(path), path.open("wb") if is_special else replacing(path, mode, check) as file:
+        yield file
 
 
 @contextmanager
 def _printed() -> Iterator[IO[bytes]]:
-    """A terminal gets a file as text, like anything else that is printed."""
+    """Collect a file and print it, so that a terminal gets it as text like anything else."""
     with TemporaryFile() as file:
         yield file
         file.seek(0)

@@ -50,11 +50,8 @@ def games(
     casual: Casual = None,
 ) -> None:
     """List the games, the latest to be stored first. A repeated filter means any of them."""
-    filters: dict[str, Any] = {"kind": kind, "finished": finished, "player": player, "q": q}
-    filters |= {"opponent": opponent, "competition": competition, "from": from_, "to": to}
-    found = list(
-        islice(session.client.games(**filters, voided=voided or None, casual=casual), limit)
-    )
+    filters = _filters_among(locals())
+    found = list(islice(session.client.games(**filters), limit))
     session.show({"items": found}, lambda _: _show(found) if found else print("No games."))
 
 
@@ -79,10 +76,7 @@ def table(
     if (session.as_json and file == "-") or file.lower().endswith((".xlsx", ".xls", ".ods", ".gz")):
         raise BadParameter("name a file that ends in .csv or .parquet.", param_hint="FILE")
     session.without_store = "refuse"
-    filters: dict[str, Any] = {"kind": kind, "finished": finished, "player": player, "q": q}
-    filters |= {"opponent": opponent, "competition": competition, "from": from_, "to": to}
-    filters |= {"voided": voided or None, "casual": casual}
-    client = session.client
+    filters, client = _filters_among(locals()), session.client
     with writing(file) as out:
         if file.lower().endswith(".parquet"):
             columns: dict[str, str] = next(
@@ -96,6 +90,11 @@ def table(
         print(f"{lacking}. `scorelog status` says why.", file=sys.stderr)
     if file != "-":
         session.show({"file": file}, lambda _: print(f"Wrote {file}.", file=sys.stderr))
+
+
+def _filters_among(options: dict[str, Any]) -> dict[str, Any]:
+    names = "kind finished player opponent q competition from_ to voided casual"
+    return {name: options[name] for name in names.split()}
 
 
 def _show(games: list["Game"]) -> None:

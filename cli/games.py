@@ -31,7 +31,7 @@ def show(
     ] = None,
 ) -> None:
     """Show a game."""
-    session.show(session.client.game(game, at=at, as_of=as_of), show_game)
+    session.show(session.games.game(game, at=at, as_of=as_of), show_game)
 
 
 @app.command(epilog="Example: scorelog events final")
@@ -68,7 +68,7 @@ def open_game(
     given = _json(options)
     if not isinstance(given, dict) or given.keys() & {"kind", "key"}:
         raise BadParameter("the options are a JSON object, without the kind.")
-    session.show(session.client.open(kind, **({"id": game} | given)), show_game)
+    session.show(session.games.open(kind, **({"id": game} | given)), show_game)
 
 
 @app.command(epilog="""Example: scorelog submit final '{"type": "point", "winner": 1}'""")
@@ -82,7 +82,7 @@ def submit(
 ) -> None:
     """Send any command to a game."""
     body = _json(command)
-    after = session.client.submit(game, body, expected_version=expected_version, key=key)
+    after = session.games.submit(game, body, expected_version=expected_version, key=key)
     session.show(after, show_game)
 
 
@@ -121,13 +121,13 @@ def play(
     except NotFound:
         found = None
     if found is None:
-        session.show(session.client.open(kind, id=game, commands=[command], **options), show_game)
+        session.show(session.games.open(kind, id=game, commands=[command], **options), show_game)
     else:
-        session.show(session.client.submit(found["id"], command), show_game)
+        session.show(session.games.submit(found["id"], command), show_game)
 
 
 def game_of_kind(session: Session, game: str, kind: str) -> Any:
-    found = session.client.game(game)
+    found = session.games.game(game)
     if found["kind"] != kind:
         raise Refused(
             f'"{game}" is a game of {found["kind"]}, not of {kind}.',

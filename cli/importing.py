@@ -14,8 +14,8 @@ from scorelog.cli.files import reading
 from scorelog.cli.session import Session, with_session
 from scorelog.cli.showing import layout_of
 from scorelog.domain.errors import Refused
-from scorelog.services.logs import one_line
-from scorelog.services.plugins import Plugins, unique
+from scorelog.services.base.logs import one_line
+from scorelog.services.base.plugins import Plugins, unique
 
 LISTED_GAMES = 20
 
@@ -133,7 +133,7 @@ def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -
 
 
 def _print_notes(file: str, stored: list[dict[str, Any]]) -> None:
-    """A note that holds for many games is printed once."""
+    """Print the notes, each once however many games it holds for."""
     lines = defaultdict(list)
     for record in stored:
         lines[record.get("note")].append(record["line"])

@@ -23,9 +23,9 @@ from scorelog.cli import (
 )
 from scorelog.cli.session import PluginNames
 from scorelog.domain.errors import ScorelogError
-from scorelog.services.garbage import collect_seldom
-from scorelog.services.logs import one_line, start_logging
-from scorelog.services.plugins import INSTALLED, VARIABLE, Plugins, unique
+from scorelog.services.base.garbage import collect_seldom
+from scorelog.services.base.logs import one_line, start_logging
+from scorelog.services.base.plugins import INSTALLED, VARIABLE, Plugins, unique
 
 
 def application(plugins: Plugins) -> Typer:
@@ -48,7 +48,7 @@ def application(plugins: Plugins) -> Typer:
 
 
 def _names(commands: Typer) -> list[str]:
-    """A Typer with a name is one group. One with none adds each of its commands."""
+    """Return a Typer's names: its own if it is a group, and otherwise those of its commands."""
     if isinstance(commands.info.name, str):
         return [commands.info.name]
     registered = commands.registered_commands

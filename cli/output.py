@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
-from scorelog.services.logs import harmless, one_line
+from scorelog.services.base.logs import harmless, one_line
 
 
 class _Escaping:
@@ -24,19 +24,19 @@ class _Escaping:
 
 @contextmanager
 def escaped_output() -> Iterator[None]:
-    """Whatever is printed meanwhile, by any plug-in, reaches the terminal as text."""
+    """Have whatever is printed meanwhile, by any plug-in, reach the terminal as text."""
     out: Any = _Escaping(sys.stdout), _Escaping(sys.stderr)
     with redirect_stdout(out[0]), redirect_stderr(out[1]):
         yield
 
 
 def unescaped(stream: TextIO) -> TextIO:
-    """For scorelog's own styles and progress bars."""
+    """Return the stream itself, for scorelog's own styles and progress bars."""
     return getattr(stream, "unescaped", stream)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Names are printed as they are, never as markup, and no cell is cut short."""
+    """Print a table. Names are shown as they are, never as markup, and no cell is cut short."""
     from rich.console import Console
     from rich.table import Column, Table
 

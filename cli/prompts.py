@@ -18,7 +18,7 @@ def keep_playing(
     show: Callable[["Game"], None],
     keys: str,
 ) -> None:
-    """Until q or the end of the input, since even a finished game may need an undo."""
+    """Take keys until q or the end of the input, since even a finished game may need an undo."""
     print(f"{keys}\nu undo   ? these keys   q quit\n", file=sys.stderr)
     session.show(game, show)
     while (words := _ask()) != ["q"]:

@@ -52,7 +52,7 @@ def _show_items(items: list[dict[str, Any]]) -> None:
 
 
 def _show_value(value: Any) -> None:
-    """A list of like objects is a table, and an object is a line for each thing in it."""
+    """Print a list of like objects as a table, and an object as a line for each thing in it."""
     if _is_table(value) and any(map(_holds_tables, value)):
         for part in value:
             _show_value(part)
@@ -76,7 +76,7 @@ def _holds_tables(value: Any) -> bool:
 
 
 def _show_parts(value: dict[str, Any]) -> None:
-    """What is no table makes a heading for those that are."""
+    """Print an object's tables, under a heading made of its other fields."""
     if heading := [f"{name}: {_cell(v)}" for name, v in value.items() if v and not _is_table(v)]:
         print(as_text(", ".join(heading)))
     for part in filter(_is_table, value.values()):

@@ -6,7 +6,6 @@ import math
 import os
 import re
 import socket
-import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -15,12 +14,14 @@ from typer import BadParameter, Option, Typer
 from scorelog.cli.session import AsJson, Data, PluginNames, RedisUrl, Token
 from scorelog.cli.stack.folder import SIGNING_KEY, Address, DataFolder
 from scorelog.domain.errors import Unavailable
-from scorelog.services import logs
+from scorelog.services.base import logs
+from scorelog.services.base.pacing import wait_until
 
 if TYPE_CHECKING:
     from scorelog.services.backend import Backend
 
 WATCH_SECONDS = 10
+_AWAY = "Redis is away, and requests get 503."
 
 app = Typer()
 
@@ -56,8 +57,8 @@ def serve(
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
     from scorelog.cli.stack.running import given_signing_key, running
-    from scorelog.services.api.access import is_loopback
-    from scorelog.services.store.connection import without_password
+    from scorelog.services.api.http.access import is_loopback
+    from scorelog.services.base.connection import without_password
 
     logs.start_logging(log_level)
     key = given_signing_key(signing_key)
@@ -70,7 +71,8 @@ def serve(
     origins = [_origin(given) for given in allow_origin or ()]
     with suppress(KeyboardInterrupt), DataFolder(data) as folder:
         # With a Redis of its own a service stores no games in the folder, so several can share it.
-        if not _hold(folder, seconds=0 if redis else 1) and not redis:
+        # The Redis of a service that was just killed needs a moment to let go of it.
+        if not wait_until(folder.try_to_hold, 0 if redis else 1) and not redis:
             by = (folder.announced() or Address("another command")).url
             raise Unavailable(
                 f"The data folder {folder.path} is in use by {by}.",
@@ -117,7 +119,7 @@ def worker(
     if not redis:
         raise BadParameter("a worker needs the URL of Redis.", param_hint="--redis")
     from scorelog.cli.stack.running import check_plugins, on_given_server, worker_processes
-    from scorelog.services.store.connection import await_redis, without_password
+    from scorelog.services.base.connection import await_redis, without_password
     from scorelog.workers.worker import queues_unserved_here
 
     logs.start_logging(log_level)
@@ -162,7 +164,7 @@ def _banner(facts: dict[str, Any]) -> str:
 
 
 def _network_urls(url: str) -> list[str]:
-    """A phone needs this machine's address on the network, and so do the page's QR codes."""
+    """Return this machine's addresses on the network, which phones and QR codes need."""
     import psutil
 
     addresses = (found for card in psutil.net_if_addrs().values() for found in card)
@@ -170,21 +172,11 @@ def _network_urls(url: str) -> list[str]:
     return [url.replace("127.0.0.1", host) for host in sorted(hosts) if not host.startswith("127.")]
 
 
-def _hold(folder: DataFolder, seconds: float) -> bool:
-    """The Redis of a service that was just killed needs a moment to follow it."""
-    deadline = time.monotonic() + seconds
-    while not folder.try_to_hold():
-        if time.monotonic() >= deadline:
-            return False
-        time.sleep(0.05)
-    return True
-
-
 def _warn_until_stopped(backend: "Backend", of_outages: bool) -> None:
     """Log each risk to the store as it arises. Where there are workers, they log outages."""
     from redis import RedisError
 
-    from scorelog.services.api.status import risks_to
+    from scorelog.services.api.operations.risks import risks_to
 
     known: list[str] = []
     with suppress(RedisError):  # Those of a given Redis were logged as it was opened.
@@ -193,9 +185,10 @@ def _warn_until_stopped(backend: "Backend", of_outages: bool) -> None:
         before = known
         try:
             known = risks_to(backend) + backend.roster.different_keys()
+            if _AWAY in before:
+                logging.warning("Redis is back.")
         except (RedisError, OSError) as error:
-            away = isinstance(error, RedisError) and of_outages
-            known = list({*known, "Redis is away, and requests get 503."}) if away else known
+            known = list({*known, _AWAY}) if isinstance(error, RedisError) and of_outages else known
         for risk in known:
             if risk not in before:
                 logging.warning(risk)
@@ -204,6 +197,4 @@ def _warn_until_stopped(backend: "Backend", of_outages: bool) -> None:
 
 def _sleep(seconds: float) -> None:
     # A signal may land on another thread, and is then only handled when this one next wakes.
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        time.sleep(0.2)
+    wait_until(lambda: False, seconds, every=0.2)

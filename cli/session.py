@@ -10,18 +10,18 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol, TypeVar
 
 from typer import Option
 
 from scorelog.cli.output import escaped_output, unescaped
 from scorelog.cli.stack.folder import SIGNING_KEY, Address, DataFolder, folder_at, is_in_use
 from scorelog.domain.errors import NotFound, Unavailable
-from scorelog.services.plugins import INSTALLED, VARIABLE
+from scorelog.services.base.plugins import INSTALLED, VARIABLE
 
 if TYPE_CHECKING:
     from scorelog.cli.stack.storage import Storage
-    from scorelog.services.client import Client
+    from scorelog.services.client import Client, Game
 
 T = TypeVar("T")
 
@@ -57,7 +57,26 @@ PluginNames = Annotated[
 """It puts the flag into the help. `main` reads it first, since plug-ins can bring commands."""
 
 
+class Games(Protocol):
+    """The part of a `Client` that needs no running service."""
+
+    def open(self, kind: str, *, key: str | None = None, **options: object) -> "Game": ...
+
+    def submit(
+        self,
+        game_id: str,
+        command: Any,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+    ) -> "Game": ...
+
+    def game(self, game_id: str, *, at: int | None = None, as_of: str | None = None) -> "Game": ...
+
+
 class Session(ExitStack):
+    """One command's way to the service, which it finds or starts, and to the terminal."""
+
     def __init__(
         self,
         url: Url = None,
@@ -73,32 +92,42 @@ class Session(ExitStack):
         """Set before `client` is first used, it gives a stack that is started here both cores."""
         self.without_store: Literal["make", "pretend", "refuse"] = "make"
         """What to do where there is no store. To pretend is to answer as an empty one would."""
+        self._storage: Storage | None = None
 
     @cached_property
     def client(self) -> "Client":
-        if self._url:
-            return self._connect(Address(self._url))
-        if self.without_store != "make":
-            self._require_store()
-        folder = self.enter_context(DataFolder(self._data))
-        if service := self._find_or_hold(folder):
-            return self._connect(service)
-        if self._redis or self.long_work or os.environ.get(VARIABLE):
-            return self._start(folder, None)
+        """A client of the running service, or of one that lasts as long as this command."""
+        if isinstance(place := self._place, Address):
+            return self._connect(place)
+        from scorelog.cli.stack.running import for_one_command
+
+        # It is not announced, since it may stop at any moment.
+        stack = for_one_command(place, self._redis, self.long_work, self._storage)
+        return self._connect(Address(self.enter_context(stack)))
+
+    @cached_property
+    def games(self) -> Games:
+        """A way to open, command and show a game that starts no service if none is running."""
+        place, is_started = self._place, "client" in vars(self)
+        if isinstance(place, Address) or is_started or self._redis or os.environ.get(VARIABLE):
+            return self.client
         from scorelog.cli.stack.direct import Direct
         from scorelog.cli.stack.storage import open_storage
 
-        if not (folder.signing_key.exists() or os.environ.get(SIGNING_KEY)):
-            folder.kept_signing_key()  # Made after its store, a key is taken for a lost one.
-        storage = open_storage(folder, self)
-        return cast("Client", Direct(storage[0], lambda: self._start(folder, storage)))
+        if not (place.signing_key.exists() or os.environ.get(SIGNING_KEY)):
+            place.kept_signing_key()  # Made after its store, a key is taken for a lost one.
+        self._storage = open_storage(place, self)
+        return Direct(self._storage[0], lambda: self.client)
 
-    def _start(self, folder: DataFolder, storage: "Storage | None") -> "Client":
-        """A stack started for one command is not announced, since it may stop at any moment."""
-        from scorelog.cli.stack.running import for_one_command
-
-        stack = for_one_command(folder, self._redis, self.long_work, storage)
-        return self._connect(Address(self.enter_context(stack)))
+    @cached_property
+    def _place(self) -> Address | DataFolder:
+        """The running service, or else the folder on which one may be started."""
+        if self._url:
+            return Address(self._url)
+        if self.without_store != "make":
+            self._require_store()
+        folder = self.enter_context(DataFolder(self._data))
+        return self._find_or_hold(folder) or folder
 
     def _connect(self, address: Address) -> "Client":
         from scorelog.services.client import Client
@@ -168,7 +197,7 @@ class Session(ExitStack):
     def _require_store(self) -> None:
         if self.has_store():
             return
-        from scorelog.services.store.connection import without_password
+        from scorelog.services.base.connection import without_password
 
         where = without_password(self._redis) if self._redis else str(folder_at(self._data))
         detail = f"There is no store at {where}."
@@ -196,7 +225,7 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def with_reading_session(command: Callable[..., None]) -> Callable[..., None]:
-    """The same for a command that needs what is stored already. It never makes a store."""
+    """Give a command a `Session` that needs what is stored already, and never makes a store."""
 
     @wraps(command)
     def read(session: Session, **given: Any) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from scorelog.services.plugins import INSTALLED, Plugins, unique
+from scorelog.services.base.plugins import INSTALLED, Plugins, unique
 
 if TYPE_CHECKING:
     from scorelog.services.client import Game

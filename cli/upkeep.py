@@ -8,8 +8,8 @@ from scorelog.cli.following import show_followers
 from scorelog.cli.output import as_text, count, table
 from scorelog.cli.querying import show_lag
 from scorelog.cli.session import Session, with_reading_session
-from scorelog.services.limits import MIB
-from scorelog.services.logs import one_line
+from scorelog.services.base.limits import MIB
+from scorelog.services.base.logs import one_line
 
 app = Typer()
 

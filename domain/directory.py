@@ -75,6 +75,10 @@ class Directory:
             id = self._merged_into[id]
         return id
 
+    def registered(self) -> list[tuple[str, str]]:
+        """Return the id of each player who was not merged into another, and when they joined."""
+        return [(id, it.times[0]) for id, it in self._players.items() if self.survivor(id) == id]
+
     def profile(self, id: str) -> Profile:
         return self._profiles[id]
 

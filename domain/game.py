@@ -147,7 +147,7 @@ class Game(Generic[State]):
         return self.turn(state)
 
     def parse_commands(self, given: Sequence[object]) -> list[Command]:
-        """From JSON values. What is a command already passes through."""
+        """Make commands of JSON values. What is a command already passes through."""
         types, what = self.command_types, f"{self.kind} command"
         parsed: list[Command] = []
         try:
@@ -161,7 +161,7 @@ class Game(Generic[State]):
 
 
 def _first_of_each(named: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A game's own command or event keeps its name, even if scorelog has one of that name."""
+    """Index by name. A game's own command or event keeps a name that scorelog also has."""
     found: dict[str, Any] = {}
     for name, model in named:
         found.setdefault(name, model)

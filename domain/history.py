@@ -19,11 +19,10 @@ from scorelog.domain.errors import Refused, ScorelogError, Unreadable, in_list
 from scorelog.domain.game import Context, Fact, Game, State
 from scorelog.domain.messages import Command, Event, Opened, SeatedCommand
 from scorelog.domain.players import Player
-from scorelog.domain.tuples import made
 
 
 class History(Generic[State]):
-    """It can undo only what it has seen, so start it at the opening wherever undo is in play."""
+    """A game's state as events are applied. It can undo only those that it has seen itself."""
 
     def __init__(self, game: Game[State], state: State, version: int, voided: bool = False) -> None:
         self.game = game
@@ -34,7 +33,7 @@ class History(Generic[State]):
 
     @classmethod
     def begin(cls, game: Game[State], opened: Opened) -> Self:
-        """The sealed part stays out of the state, so that no view can show it."""
+        """Start at an opening. Its sealed part stays out of the state, so no view can show it."""
         return cls(game, game.initial(opened.model_copy(update={"sealed": None})), version=1)
 
     def fork(self) -> Self:
@@ -44,7 +43,7 @@ class History(Generic[State]):
         return twin
 
     def execute(self, commands: Sequence[Command], context: Context) -> list[Fact]:
-        """One request's commands. After a refusal, this history is of no further use."""
+        """Decide and apply one request's commands. After a refusal this history is of no use."""
         facts = []
         for number, command in enumerate(commands, 1):
             try:
@@ -53,7 +52,7 @@ class History(Generic[State]):
                 raise in_list(refusal, number, len(commands)) from None
             first = self.version + 1
             for event in events:
-                fact = made(Fact, (self.version + 1, first, event))
+                fact = Fact(self.version + 1, first, event)
                 self.apply(fact)
                 facts.append(fact)
                 if event.final:

@@ -79,7 +79,7 @@ class Folded(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Projection:
-    """Its functions are pure, and its parts and values are JSON values."""
+    """A question asked of all games. Its functions are pure, and its parts and values JSON."""
 
     name: str
     kinds: Sequence[str] | None
@@ -142,7 +142,7 @@ def _as_json(source: str, value: object) -> str:
 
 
 def _require_text_keys(value: object) -> None:
-    """JSON would quietly turn the key 6 into "6", and the next part would not find it."""
+    """Refuse a key such as 6, which JSON would turn into "6" and the next part would miss."""
     if isinstance(value, dict):
         for key in value:
             if not isinstance(key, str):

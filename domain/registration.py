@@ -19,7 +19,7 @@ class RegisterPlayer(Opening):
 
 
 class PlayerChanges(Value):
-    """What is left out stays as it is. A `gender` of null is taken away."""
+    """Changes to a player. What is left out stays, and a `gender` of null is taken away."""
 
     name: Name | None = None
     gender: Name | None = None
@@ -79,7 +79,7 @@ def decide(state: Profile, command: ChangePlayer | MergePlayer, context: Context
 
 
 def evolve(state: Profile, event: PlayerChanged | PlayerMerged) -> Profile:
-    """A merge is between players, so only the directory shows it."""
+    """Apply a player's event. A merge is between players, so only the directory shows it."""
     return profile(event) if isinstance(event, PlayerChanged) else state
 
 

@@ -80,7 +80,9 @@ def _redo(history: History[Any], events: Sequence[Event]) -> Sequence[Event]:
 def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
         return describe(error.errors())
-    return str(error) if isinstance(error, ScorelogError) else "the rules make no sense of it"
+    if isinstance(error, ScorelogError):
+        return str(error)
+    return f"the rules make no sense of it, and raise {error!r:.200}"
 
 
 def _spelt(event: Event) -> str:

@@ -53,7 +53,7 @@ class Story:
 
     @property
     def view(self) -> dict[str, Any]:
-        """As the API would serve it."""
+        """The game's view, as the API would serve it."""
         return self.game.view(self.state).model_dump(mode="json")
 
     @property

@@ -1,6 +1,6 @@
 """Released functions and constants in their released shape, made from what replaced them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import reduce
@@ -10,29 +10,33 @@ from typing import Any, get_type_hints
 
 from fastapi import Request, Response
 from fastapi.responses import FileResponse
+from redis import Redis
 
 from scorelog.cli.importing import import_commands
 from scorelog.cli.main import application
 from scorelog.domain.errors import NotFound
 from scorelog.domain.messages import View
+from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.plugins.dice import rolls
 from scorelog.plugins.poker import deals
 from scorelog.plugins.tennis import forms as points
 from scorelog.plugins.tennis.listing import Lineups, lineups_in, read_listing
-from scorelog.services.api.bodies import page_reply
-from scorelog.services.api.events import fields_of
-from scorelog.services.api.feed import FeedEvent
-from scorelog.services.api.schemas import Page
-from scorelog.services.api.service import service_of
+from scorelog.services import queues
+from scorelog.services.api.games.events import fields_of
+from scorelog.services.api.games.feed import FeedEvent
+from scorelog.services.api.http.bodies import page_reply
+from scorelog.services.api.http.schemas import Page
+from scorelog.services.api.serving.service import service_of
 from scorelog.services.api.site import BUNDLE
+from scorelog.services.base.plugins import INSTALLED
+from scorelog.services.base.streams import Category, id_of, no_such_stream
 from scorelog.services.importers.findings import Finding
 from scorelog.services.importers.forms import Form, findings_in, import_request, known_forms
 from scorelog.services.importers.lists import ListForm, best_fit
 from scorelog.services.importers.text import Text, text_of
-from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
-from scorelog.services.plugins import INSTALLED
-from scorelog.services.projections.finding import Filters
+from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.views.finding import Filters
 from scorelog.services.store import feed
 from scorelog.workers.jobs import allowed_on
 
@@ -105,3 +109,18 @@ def list_games(
     )
     views = filter(None, backend.projections.shown(streams))
     return page_reply((view.document for view in views), more)
+
+
+def read_by(
+    self: PlayedGames, projection: Projection, streams: Sequence[str], since: str | None = None
+) -> dict[str, PlayedGame]:
+    return self.counting_for(projection, streams, since).games
+
+
+def no_such_player(stream: str) -> NotFound:
+    return no_such_stream(Category.PLAYER.stream(id_of(stream)))
+
+
+def packing_in_c(client: Redis) -> Redis:
+    """Return the client as it is: packing its commands in C gained nothing measurable."""
+    return client

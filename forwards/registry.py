@@ -2,7 +2,7 @@
 
 from scorelog.domain.game import Fact
 from scorelog.domain.messages import Opening
-from scorelog.services.plugins import INSTALLED
+from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.store.records import Record, fact_in
 
 GAMES = INSTALLED.games

@@ -10,25 +10,25 @@ from redis import AuthenticationError, Redis, RedisError
 
 from scorelog import forwards
 from scorelog.domain.errors import Malformed, Unavailable
-from scorelog.services.commands.writer import Writer
-from scorelog.services.jobs.queues import Queues
-from scorelog.services.jobs.roster import Roster
-from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.projections.finding import Finder
-from scorelog.services.projections.store import Projections
-from scorelog.services.store import keys
-from scorelog.services.store.connection import (
+from scorelog.services.base import keys
+from scorelog.services.base.connection import (
     connect,
-    packing_in_c,
     require_recent,
     split_replicas,
     without_password,
 )
-from scorelog.services.store.disk import require_room
-from scorelog.services.store.events import EventStore
+from scorelog.services.base.disk import require_room
+from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.base.roster import Roster
+from scorelog.services.commands.writer import Writer
+from scorelog.services.projections.views.finding import Finder
+from scorelog.services.projections.views.store import ViewStore
+from scorelog.services.queues import Queues
+from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.followers import Followers
 from scorelog.services.store.journal import JournaledStore
-from scorelog.services.store.registry import Registry
+from scorelog.services.store.players import RegisteredPlayers
+from scorelog.services.store.redis import RedisEventStore
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +37,9 @@ class Backend:
     connect: Callable[[], Redis]
     """Another client, for RQ workers, which change their pool's time-out."""
     store: EventStore
-    projections: Projections
+    projections: ViewStore
     queues: Queues
-    strategies: InitVar[object] = forwards.attribute("services.backend:Backend.strategies")  # noqa: RUF009
+    strategies: InitVar[object] = forwards.attribute("plugins.yahtzee.strategies:strategies_of")  # noqa: RUF009
     in_process: bool = False
     folder: Path | None = None
     """Where a plug-in can keep what is costly to compute, if Redis is only in memory."""
@@ -59,12 +59,12 @@ class Backend:
         return Followers(self.redis, self.store, self.folder)
 
     @cached_property
-    def registry(self) -> Registry:
-        return Registry(self.store)
+    def players(self) -> RegisteredPlayers:
+        return RegisteredPlayers(self.store)
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(self.projections, self.registry.directory)
+        return Finder(self.projections, self.players.directory)
 
     def require_room(self) -> None:
         if self.disk:
@@ -75,7 +75,7 @@ class Backend:
 
 
 def on_server(url: str, plugins: Plugins = INSTALLED, disk: Path | None = None) -> Backend:
-    make_store = partial(EventStore, replicas=split_replicas(url)[1], plugins=plugins)
+    make_store = partial(RedisEventStore, replicas=split_replicas(url)[1], plugins=plugins)
     try:
         with connect(url) as redis:
             if redis.get_encoder().decode_responses:
@@ -105,7 +105,7 @@ def in_process(journal: Path, plugins: Plugins = INSTALLED) -> Backend:
 
     make_store = partial(JournaledStore, path=journal, plugins=plugins)
     fake = partial(FakeRedis, server=FakeServer())
-    return _wire(lambda: packing_in_c(fake()), make_store, journal.parent, journal.parent)
+    return _wire(fake, make_store, journal.parent, journal.parent)
 
 
 def _wire(
@@ -116,8 +116,8 @@ def _wire(
 ) -> Backend:
     redis = connect()
     queues = Queues(redis)
-    store = make_store(redis, queues.wake)
-    projections = Projections(redis, store.plugins)
+    store = make_store(redis, queues.folding.send)
+    projections = ViewStore(redis, store.plugins)
     if store.prepare():
         projections.generations.begin()
     return Backend(

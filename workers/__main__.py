@@ -8,10 +8,10 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.backend import on_server
-from scorelog.services.garbage import collect_seldom
-from scorelog.services.jobs.queues import FOLDS, PROJECTIONS
-from scorelog.services.logs import start_logging
-from scorelog.services.store.connection import await_redis
+from scorelog.services.base.connection import await_redis
+from scorelog.services.base.garbage import collect_seldom
+from scorelog.services.base.logs import start_logging
+from scorelog.services.queues import FOLDS, PROJECTIONS
 from scorelog.workers.sweeper import start_sweeper
 from scorelog.workers.worker import work
 

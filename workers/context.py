@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from rq import get_current_job
 from rq.job import Job
 
 from scorelog.domain.errors import Unavailable
 from scorelog.services.backend import Backend
-from scorelog.services.commands.rehearsal import Rehearsal
-from scorelog.services.commands.writer import Writer
+from scorelog.services.commands.requests import Request
+from scorelog.services.commands.writer import Writer, Writes
 
 
 class Workbench(NamedTuple):
@@ -20,6 +20,7 @@ class Workbench(NamedTuple):
 
 
 WORKBENCH: ContextVar[Workbench] = ContextVar("workbench")
+_REHEARSAL: ContextVar[Writes] = ContextVar("rehearsal")
 
 
 def current() -> tuple[Backend, Writer, Job]:
@@ -32,11 +33,16 @@ def current() -> tuple[Backend, Writer, Job]:
     return *workbench, job
 
 
+def write_and_reply(request: Request) -> bytes:
+    """Run an outside caller's command: alone, or in the batch that is being rehearsed."""
+    writes = _REHEARSAL.get(WORKBENCH.get().writer)
+    return writes.reply(writes.write(request))
+
+
 @contextmanager
-def writing_to(rehearsal: Rehearsal) -> Iterator[None]:
-    """Only for the jobs of outside callers, which each write once and reply."""
-    token = WORKBENCH.set(WORKBENCH.get()._replace(writer=cast(Writer, rehearsal)))
+def writing_to(rehearsal: Writes) -> Iterator[None]:
+    token = _REHEARSAL.set(rehearsal)
     try:
         yield
     finally:
-        WORKBENCH.reset(token)
+        _REHEARSAL.reset(token)

@@ -10,7 +10,7 @@ from rq.exceptions import DeserializationError, NoSuchJobError
 from rq.job import Job, JobStatus
 
 from scorelog.domain.errors import Malformed, NotAllowed, Unavailable
-from scorelog.services.jobs import queues
+from scorelog.services import queues
 from scorelog.workers.context import WORKBENCH
 from scorelog.workers.jobs import allowed_on
 
@@ -33,12 +33,12 @@ class OwnJob(Job):
     def __init__(
         self, id: str | None = None, connection: Redis | None = None, serializer: Any = None
     ) -> None:
-        """Older clients allow ids such as `court1.point1`, on which this RQ would raise."""
+        """Take any id: older clients allow ones like `court1.point1`, on which RQ would raise."""
         super().__init__(None, connection, serializer)
         self._id = id
 
     def restore(self, raw_data: dict[bytes, bytes]) -> Any:
-        """RQ runs callbacks and webhooks even for a job that failed, so they are never loaded."""
+        """Load a job without its callbacks and webhooks, which RQ runs even after a failure."""
         self._calls_out = any(raw_data.get(field) not in (None, b"", b"[]") for field in _CALLS_OUT)
         try:
             super().restore({k: v for k, v in raw_data.items() if k not in _CALLS_OUT})

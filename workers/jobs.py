@@ -20,21 +20,22 @@ from rq.job import Job
 
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import parse
+from scorelog.services import queues
 from scorelog.services.backend import Backend
+from scorelog.services.base.plugins import Plugins
 from scorelog.services.commands import requests
 from scorelog.services.commands.requests import Request
-from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import play_computers_turns, wake_computers
 from scorelog.services.jobs.long import Work, report_progress
-from scorelog.services.plugins import Plugins
-from scorelog.services.projections.across.keeper import keeper_of
-from scorelog.services.projections.generations import REVISION, Generation
-from scorelog.services.projections.projector import BATCH, project, projection_of
-from scorelog.services.projections.replay import LeaseLost, Replay
-from scorelog.services.projections.store import Projection
+from scorelog.services.projections.across.reports import lagging
+from scorelog.services.projections.across.runner import runner_of
+from scorelog.services.projections.views.generations import REVISION, Generation
+from scorelog.services.projections.views.projector import BATCH, project, projection_of
+from scorelog.services.projections.views.replay import LeaseLost, Replay
+from scorelog.services.projections.views.store import ViewUpdate
 from scorelog.services.store.folding import Fold
-from scorelog.workers.context import current
+from scorelog.workers.context import current, write_and_reply
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -70,8 +71,8 @@ def open_game(body: object, key: str | None = None) -> Any:
     `key` is the command id, and otherwise the job's id is. An opening's counts store-wide, so it
     is made the game's own where the game has an id.
     """
-    backend, writer, job = current()
-    return from_json(writer.reply(writer.write(_to_open(backend, job, body, key))))
+    backend, _, job = current()
+    return from_json(write_and_reply(_to_open(backend, job, body, key)))
 
 
 @_on(queues.COMMANDS)
@@ -79,9 +80,9 @@ def submit(
     game_id: str, command: object, expected_version: int | None = None, key: str | None = None
 ) -> Any:
     """Takes a command or a list, and returns the game. The command id is `key` or the job's id."""
-    backend, writer, job = current()
+    backend, _, job = current()
     request = _to_submit(backend, job, game_id, command, expected_version, key)
-    return from_json(writer.reply(writer.write(request)))
+    return from_json(write_and_reply(request))
 
 
 def is_stored(backend: Backend, job: Job) -> bool:
@@ -92,10 +93,10 @@ def is_stored(backend: Backend, job: Job) -> bool:
         request = to_request(backend, job, *job.args, **job.kwargs)
     except Exception:
         return False
-    [receipt] = backend.store.receipts(
+    [known] = backend.store.stored_commands(
         [(request.stream, request.command_id, bool(request.opening))]
     )
-    return bool(receipt and receipt.fingerprint == request.fingerprint)
+    return bool(known and known.fingerprint == request.fingerprint)
 
 
 def _to_open(backend: Backend, job: Job, body: object, key: str | None = None) -> Request:
@@ -117,7 +118,7 @@ def _to_submit(
 
 
 def _command_id(job: Job, key: str | None) -> str:
-    """RQ repeats a job under the same id, and with no key each repetition is a command."""
+    """Return a job's command id. With no key, each repetition is a command of its own."""
     if key is not None:
         return key
     return job.id if job.repeats_left is None else f"{job.id}#{job.repeats_left}"
@@ -131,20 +132,20 @@ def move_computers() -> None:
 
 @_on(queues.FOLDS)
 def fold() -> None:
-    """Only a wake-up: it folds whichever games are marked, until none is."""
+    """Fold whichever games are marked, until none is. The job is only a wake-up."""
     backend, _, _ = current()
     store, projections = backend.store, backend.projections
-    deadline, theirs = time.monotonic() + FOLD_SECONDS, backend.roster.theirs()
+    deadline, theirs = time.monotonic() + FOLD_SECONDS, backend.roster.kinds_left_to_others()
     previous: set[str] = set()
     left: set[str] = set()
 
-    def unless_theirs(fold: Fold) -> Projection | None:
+    def unless_theirs(fold: Fold) -> ViewUpdate | None:
         if fold.kind not in theirs:
             return projection_of(store, fold)
         left.add(fold.stream)
         return None
 
-    while streams := [s for s in store.unfolded(BATCH + len(left)) if s not in left][:BATCH]:
+    while streams := [s for s in store.marks.unfolded(BATCH + len(left)) if s not in left][:BATCH]:
         generation = projections.generations.served()
         if generation.revision > REVISION:
             return  # These views are a newer release's to write, and `status` says so.
@@ -155,9 +156,9 @@ def fold() -> None:
         previous = set(streams)
         if time.monotonic() > deadline:
             break
-    if (streams or left) and backend.queues.folds.is_empty():
+    if streams or left:
         # RQ gives a job to the worker that has waited longest, so each is asked in turn.
-        backend.queues.wake()
+        backend.queues.folding.send()
         time.sleep(REST_SECONDS if left else 0)
     wake_computers(backend)
 
@@ -168,15 +169,17 @@ def _rest_after(games: int) -> float:
 
 @_on(queues.PROJECTIONS)
 def keep_projections() -> None:
-    """Only a wake-up: it brings the projections across games up to date."""
+    """Bring the projections across games up to date. The job is only a wake-up."""
     backend, _, _ = current()
-    keeper_of(backend).take_a_shift()
+    runner_of(backend).catch_up()
+    if lagging(backend, or_stuck=False):
+        backend.queues.keepers.send()
 
 
 @_on(queues.LONG)
 def help_replay(generation: str) -> None:
     backend, _, _ = current()
-    theirs = backend.roster.theirs()
+    theirs = backend.roster.kinds_left_to_others()
     with suppress(LeaseLost):
         replay = Replay(backend.store, backend.projections, lambda done, total: None, theirs)
         replay.build(Generation(generation))
@@ -184,7 +187,7 @@ def help_replay(generation: str) -> None:
 
 @_on(queues.PROJECTIONS)
 def lend_a_core(generation: str) -> None:
-    """Its worker is mostly idle and has a low priority. A thread leaves it free for its own job."""
+    """Help a replay in a thread, since this worker is mostly idle and has a low priority."""
 
     def help() -> None:
         with suppress(RedisError):  # The replay folds what a helper leaves.

@@ -7,10 +7,10 @@ from typing import Any
 
 from redis import Redis
 
-from scorelog.services.jobs.heartbeat import beating
-from scorelog.services.store.connection import load_script
-from scorelog.services.store.events import Deposed
-from scorelog.services.store.keys import HOLDER
+from scorelog.services.base.background import beating
+from scorelog.services.base.connection import load_script
+from scorelog.services.base.keys import HOLDER
+from scorelog.services.store.event_store import Deposed
 
 LEASE = "scorelog:commands-lease"
 LEASE_MS = 1_000
@@ -18,7 +18,7 @@ LEASE_MS = 1_000
 
 
 class Lease:
-    """Time decides only when another may take over. Safety rests on the token alone."""
+    """A worker's hold on the commands queue. It lapses by time, but safety rests on the token."""
 
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis

@@ -4,7 +4,7 @@ Whichever worker has the lease runs the first job, and the others stand by. A jo
 its result is stored, so the next holder runs again what the last one did not finish. That is safe,
 since a command id counts once.
 
-Waiting commands are rehearsed as a batch, which shares one append and its books. The batch ends
+Waiting commands are rehearsed as a batch, which shares one append and RQ's records. It ends
 before the first that fails or is not stored. That one runs again alone, and its failure is recorded
 before the next job runs, since a refused command might be accepted if it ran after later ones.
 """
@@ -19,10 +19,10 @@ from rq.timeouts import JobTimeoutException
 from rq.worker import BaseWorker
 
 from scorelog.domain.errors import Crashed
+from scorelog.services.base.connection import is_outage
 from scorelog.services.commands.rehearsal import Rehearsal
-from scorelog.services.store.connection import is_outage
-from scorelog.services.store.events import Deposed
-from scorelog.workers.books import Books
+from scorelog.services.store.event_store import Deposed
+from scorelog.workers.bookkeeping import JobRecords
 from scorelog.workers.context import Workbench, writing_to
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.jobs import is_stored
@@ -45,7 +45,7 @@ class OrderedQueue:
         self._worker = worker
         self._backend, self._writer = workbench
         self._lease = Lease(worker.connection)
-        self._books = Books(worker, self._lease)
+        self._records = JobRecords(worker, self._lease)
         self._suspect = b""
         self._batch = 1
         """It doubles while batches get through, so that a run of failures wastes little."""
@@ -64,16 +64,16 @@ class OrderedQueue:
     def take_a_turn(self, wait: bool) -> bool:
         """Run the first jobs, or wait a moment. Returns False if there was nothing to do."""
         try:
-            first, any_due = self._books.look(self._batch)
+            first, any_due = self._records.look(self._batch)
             if not first and not any_due:
-                if wait and not self._books.await_a_job(IDLE_SECONDS):
+                if wait and not self._records.await_a_job(IDLE_SECONDS):
                     self._lease.release()
                 return False
             if not self._lease.token:
                 # The queue may have moved on meanwhile, so the next turn looks again.
                 self._ask_for_the_lease()
             elif any_due:
-                self._books.enqueue_due()
+                self._records.enqueue_due()
             else:
                 self._run(first)
         except Deposed:
@@ -84,8 +84,8 @@ class OrderedQueue:
         return True
 
     def _ask_for_the_lease(self) -> None:
-        """A worker that lacks a plug-in lets the others ask first."""
-        if self._backend.roster.theirs():
+        """Try to take the queue. A worker that lacks a plug-in lets the others ask first."""
+        if self._backend.roster.kinds_left_to_others():
             time.sleep(3 * STAND_BY_SECONDS)
         if not self._lease.take():
             time.sleep(STAND_BY_SECONDS)
@@ -94,7 +94,7 @@ class OrderedQueue:
         self._writer.lease, self.at_work = self._lease.token, True
         size, self._batch = self._batch, 1
         try:
-            jobs = self._books.fetch_plain(ids) if len(ids) > 1 else []
+            jobs = self._records.fetch_plain(ids) if len(ids) > 1 else []
             if self._attempt_all(jobs) if len(jobs) > 1 else self._attempt(ids[0]):
                 self._batch = (
                     min(2 * size, LARGEST_BATCH) if len(jobs) == len(ids) else max(len(jobs), 2)
@@ -111,28 +111,28 @@ class OrderedQueue:
 
     def _attempt(self, id: bytes) -> bool:
         """Return whether the job succeeded."""
-        if (job := self._books.fetch(id)) is None:
-            self._books.drop(id)
-        elif (reruns := self._books.start(job)) >= MOST_RERUNS and self._is_hopeless(job, reruns):
+        if (job := self._records.fetch(id)) is None:
+            self._records.drop(id)
+        elif (reruns := self._records.start(job)) >= MOST_RERUNS and self._is_hopeless(job, reruns):
             error = Crashed(
                 f"The job was begun {reruns} times, and no worker got through it."
                 + " Its command is stored." * is_stored(self._backend, job)
             )
-            self._books.fail(job, error, for_good=True)
+            self._records.fail(job, error, for_good=True)
         elif failure := self._perform(job):
-            self._books.fail(job, failure)
+            self._records.fail(job, failure)
         else:
-            self._books.succeed(job)
+            self._records.succeed(job)
             return True
         return False
 
     def _is_hopeless(self, job: OwnJob, reruns: int) -> bool:
-        """A command that is stored lacks only its result, and so gets as many tries again."""
+        """Whether to give up. A stored command lacks only its result, and gets twice the tries."""
         return reruns >= 2 * MOST_RERUNS or not is_stored(self._backend, job)
 
     def _attempt_all(self, jobs: list[OwnJob]) -> bool:
         """Return whether all of them succeeded in time."""
-        self._books.start(*jobs)
+        self._records.start(*jobs)
         rehearsal, deadline, done = Rehearsal(self._writer), time.monotonic() + BATCH_SECONDS, 0
         with writing_to(rehearsal):
             while done < len(jobs) and not self._perform(jobs[done]):
@@ -140,13 +140,13 @@ class OrderedQueue:
                 if time.monotonic() > deadline:
                     break
         if stored := rehearsal.store(done):
-            self._books.succeed(*jobs[:stored])
+            self._records.succeed(*jobs[:stored])
         if rest := jobs[stored:]:
-            self._books.put_off(rest)
+            self._records.put_off(rest)
         return not rest
 
     def _perform(self, job: OwnJob) -> Exception | None:
-        """Trouble with Redis is not the job's failure: it is raised, and the job runs again."""
+        """Run a job and return its error. Trouble with Redis is raised, so that it runs again."""
         seconds = job.timeout or self._worker.queue_class.DEFAULT_TIMEOUT
         try:
             with self._worker.death_penalty_class(seconds, JobTimeoutException, job_id=job.id):
@@ -159,7 +159,7 @@ class OrderedQueue:
 
     def _give_up(self, id: bytes, error: Exception) -> None:
         """Fail a job on which even the bookkeeping fails, trusting none of its fields."""
-        if self._books.look()[0] != [id]:
+        if self._records.look()[0] != [id]:
             return
         if isinstance(error, RedisError) and self._suspect != id:
             self._suspect = id  # Redis may only just have recovered, so it has one more try.
@@ -167,9 +167,9 @@ class OrderedQueue:
         blank = OwnJob(id.decode(), self._worker.connection, self._worker.serializer)
         blank.restore({b"data": b"", b"origin": self._worker.queues[0].name.encode()})
         try:
-            self._books.fail(blank, error)
+            self._records.fail(blank, error)
         except ResponseError as refusal:
             if is_outage(refusal):
                 raise
-            if self._books.look()[0] == [id]:
-                self._books.drop(id)
+            if self._records.look()[0] == [id]:
+                self._records.drop(id)

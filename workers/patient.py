@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from redis import RedisError
 from rq import Queue, SimpleWorker, worker_registration
 from rq.exceptions import DequeueTimeout, StopRequested
-from rq.executions import Execution
 from rq.job import Job
 from rq.utils import now
 from rq.worker import WorkerStatus
 
-from scorelog.services.store.connection import is_outage
+from scorelog.services.base.connection import cause_of, is_outage
+from scorelog.services.queues import is_suspended
 
 T = TypeVar("T")
 
@@ -24,8 +24,12 @@ RETRY_SECONDS = 0.25
 log = logging.getLogger(__name__)
 
 
+def _patient(step: Callable[..., Any]) -> Any:
+    return lambda worker, *args, **options: worker.patiently(step, worker, *args, **options)
+
+
 class PatientWorker(SimpleWorker):
-    """Each step of RQ's loop that writes is tried until Redis takes it, or the worker is stopped.
+    """A worker that tries each write of RQ's loop until Redis takes it, or it is stopped.
 
     So the worker keeps its name, and a job that was done is not reported as failed.
     """
@@ -33,6 +37,14 @@ class PatientWorker(SimpleWorker):
     outage_level = logging.DEBUG
     """The level at which it logs that an outage has begun or ended."""
     _next_heartbeat = 0.0
+
+    set_state = _patient(SimpleWorker.set_state)
+    check_for_suspension = _patient(SimpleWorker.check_for_suspension)
+    run_maintenance_tasks = _patient(SimpleWorker.run_maintenance_tasks)
+    prepare_execution = _patient(SimpleWorker.prepare_execution)
+    prepare_job_execution = _patient(SimpleWorker.prepare_job_execution)
+    handle_execution_ended = _patient(SimpleWorker.handle_execution_ended)
+    handle_job_success = _patient(SimpleWorker.handle_job_success)
 
     def patiently(self, step: Callable[..., T], *args: Any, **options: Any) -> T:
         waits = False
@@ -44,28 +56,23 @@ class PatientWorker(SimpleWorker):
                 if not is_outage(error):
                     raise
                 if not waits:
-                    cause = str(error).rpartition("caused error: ")[2]
-                    log.log(self.outage_level, "The workers wait for Redis: %s", cause)
+                    log.log(self.outage_level, "The workers wait for Redis: %s", cause_of(error))
                     waits = True
             if self._stop_requested:
                 raise StopRequested
             time.sleep(RETRY_SECONDS)
-            with suppress(RedisError):
-                self.heartbeat()
+            self.heartbeat()
         if waits:
             log.log(self.outage_level, "Redis is back, and the workers go on.")
         return result
 
     def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
-        """RQ beats thrice around each job, with three syncs a beat. Fewer do as well."""
+        """Beat every few seconds. RQ would beat thrice around each job, with three syncs a beat."""
         if pipeline is not None:
             super().heartbeat(timeout, pipeline)
         elif time.monotonic() > self._next_heartbeat:
-            try:
+            with suppress(RedisError):
                 self._register(timeout)
-            except RedisError as error:
-                if not is_outage(error):
-                    raise
 
     def _register(self, timeout: int | None = None) -> None:
         """Beat, and put back whatever of the registration has expired meanwhile.
@@ -74,7 +81,7 @@ class PatientWorker(SimpleWorker):
         """
         with self.connection.pipeline(transaction=False) as pipeline:
             self.heartbeat(timeout, pipeline)
-            for field, value in self.serialize().items():
+            for field, value in (self.serialize() | {"state": self.get_state()}).items():
                 pipeline.hsetnx(self.key, field, value)
             worker_registration.register(self, pipeline)
             pipeline.execute()
@@ -92,22 +99,15 @@ class PatientWorker(SimpleWorker):
         with suppress(RedisError):
             super().set_shutdown_requested_date()  # type: ignore[no-untyped-call]
 
-    def set_state(self, state: str, pipeline: Any = None) -> None:
-        self.patiently(super().set_state, state, pipeline)
-
-    def check_for_suspension(self, burst: bool) -> None:
-        self.patiently(super().check_for_suspension, burst)
-
-    def run_maintenance_tasks(self) -> None:
-        self.patiently(super().run_maintenance_tasks)
-
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
     ) -> tuple[Job, Queue] | None:
-        """RQ's own logs an error every second while Redis is away, and ends when it is full."""
+        """Wait for a job. RQ would log an error a second in an outage, and end at a full Redis."""
         self.set_state(WorkerStatus.IDLE)
         while True:
             self.heartbeat()
+            if self.patiently(is_suspended, self.connection):
+                self.check_for_suspension(burst=timeout is None)
             if self.should_run_maintenance_tasks:
                 self.run_maintenance_tasks()
             try:
@@ -121,15 +121,3 @@ class PatientWorker(SimpleWorker):
                     raise
                 time.sleep(RETRY_SECONDS)
                 self.patiently(self._register)
-
-    def prepare_execution(self, job: Job) -> Execution:
-        return self.patiently(super().prepare_execution, job)
-
-    def prepare_job_execution(self, job: Job, remove_from_intermediate_queue: bool = False) -> None:
-        self.patiently(super().prepare_job_execution, job, remove_from_intermediate_queue)
-
-    def handle_execution_ended(self, job: Job, queue: Queue, heartbeat_ttl: int) -> None:
-        self.patiently(super().handle_execution_ended, job, queue, heartbeat_ttl)
-
-    def handle_job_success(self, *args: Any, **options: Any) -> None:
-        self.patiently(super().handle_job_success, *args, **options)

@@ -5,13 +5,13 @@ import threading
 import time
 
 from scorelog.services.backend import Backend
-from scorelog.services.jobs.catalogue import Rebuild
+from scorelog.services.base.background import carrying_on
 from scorelog.services.jobs.computers import wake_computers
-from scorelog.services.jobs.heartbeat import carrying_on
 from scorelog.services.jobs.long import start_job
+from scorelog.services.jobs.replaying import Rebuild
 from scorelog.services.projections.across.rebuilding import retry_stuck_games
 from scorelog.services.projections.across.reports import lagging
-from scorelog.services.projections.generations import REPLAY_ASKED
+from scorelog.services.projections.views.generations import REPLAY_ASKED
 
 INTERVAL_SECONDS = 1
 
@@ -25,12 +25,12 @@ def sweep(backend: Backend) -> None:
 
 
 def _wake_folds(backend: Backend) -> None:
-    if backend.store.count_unfolded() and backend.queues.folds.is_empty():
-        backend.queues.wake()
+    if backend.store.marks.count_unfolded():
+        backend.queues.folding.send()
 
 
 def _wake_projections(backend: Backend) -> None:
-    if backend.queues.projections.is_empty() and lagging(backend):
+    if lagging(backend):
         backend.queues.keepers.send()
 
 

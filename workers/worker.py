@@ -18,11 +18,11 @@ from rq.timeouts import TimerDeathPenalty
 from rq.worker import WorkerStatus
 
 from scorelog.domain.errors import Crashed
+from scorelog.services import queues
 from scorelog.services.backend import Backend
-from scorelog.services.jobs import queues
-from scorelog.services.jobs.failures import Cancelled, note_failure
-from scorelog.services.jobs.heartbeat import beating, carrying_on
-from scorelog.services.store.connection import is_outage
+from scorelog.services.base.background import beating, carrying_on
+from scorelog.services.base.connection import is_outage
+from scorelog.services.queues.failures import Cancelled, note_failure
 from scorelog.workers.context import WORKBENCH, Workbench
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.ordered import OrderedQueue
@@ -42,18 +42,18 @@ class ScorelogWorker(PatientWorker):
     _job: Any = None
 
     def subscribe(self) -> None:
-        """RQ's channel for remote control is not used, and would hold up every stop by a second."""
+        """Leave out RQ's channel for remote control, which would hold up every stop by a second."""
 
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
         return BUSY_TTL_SECONDS
 
     def increment_total_working_time(self, job_execution_time: timedelta, pipeline: Any) -> None:
-        """Redis 8 logs RQ's HINCRBYFLOAT as a command that Redis 7 cannot read back."""
+        """Add the time without HINCRBYFLOAT, which Redis 8 logs so that Redis 7 cannot read it."""
         self.total_working_time += job_execution_time.total_seconds()
         pipeline.hset(self.key, "total_working_time", self.total_working_time)
 
     def execute_job(self, job: Job, queue: Queue) -> None:
-        """RQ keeps a job's heartbeat from a parent process, and this worker has none."""
+        """Run a job, and keep a long one's heartbeat, as RQ would from a parent process."""
         self._job = job
         beats = beating(lambda: self.execution and self.maintain_heartbeats(job, self.execution))
         with beats if queue.name == queues.LONG else nullcontext():
@@ -62,7 +62,7 @@ class ScorelogWorker(PatientWorker):
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
     ) -> tuple[Job, Queue] | None:
-        """The commands queue is served from here, and never hands RQ's own loop a job."""
+        """Wait for a job, or serve the commands queue, which never hands RQ's own loop one."""
         if self.queues[0].name != queues.COMMANDS:
             return super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
         ordered = self._ordered = OrderedQueue(self, WORKBENCH.get())
@@ -93,7 +93,7 @@ class ScorelogWorker(PatientWorker):
                 self.run_maintenance_tasks()
 
     def handle_exception(self, job: Job, *exc_info: Any) -> None:
-        """`note_failure` does the logging."""
+        """Do nothing, since `note_failure` does the logging."""
 
     def handle_job_failure(self, job: Job, queue: Queue, *args: Any, **options: Any) -> None:
         error = sys.exception() or Crashed(options.get("exc_string", "The job was lost."))
@@ -108,7 +108,7 @@ class ScorelogWorker(PatientWorker):
 
 
 class ThreadWorker(ScorelogWorker):
-    """Only a process's main thread may handle signals."""
+    """A worker for a thread other than the main one, which alone may handle signals."""
 
     death_penalty_class = TimerDeathPenalty
 
@@ -148,7 +148,7 @@ def work_in_threads(backend: Backend) -> None:
 
 
 def queues_unserved_here(backend: Backend) -> list[str]:
-    """A killed worker stays registered for minutes, so its process is looked for too."""
+    """Return the queues with no worker process here. A killed one stays registered a while."""
     served = {
         queue
         for worker in Worker.all(connection=backend.redis)

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from scorelog.services.store import disk
+from scorelog.services.base import disk
 
 
 class AppendOnlyFiles:
@@ -17,7 +17,7 @@ class AppendOnlyFiles:
         self._manifest = folder / "appendonlydir" / "appendonly.aof.manifest"
 
     def make_private(self) -> None:
-        """They hold the seeds of games in play."""
+        """Let only their owner read the files, which hold the seeds of games in play."""
         with disk.writing_to(self.folder):
             self.folder.mkdir(exist_ok=True)
             for path in (self.folder, *self.folder.rglob("*")):
@@ -29,7 +29,7 @@ class AppendOnlyFiles:
         )
 
     def mend_tail(self) -> None:
-        """Redis cuts off half a command by itself, but keeps no copy, and stops at NULs."""
+        """Cut off a torn end and keep a copy. Redis itself would keep none, and stop at NULs."""
         for file in self._listed("i")[-1:]:
             end, last_bytes = _end_before_nuls(file)
             if end < file.stat().st_size or (end and last_bytes != b"\r\n"):
@@ -45,7 +45,7 @@ class AppendOnlyFiles:
         return list(filter(Path.exists, map(self._manifest.with_name, names)))
 
     def _whole_up_to(self, file: Path) -> int:
-        """The server is also its own checker, if it is called by that name."""
+        """Ask how much of a file is whole. Called by its checker's name, the server is that too."""
         command = [self._checker, str(file)]
         said = subprocess.run(command, executable=self._program, capture_output=True, check=False)
         found = re.search(rb"ok_up_to=(\d+)", said.stdout)

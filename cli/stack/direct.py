@@ -1,9 +1,9 @@
 """A command that only opens, commands or shows a game needs neither the API nor workers."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
@@ -11,9 +11,10 @@ from redis import RedisError
 
 from scorelog.domain.errors import NotFound, Unreadable
 from scorelog.services.backend import Backend
+from scorelog.services.base.connection import store_unavailable
+from scorelog.services.base.streams import ID_PATTERN
 from scorelog.services.commands import requests
-from scorelog.services.projections.documents import document
-from scorelog.services.store.connection import store_unavailable
+from scorelog.services.store.documents import document
 from scorelog.services.store.folding import Checkpoint
 
 if TYPE_CHECKING:
@@ -21,27 +22,20 @@ if TYPE_CHECKING:
 
 
 class Direct:
-    """Stands in for a `Client` on a store that is open in this process.
+    """Opens, commands and shows games on a store that is open in this process.
 
-    For anything else it starts the rest of the stack, and from then on asks that. Until then the
-    games that it writes stay marked, and are folded at the next start.
+    For what only the API answers, it has the rest of the stack started. Until then the games that
+    it writes stay marked, and are folded at the next start.
     """
 
     def __init__(self, backend: Backend, start_the_rest: Callable[[], "Client"]) -> None:
         self._backend, self._writer = backend, backend.writer()
         self._start_the_rest = start_the_rest
 
-    @cached_property
-    def _client(self) -> "Client":
-        return self._start_the_rest()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._client, name)
-
     def open(self, kind: str, *, key: str | None = None, **options: object) -> Any:
         if key is None and (body := self._as_sent({"kind": kind, **options})):
             return self._write(requests.to_open(body, None, self._backend.plugins))
-        return self._client.open(kind, key=key, **options)
+        return self._start_the_rest().open(kind, key=key, **options)
 
     def submit(
         self,
@@ -57,26 +51,24 @@ class Direct:
             and (body := self._as_sent(command))
         ):
             return self._write(requests.to_submit(game_id, body))
-        return self._client.submit(game_id, command, expected_version=expected_version, key=key)
+        return self._start_the_rest().submit(
+            game_id, command, expected_version=expected_version, key=key
+        )
 
     def game(self, game_id: str, **when: Any) -> Any:
         if set(when.values()) <= {None} and self._has(game_id):
             with suppress(NotFound, Unreadable):
                 self._start_any_computer(at := self._writer.latest(game_id))
                 return from_json(document(at))
-        return self._client.game(game_id, **when)
+        return self._start_the_rest().game(game_id, **when)
 
     def _has(self, game_id: str) -> bool:
-        is_a_game = game_id.isascii() and game_id.isprintable() and ":" not in game_id
-        return (
-            "_client" not in vars(self) and is_a_game and self._backend.store.version(game_id) > 0
-        )
+        return bool(re.fullmatch(ID_PATTERN, game_id) and self._backend.store.version(game_id))
 
     def _as_sent(self, body: object) -> Any:
         """Return None for what the API must answer, such as text that is not Unicode."""
         with suppress(ValueError):
-            if "_client" not in vars(self):
-                return from_json(json.dumps(body), allow_inf_nan=False)
+            return from_json(json.dumps(body), allow_inf_nan=False)
         return None
 
     def _write(self, request: requests.Request) -> Any:
@@ -90,4 +82,4 @@ class Direct:
 
     def _start_any_computer(self, at: Checkpoint) -> None:
         if at.game.standing(at.state).computer_to_move:
-            _ = self._client  # Its workers make that move.
+            self._start_the_rest()  # Its workers make that move.

@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from platformdirs import user_data_path
 
 from scorelog.domain.errors import Malformed, Unavailable
-from scorelog.services.store.disk import sync, sync_folder, writing_to
+from scorelog.services.base.disk import sync, sync_folder, writing_to
 
 if TYPE_CHECKING:
-    from scorelog.services.backup.signatures import SigningKey
+    from scorelog.services.verification.signatures import SigningKey
 
 SIGNING_KEY = "SCORELOG_SIGNING_KEY"
 
 
 class Address(NamedTuple):
-    """Of the service that holds the folder."""
+    """Where the service that holds the folder is reached."""
 
     url: str
     token: str | None = None
@@ -68,7 +68,7 @@ class DataFolder:
         os.close(self.lock)
 
     def try_to_hold(self) -> bool:
-        """The system lets go of the lock when its holder dies, however that happens."""
+        """Take the folder's lock if it is free. The system frees it however its holder dies."""
         with suppress(BlockingIOError):
             fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             self._held = True
@@ -88,7 +88,7 @@ class DataFolder:
         return self._kept("token", secrets.token_urlsafe(24))
 
     def kept_signing_key(self) -> "SigningKey":
-        from scorelog.services.backup.signatures import SigningKey
+        from scorelog.services.verification.signatures import SigningKey
 
         if is_in_use(self.path) and not self.signing_key.exists():
             advice = "If it had one before, put your copy in its place."
@@ -97,7 +97,7 @@ class DataFolder:
         return SigningKey.parse(text, str(self.signing_key))
 
     def _kept(self, name: str, new: str) -> str:
-        """A secret is made on first use. Services that start at once all get the same."""
+        """Return a secret, which is made on first use. Services that start at once get the same."""
         file = self.path / name
         if not file.exists():
             candidate = _write_privately(file, new)

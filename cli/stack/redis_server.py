@@ -1,5 +1,6 @@
 """The private Redis or Valkey server of a data folder."""
 
+import math
 import re
 import shutil
 import subprocess
@@ -15,8 +16,9 @@ from redis import RedisError
 from scorelog.cli.stack.append_only import AppendOnlyFiles
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
-from scorelog.services.store import disk
-from scorelog.services.store.connection import NEEDED, OLDEST_REDIS, connect
+from scorelog.services.base import disk
+from scorelog.services.base.connection import NEEDED, OLDEST_REDIS, connect
+from scorelog.services.base.pacing import wait_until
 
 
 class Search(NamedTuple):
@@ -87,12 +89,11 @@ def _answers(url: str) -> bool:
 
 
 def _rewrite(url: str) -> None:
-    """If it fails, the old files stay, and it is tried again at the next start."""
+    """Have the files rewritten. If that fails the old ones stay, and the next start tries again."""
     redis: Any
     with suppress(RedisError), connect(url) as redis:
         redis.bgrewriteaof()
-        while redis.info("persistence")["aof_rewrite_in_progress"]:
-            time.sleep(0.02)
+        wait_until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"], math.inf)
 
 
 def _not_started(program: str, files: AppendOnlyFiles, log: str) -> Unavailable:

@@ -1,6 +1,7 @@
 """Everything at once, for as long as a `with` block lasts."""
 
 import logging
+import math
 import os
 import resource
 import socket
@@ -20,20 +21,21 @@ from scorelog.cli.stack.folder import SIGNING_KEY, DataFolder
 from scorelog.cli.stack.storage import Storage, open_storage
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import NotFound, Unavailable
-from scorelog.services import limits
-from scorelog.services.api.status import status_of
+from scorelog.services import queues
+from scorelog.services.api.operations.risks import risks_of
+from scorelog.services.api.operations.status import status_of
 from scorelog.services.backend import Backend, on_server
-from scorelog.services.backup.signatures import SigningKey
-from scorelog.services.garbage import collect_seldom
-from scorelog.services.jobs import queues
+from scorelog.services.base import limits
+from scorelog.services.base.connection import ignored_in
+from scorelog.services.base.garbage import collect_seldom
+from scorelog.services.base.pacing import wait_until
+from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import computers_of
-from scorelog.services.plugins import INSTALLED
 from scorelog.services.projections.across.rebuilding import retry_stuck_games
 from scorelog.services.projections.saving import projections_saved
-from scorelog.services.risks import risks_of
-from scorelog.services.store.connection import ignored_in
 from scorelog.services.tables.rows import tables_of
+from scorelog.services.verification.signatures import SigningKey
 
 CATCH_UP_SECONDS = 10
 
@@ -58,7 +60,7 @@ def running(
     signing_key: SigningKey | None = None,
     storage: Storage | None = None,
 ) -> Iterator[Stack]:
-    """`storage` is the folder's, if that is open already."""
+    """Run the store, the workers and the API. `storage` is the folder's, if it is open already."""
     check_plugins()
     with ExitStack() as exits:
         listener = exits.enter_context(_listen(host, port))
@@ -89,7 +91,7 @@ def running(
 def for_one_command(
     folder: DataFolder, redis_url: str | None, long_work: bool, storage: Storage | None = None
 ) -> Iterator[str]:
-    """Threads start far sooner than processes, and processes use more than one core.
+    """Run a stack for one command: in threads, which start sooner, unless the work is long.
 
     A Redis that has workers gets no more: these could be given anyone's job, and then be stopped.
     """
@@ -101,16 +103,15 @@ def for_one_command(
         folder, redis_url, workers=workers, in_threads=in_threads, signing_key=key, storage=storage
     ) as stack:
         # A replay that starts by itself would otherwise be cut off by the end of every command.
-        generations, deadline = stack.backend.projections.generations, time.monotonic() + 30
-        while _needs_replay(stack.backend) and (
-            generations.building() or time.monotonic() < deadline
-        ):
+        backend = stack.backend
+        wait_until(lambda: not _needs_replay(backend), 30)
+        while _needs_replay(backend) and backend.projections.generations.building():
             time.sleep(0.05)
         yield stack.url
 
 
 def _folders_key(folder: DataFolder, redis_url: str | None) -> SigningKey | None:
-    """If a service on that Redis signs with another key, nothing is signed with a stray one."""
+    """Return the folder's key, unless a service on that Redis signs with another."""
     processes = on_server(redis_url).roster.processes() if redis_url else []
     if not (in_use := {process.signs_with for process in processes} - {None}):
         return folder.kept_signing_key()
@@ -119,7 +120,7 @@ def _folders_key(folder: DataFolder, redis_url: str | None) -> SigningKey | None
 
 
 def given_signing_key(file: str | Path | None) -> SigningKey | None:
-    """The name is never shown, since the key itself may have been given in its place."""
+    """Read a key's file. Its name is never shown, since the key may have been given instead."""
     where = f"The file that --signing-key or {SIGNING_KEY} names"
     try:
         return SigningKey.parse(Path(file).read_text(errors="replace"), where) if file else None
@@ -144,7 +145,7 @@ def on_given_server(redis_url: str) -> Backend:
 
 @contextmanager
 def worker_processes(redis_url: str, count: int) -> Iterator[None]:
-    """`count` processes for each queue."""
+    """Run `count` worker processes for each queue."""
     environment = os.environ | {"SCORELOG_REDIS_URL": redis_url}
     with Supervisor() as supervisor:
         for queue in queues.ALL * count:
@@ -171,7 +172,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _allow_many_connections() -> None:
-    """A shell's usual limit of open files is far below the limit of live viewers."""
+    """Raise the limit of open files, which a shell sets far below that of live viewers."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = 2 * limits.LIVE_CONNECTIONS
     if 0 < soft < wanted:
@@ -189,17 +190,12 @@ def _needs_replay(backend: Backend) -> bool:
 
 
 def _await_projections(backend: Backend) -> None:
-    """So that the first reader sees what was stored before the last stop, unless folding stalls."""
-    fewest, deadline = sys.maxsize, 0.0
-    while left := backend.store.count_unfolded():
-        if left < fewest:
-            fewest, deadline = left, time.monotonic() + CATCH_UP_SECONDS
-        if time.monotonic() > deadline:
+    """Wait until views hold what was stored before the last stop, unless folding stalls."""
+    count = backend.store.marks.count_unfolded
+    while left := count():
+        if not wait_until(lambda: count() < left, CATCH_UP_SECONDS):
             return
-        time.sleep(0.02)
-    deadline = time.monotonic() + CATCH_UP_SECONDS
-    while _needs_replay(backend) and time.monotonic() < deadline:
-        time.sleep(0.02)
+    wait_until(lambda: not _needs_replay(backend), CATCH_UP_SECONDS)
 
 
 @contextmanager
@@ -214,7 +210,7 @@ def _api(
     import uvicorn
 
     from scorelog.services.api.app import create_app
-    from scorelog.services.api.service import Service
+    from scorelog.services.api.serving.service import Service
 
     _allow_many_connections()
     # A request changes threads a few dozen times, and waits this long at each while the pool works.
@@ -231,10 +227,9 @@ def _api(
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=[[listener.dup()]], name="api", daemon=True)
     thread.start()
-    while not server.started:
-        if not thread.is_alive():
-            raise Unavailable("The API did not start.", code="api_not_started")
-        time.sleep(0.005)
+    wait_until(lambda: server.started or not thread.is_alive(), math.inf, every=0.005)
+    if not server.started:
+        raise Unavailable("The API did not start.", code="api_not_started")
     try:
         yield
     finally:

@@ -10,10 +10,10 @@ from scorelog.cli.stack.redis_server import find_server, start_server
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend
+from scorelog.services.base.disk import sync_folder
 from scorelog.services.projections import saving
 from scorelog.services.store import followers
-from scorelog.services.store.disk import sync_folder
-from scorelog.services.store.journal import load_journal
+from scorelog.services.store.journal.reading import load_journal
 
 # The system refuses a longer path for a socket.
 LONGEST_SOCKET_PATH = 100
@@ -55,7 +55,7 @@ def _start_server(program: str, folder: DataFolder, exits: ExitStack) -> str:
 
 
 def _take_over_journal(folder: DataFolder, served: backend.Backend) -> None:
-    """The journal stays the truth until it is renamed, so a crash here loses nothing."""
+    """Move a journal into Redis. It stays the truth until it is renamed, so no crash loses it."""
     if folder.journal.exists():
         load_journal(folder.journal, served.store.append)
         served.followers.load(folder.path / followers.FILE_NAME)

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, Self
 
 from scorelog.domain.errors import ScorelogError
+from scorelog.services.base.pacing import wait_until
 
 RESTART_SECONDS = 1
 GRACE_SECONDS = 4
@@ -60,7 +61,7 @@ class Supervisor:
         prepare: Callable[[], object] = lambda: None,
         **options: Any,
     ) -> "subprocess.Popen[bytes]":
-        """`prepare` comes before each start. For as long as it raises, there is no restart."""
+        """Start a child. `prepare` comes before each start, and while it raises there is none."""
         prepare()
         options |= {"stdin": subprocess.DEVNULL, "process_group": _group()}
         process = subprocess.Popen(command, **options)
@@ -77,9 +78,7 @@ class Supervisor:
         processes = [child.process for child in self._children]
         for process in processes:
             process.terminate()
-        deadline = time.monotonic() + GRACE_SECONDS
-        while any(process.poll() is None for process in processes) and time.monotonic() < deadline:
-            time.sleep(0.01)
+        wait_until(lambda: None not in [it.poll() for it in processes], GRACE_SECONDS, every=0.01)
         for process in processes:
             process.kill()
             process.wait()

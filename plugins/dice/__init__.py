@@ -1,6 +1,6 @@
 """The dice shaker: its route, files and commands. The rules are in `domain.dice`."""
 
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import Plugin
 
 PLUGIN = Plugin(
     games=["scorelog.domain.dice:GAME"],

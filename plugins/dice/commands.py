@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli.games import AtGame, play
-from scorelog.cli.session import Session, with_session
+from scorelog.plugins import Session, with_session
 from scorelog.plugins.dice.layout import show_dice
 
 app = Typer(name="dice", help="The dice shaker.", no_args_is_help=True)

@@ -1,7 +1,8 @@
 """A shaker in the terminal."""
 
 from scorelog.cli.output import table, title
-from scorelog.cli.showing import Layout, State
+from scorelog.cli.showing import State
+from scorelog.plugins import Layout
 
 
 def show_dice(state: State) -> None:

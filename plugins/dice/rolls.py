@@ -5,8 +5,7 @@ import re
 from scorelog.domain.dice.shaker import OpenShaker, RollDice
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Command, parse
-from scorelog.services.importers.forms import LineForm
-from scorelog.services.importers.lists import ListForm
+from scorelog.plugins import LineForm, ListForm
 
 
 def _roll(words: list[str]) -> tuple[Command, str]:

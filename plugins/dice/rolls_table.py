@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from scorelog.domain.dice.shaker import DiceRolled
 from scorelog.domain.projection import PlayedGame
 from scorelog.domain.yahtzee.messages import FairDiceRolled, RealDiceRolled
-from scorelog.services.tables.rows import DataTable, Row
+from scorelog.plugins import DataTable
+from scorelog.services.tables.rows import Row
 
 _DICE = [f"die{number}" for number in range(1, 6)]
 

@@ -1,6 +1,6 @@
 """Poker: its routes, files and commands. The rules are in `domain.poker`."""
 
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import Plugin
 
 PLUGIN = Plugin(
     games=["scorelog.domain.poker:GAME"],

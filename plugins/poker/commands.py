@@ -11,9 +11,8 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.files import reading
 from scorelog.cli.games import AtGame, GameId, game_of_kind, play
 from scorelog.cli.output import table
-from scorelog.cli.session import Session, with_reading_session, with_session
-from scorelog.cli.showing import show_game
 from scorelog.domain.errors import Malformed, NotFound, Refused
+from scorelog.plugins import Session, show_game, with_reading_session, with_session
 
 app = Typer(name="poker", help="Compare hands, settle tables, work out odds.", no_args_is_help=True)
 
@@ -66,7 +65,7 @@ def showdown(
 def close(session: Session, game: GameId) -> None:
     """Close a table, and say who pays whom. Undo opens it again."""
     table = game_of_kind(session, game, "poker")
-    session.show(session.client.submit(table["id"], {"type": "close"}), show_game)
+    session.show(session.games.submit(table["id"], {"type": "close"}), show_game)
 
 
 @app.command(epilog='Example: scorelog poker equity AhKh QsQc --board "Qh 7h 2c"')
@@ -121,7 +120,7 @@ def _at_table(
 ) -> None:
     chosen = rules_option(rules or default)
     with suppress(NotFound):
-        if game and rules and session.client.game(game)["state"].get("rules", chosen) != chosen:
+        if game and rules and session.games.game(game)["state"].get("rules", chosen) != chosen:
             raise Refused(
                 f'The table "{game}" has other rules, and keeps them.',
                 code="other_rules",

@@ -10,8 +10,7 @@ from scorelog.domain.poker.cards import names, parse_cards
 from scorelog.domain.poker.hand import require_hand
 from scorelog.domain.poker.messages import CompareHands, OpenTable
 from scorelog.domain.poker.rules import DEFAULT_RULES, Rules, rule_set
-from scorelog.services.importers.forms import LineForm
-from scorelog.services.importers.lists import ListForm
+from scorelog.plugins import LineForm, ListForm
 
 _CARD = re.compile(r"(10|[0-9TJQKA])[CDHS♣♦♥♠]", re.IGNORECASE)
 

@@ -5,9 +5,9 @@ from fastapi import APIRouter, Request
 from scorelog.domain.messages import parse
 from scorelog.domain.poker.equity import Equity, EquityQuestion, equity
 from scorelog.domain.poker.rules import RuleSet, rule_set, shipped_rules
-from scorelog.services.api.bodies import json_body
-from scorelog.services.api.schemas import takes
-from scorelog.services.api.service import service_of
+from scorelog.services.api.http.bodies import json_body
+from scorelog.services.api.http.schemas import takes
+from scorelog.services.api.serving.service import service_of
 
 router = APIRouter(tags=["poker"])
 

@@ -6,7 +6,8 @@ from scorelog.domain.poker.cards import names
 from scorelog.domain.poker.messages import CardsShown
 from scorelog.domain.poker.table import payouts_of
 from scorelog.domain.projection import PlayedGame
-from scorelog.services.tables.rows import DataTable, Row
+from scorelog.plugins import DataTable
+from scorelog.services.tables.rows import Row
 
 
 def rows_of(game: PlayedGame) -> Iterator[Row]:

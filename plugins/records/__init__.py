@@ -1,6 +1,6 @@
 """Records, ratings and standings, across games."""
 
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import Plugin
 
 PLUGIN = Plugin(
     projections=[

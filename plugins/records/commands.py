@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Typer
 
 from scorelog.cli.output import table
-from scorelog.cli.session import Session, with_reading_session
+from scorelog.plugins import Session, with_reading_session
 
 app = Typer()
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from scorelog.domain.players import Player
 from scorelog.domain.projection import PlayedGame
-from scorelog.services.tables.rows import DataTable, Row
+from scorelog.plugins import DataTable
+from scorelog.services.tables.rows import Row
 
 _OF_A_MATCH = ("group", "round", "format", "status", "score")
 

@@ -5,11 +5,11 @@ import json
 from fastapi import APIRouter, Request
 
 from scorelog.domain.players import name_key
+from scorelog.plugins import paced
 from scorelog.plugins.records.ratings import RATINGS, Rated, history_of
-from scorelog.services.api.projections import Fresh, served_slot
-from scorelog.services.api.schemas import Page
-from scorelog.services.api.service import service_of
-from scorelog.services.pacing import paced
+from scorelog.services.api.http.schemas import Page
+from scorelog.services.api.records.projections import Fresh, served_slot
+from scorelog.services.api.serving.service import service_of
 from scorelog.services.projections.across.reports import warnings_of
 
 router = APIRouter(tags=["players"])
@@ -21,7 +21,7 @@ async def list_ratings(request: Request, player: str, fresh: Fresh = False) -> P
     service, slot = service_of(request), await served_slot(request, RATINGS.name, fresh)
 
     def fold() -> Page[Rated]:
-        ids = service.backend.registry.directory().called(player)
+        ids = service.backend.players.directory().called(player)
         results = (
             json.loads(part.json) for part in paced(slot.entries(["tennis"])["tennis"].parts)
         )

@@ -1,6 +1,6 @@
 """Tennis: its routes, simulations, files and commands. The rules are in `domain.tennis`."""
 
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import Plugin
 
 PLUGIN = Plugin(
     games=["scorelog.domain.tennis:GAME"],

@@ -10,9 +10,8 @@ from scorelog.cli.files import reading, writing
 from scorelog.cli.games import GameId, game_of_kind
 from scorelog.cli.output import table
 from scorelog.cli.prompts import keep_playing
-from scorelog.cli.session import Session, with_reading_session, with_session
-from scorelog.cli.showing import show_game
 from scorelog.domain.errors import Refused
+from scorelog.plugins import Session, show_game, with_reading_session, with_session
 from scorelog.plugins.tennis.keys import KEYS, command_for, correction
 from scorelog.plugins.tennis.layout import show_tennis
 
@@ -78,7 +77,7 @@ def play(
         options = {"format": format, "first_server": first_server, "start": start, "id": game}
         options |= {"competition": competition, "group": group, "round": round}
         options |= {"serving_first": serving_first, "deuce_court": deuce_court}
-        match = session.client.open(
+        match = session.games.open(
             "tennis", key=None, players=[s.split("/") for s in sides], **options
         )
     elif game:
@@ -88,7 +87,7 @@ def play(
 
     def act(match: "Game", words: list[str]) -> "Game":
         command = command_for(words, match["state"]["server"])
-        return session.client.submit(match["id"], command, expected_version=match["version"])
+        return session.games.submit(match["id"], command, expected_version=match["version"])
 
     keep_playing(session, match, act, lambda match: show_tennis(match["state"]), KEYS)
 
@@ -116,9 +115,9 @@ def result(
     command = {"type": "result", "score": score, "retired": retired}
     if has_sides:
         sides = [side.split("/") for side in words[:2]]
-        match = session.client.open("tennis", id=game, players=sides, commands=[command], **options)
+        match = session.games.open("tennis", id=game, players=sides, commands=[command], **options)
     elif game and not options:
-        match = session.client.submit(_match(session, game)["id"], command)
+        match = session.games.submit(_match(session, game)["id"], command)
     elif game:
         raise BadParameter(
             f"--{min(options)} is given when a match is opened, not with its result."
@@ -138,7 +137,7 @@ def correct(
 ) -> None:
     """Set the score of a match in play. What was played stays in its history and statistics."""
     command = correction(" ".join(score) if score else None, points)
-    session.show(session.client.submit(_match(session, game)["id"], command), show_game)
+    session.show(session.games.submit(_match(session, game)["id"], command), show_game)
 
 
 @app.command(epilog="Example: scorelog tennis points final")

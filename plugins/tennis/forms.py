@@ -6,14 +6,15 @@ from itertools import islice
 from scorelog.domain.errors import Malformed
 from scorelog.domain.players import name_key
 from scorelog.domain.tennis.commands import OpenMatch
+from scorelog.plugins import Found, TableForm
 from scorelog.plugins.tennis import pbp, result_rows, sheet, slam
 from scorelog.plugins.tennis.cells import unescaped
 from scorelog.plugins.tennis.listing import Lineups, Listing, lineups_in, read_listing
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.plugins.tennis.score_cells import SCORE_COLUMNS
 from scorelog.plugins.tennis.telling import keeping_players_called_sum, tell
-from scorelog.services.importers.findings import Finding, Found, Remark
-from scorelog.services.importers.forms import OpenUpload, TableForm, allow_only
+from scorelog.services.importers.findings import Finding, Remark
+from scorelog.services.importers.forms import OpenUpload, allow_only
 from scorelog.services.importers.tables import (
     HEADER_WITHIN_LINES,
     Table,

@@ -1,7 +1,8 @@
 """A match in the terminal."""
 
 from scorelog.cli.output import table
-from scorelog.cli.showing import Layout, State
+from scorelog.cli.showing import State
+from scorelog.plugins import Layout
 
 
 def show_tennis(state: State) -> None:

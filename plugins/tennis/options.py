@@ -8,7 +8,7 @@ from scorelog.domain.messages import Value
 from scorelog.domain.players import Name
 from scorelog.domain.tennis.commands import FormatCode
 from scorelog.domain.tennis.sides import Side
-from scorelog.services.jobs.uploads import UploadId
+from scorelog.services.queues.uploads import UploadId
 
 
 class PointOptions(Value):

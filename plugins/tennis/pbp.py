@@ -10,10 +10,11 @@ from scorelog.domain.tennis.commands import OpenMatch, ScorePoint
 from scorelog.domain.tennis.formats import Format, Race
 from scorelog.domain.tennis.score import Score, SetScore, server_at
 from scorelog.domain.tennis.sides import SIDES, Pair, Side, other, plus_one
+from scorelog.plugins import Found
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit, of_length
 from scorelog.plugins.tennis.options import PointOptions
 from scorelog.services.importers.dates import day_comes_first, read_date
-from scorelog.services.importers.findings import Finding, Found
+from scorelog.services.importers.findings import Finding
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"pbp", "server1", "server2"}

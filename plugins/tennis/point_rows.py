@@ -11,13 +11,14 @@ from scorelog.domain.messages import parse
 from scorelog.domain.tennis.commands import OpenMatch
 from scorelog.domain.tennis.formats import Format, parse_format
 from scorelog.domain.tennis.match import Match
+from scorelog.plugins import Found
 from scorelog.plugins.tennis.cells import ignored
 from scorelog.plugins.tennis.draws import draw_of, lengths_shown
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, Misfit, fit, of_length
 from scorelog.plugins.tennis.listing import Listing, Outcome, about, ending_in, outcome_in
 from scorelog.plugins.tennis.steps import Step, replay, replay_with_commands
-from scorelog.services import limits
-from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
+from scorelog.services.base import limits
+from scorelog.services.importers.findings import Finding, Rejected, Remark
 from scorelog.services.importers.tables import Row, Table
 
 Replay = Callable[[Format], Match]

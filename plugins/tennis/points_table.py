@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from scorelog.domain.projection import PlayedGame
 from scorelog.domain.tennis.series import points_of
-from scorelog.services.tables.rows import DataTable, Row
+from scorelog.plugins import DataTable
+from scorelog.services.tables.rows import Row
 
 
 def rows_of(game: PlayedGame) -> Iterator[Row]:

@@ -16,6 +16,7 @@ from scorelog.domain.tennis.notation import read_score
 from scorelog.domain.tennis.results import result_of
 from scorelog.domain.tennis.score import Score
 from scorelog.domain.tennis.sides import SIDES, Side, leader
+from scorelog.plugins import Found
 from scorelog.plugins.tennis.cells import PAIR, Sides, side_named, unescaped
 from scorelog.plugins.tennis.fitting import USUAL_FORMATS, of_length
 from scorelog.plugins.tennis.options import PointOptions
@@ -27,7 +28,7 @@ from scorelog.plugins.tennis.score_cells import (
     score_in,
 )
 from scorelog.services.importers.dates import day_comes_first, read_date
-from scorelog.services.importers.findings import Finding, Found, Remark
+from scorelog.services.importers.findings import Finding, Remark
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winnername", "winner1name", "loser", "player1"}

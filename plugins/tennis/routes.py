@@ -7,11 +7,10 @@ from pydantic_core import to_json
 
 from scorelog.domain.game import Fact
 from scorelog.domain.tennis.series import Momentum, momentum, points_of
+from scorelog.plugins import from_history, paced
 from scorelog.plugins.tennis.sheet_export import points_csv
-from scorelog.services.api.bodies import json_reply
-from scorelog.services.api.games import from_history
-from scorelog.services.api.schemas import gives_a_file
-from scorelog.services.pacing import paced
+from scorelog.services.api.http.bodies import json_reply
+from scorelog.services.api.http.schemas import gives_a_file
 
 router = APIRouter(tags=["tennis"])
 

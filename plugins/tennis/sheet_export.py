@@ -11,7 +11,7 @@ from scorelog.domain.messages import Event
 from scorelog.domain.tennis import events
 from scorelog.domain.tennis.redoing import command_for
 from scorelog.domain.tennis.series import points_of
-from scorelog.services.pacing import paced
+from scorelog.plugins import paced
 from scorelog.services.tables.cells import as_cell
 
 # No cell holds a score like 6-4, which a spreadsheet would take for a date.

@@ -13,12 +13,12 @@ from scorelog.domain.players import Name, Player, Skill
 from scorelog.domain.tennis.commands import FormatCode, OpenMatch, ScorePoint
 from scorelog.domain.tennis.formats import parse_format
 from scorelog.domain.tennis.simulation import SKILLS, point_chance, simulate
+from scorelog.plugins import LongJob
+from scorelog.services.base.pacing import Progress
 from scorelog.services.commands import requests
-from scorelog.services.commands.writer import Writer, find_player
-from scorelog.services.jobs.long import LongJob
-from scorelog.services.projections.replay import Progress
-from scorelog.services.store.events import EventStore
-from scorelog.services.store.registry import Registry
+from scorelog.services.commands.writer import Writer
+from scorelog.services.store.event_store import EventStore
+from scorelog.services.store.players import RegisteredPlayers, find_player
 
 MOST_SIMULATIONS = 1_000_000
 
@@ -37,7 +37,7 @@ def contestants(store: EventStore, job: Simulate) -> list[tuple[Player, Skill]]:
     found: list[tuple[Player, Skill]] = []
     for number, text in enumerate(job.players, 1):
         is_skill = text.lower() in SKILLS
-        directory = Directory() if is_skill else Registry(store).directory()
+        directory = Directory() if is_skill else RegisteredPlayers(store).directory()
         player = find_player(store, directory.find(text) if directory.called(text) else text)
         skill = player.skill or next((skill for skill in SKILLS if skill == text.lower()), None)
         if skill is None:

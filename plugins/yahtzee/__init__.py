@@ -1,6 +1,6 @@
 """Yahtzee: its routes, its coach and its commands. The rules are in `domain.yahtzee`."""
 
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import Plugin
 
 PLUGIN = Plugin(
     games=["scorelog.domain.yahtzee:GAME"],

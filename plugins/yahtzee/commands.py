@@ -11,8 +11,8 @@ from typer import Argument, BadParameter, Option, Typer
 from scorelog.cli.games import GameId
 from scorelog.cli.output import table, title
 from scorelog.cli.prompts import keep_playing, no_such_key
-from scorelog.cli.session import Session, with_reading_session, with_session
 from scorelog.domain.errors import Malformed
+from scorelog.plugins import Session, with_reading_session, with_session
 from scorelog.plugins.yahtzee.layout import show_yahtzee
 
 if TYPE_CHECKING:

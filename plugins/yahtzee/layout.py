@@ -1,7 +1,8 @@
 """A game of Yahtzee in the terminal."""
 
 from scorelog.cli.output import count, table, title
-from scorelog.cli.showing import Layout, State
+from scorelog.cli.showing import State
+from scorelog.plugins import Layout
 
 
 def show_yahtzee(state: State) -> None:

@@ -9,9 +9,10 @@ from scorelog.domain.game import Audit
 from scorelog.domain.yahtzee.audit import audit
 from scorelog.domain.yahtzee.coach import Advice, Review, advise, require_a_move_to_make, review
 from scorelog.domain.yahtzee.table import Table
+from scorelog.plugins import from_history
 from scorelog.plugins.yahtzee.strategies import strategies_of
-from scorelog.services.api.games import from_history, stream_of_game
-from scorelog.services.api.service import service_of
+from scorelog.services.api.games.routes import stream_of_game
+from scorelog.services.api.serving.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.store.folding import catch_up
 

@@ -14,9 +14,9 @@ from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.domain.messages import Command, Value
 from scorelog.domain.yahtzee.card import Joker
 from scorelog.domain.yahtzee.table import Table
+from scorelog.plugins import Computer, LongJob, Work
 from scorelog.services.backend import Backend
-from scorelog.services.jobs.computers import Computer
-from scorelog.services.jobs.long import LongJob, Work, job_report, start_job
+from scorelog.services.jobs.long import job_report, start_job
 
 if TYPE_CHECKING:
     from scorelog.domain.yahtzee.solver import Strategy

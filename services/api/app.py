@@ -9,26 +9,20 @@ from fastapi import APIRouter, FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 
-from scorelog.services.api import (
-    backup,
-    events,
-    feed,
-    games,
-    jobs,
-    operations,
-    players,
-    projections,
-    site,
-    tables,
-)
-from scorelog.services.api.access import OnlyThisMachine
-from scorelog.services.api.head import HeadAsGet
-from scorelog.services.api.problems import answer_with_problems
-from scorelog.services.api.schemas import PROBLEMS, add_body_schemas
-from scorelog.services.api.service import Service
-from scorelog.services.api.shortcut import Shortcut
-from scorelog.services.api.traffic import Traffic
-from scorelog.services.plugins import Plugins, unique
+from scorelog.services.api import site
+from scorelog.services.api.games import events, feed, tables
+from scorelog.services.api.games import routes as games
+from scorelog.services.api.http.access import OnlyThisMachine
+from scorelog.services.api.http.head import HeadAsGet
+from scorelog.services.api.http.problems import answer_with_problems
+from scorelog.services.api.http.schemas import PROBLEMS, add_body_schemas
+from scorelog.services.api.http.shortcut import Shortcut
+from scorelog.services.api.http.traffic import Traffic
+from scorelog.services.api.operations import backup, jobs
+from scorelog.services.api.operations import routes as operations
+from scorelog.services.api.records import players, projections
+from scorelog.services.api.serving.service import Service
+from scorelog.services.base.plugins import Plugins, unique
 
 PREFIX = "/api/v1"
 

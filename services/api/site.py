@@ -41,7 +41,7 @@ def read_page() -> Response:
 
 @router.get("/offline.js")
 def read_service_worker() -> Response:
-    """A service worker can stand in only for the addresses beside and below its own."""
+    """Serve the service worker at the root, since it covers only what lies below it."""
     if not (BUNDLE / "offline.js").exists():
         return Response(status_code=404)
     return FileResponse(BUNDLE / "offline.js", headers={"Cache-Control": "no-cache"})

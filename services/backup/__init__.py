@@ -1,1 +1,1 @@
-"""Export, restore and verify."""
+"""Export and restore."""

@@ -3,7 +3,7 @@
 from typing import IO
 
 from scorelog.domain.errors import Unreadable
-from scorelog.services.backup.reading import BackupFile
+from scorelog.services.verification.reading import BackupFile
 
 
 def contains(new: IO[bytes], old: IO[bytes]) -> bool:

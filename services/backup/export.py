@@ -4,20 +4,20 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import islice
 
-from scorelog.services.backup.signatures import SigningKey, statement
 from scorelog.services.store import lines
-from scorelog.services.store.events import PAGE, Append, EventStore, Pointer
+from scorelog.services.store.event_store import PAGE, Append, EventStore, Pointer
 from scorelog.services.store.folding import no_such_game
 from scorelog.services.store.records import GENESIS
+from scorelog.services.verification.signatures import SigningKey, statement
 
 
 def export(store: EventStore, key: SigningKey | None = None) -> Iterator[bytes]:
-    """Everything up to the feed's head as it is now, which later writes cannot change."""
+    """Yield a backup of all up to the feed's head as it is now, which no later write changes."""
     return _file("export", _appends(store, store.feed_head()), key)
 
 
 def receipt(store: EventStore, stream: str, key: SigningKey | None = None) -> Iterator[bytes]:
-    """One game's events, for anyone: without its sealed part or its command ids."""
+    """Yield one game's events as a file for anyone, with no sealed part or command ids."""
     head = store.version(stream)
     if not head:
         raise no_such_game(stream)
@@ -53,11 +53,11 @@ def _appends(store: EventStore, head: str) -> Iterator[Append]:
     while pointers := _one_read(store.feed(start, head, count=500)):
         # The event before an append gives the hash that it follows.
         pages = store.read_ranges([(p.stream, p.first - 1, p.last) for p in pointers])
-        receipts = store.receipts([(p.stream, p.command_id, p.first == 1) for p in pointers])
-        for pointer, page, receipt in zip(pointers, pages, receipts, strict=True):
+        commands = store.stored_commands([(p.stream, p.command_id, p.first == 1) for p in pointers])
+        for pointer, page, command in zip(pointers, pages, commands, strict=True):
             records = [record for record in page if record.version >= pointer.first]
             previous = page[0].hash if len(page) > len(records) else GENESIS
-            fingerprint = receipt.fingerprint if receipt else "0"
+            fingerprint = command.fingerprint if command else "0"
             if records:
                 yield Append(
                     pointer.stream,
@@ -71,7 +71,7 @@ def _appends(store: EventStore, head: str) -> Iterator[Append]:
 
 
 def _one_read(pointers: list[Pointer]) -> list[Pointer]:
-    """As many as keep the memory flat."""
+    """Return as many of the appends as can be read at once in little memory."""
     events = 0
     for count, pointer in enumerate(pointers, 1):
         events += pointer.last - pointer.first + 1

@@ -10,13 +10,13 @@ from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Value
-from scorelog.services.backup.checking import Verdict
-from scorelog.services.backup.reading import BackupFile
-from scorelog.services.backup.signatures import VerifierKey
-from scorelog.services.backup.verify_file import verify_file
-from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.store.events import PAGE, Append, EventStore, Receipt, position_of
+from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.store.event_store import PAGE, Append, EventStore, StoredCommand, position_of
 from scorelog.services.store.records import Record, chain, kind_opened_by
+from scorelog.services.verification.checking import Verdict
+from scorelog.services.verification.files import verify_file
+from scorelog.services.verification.reading import BackupFile
+from scorelog.services.verification.signatures import VerifierKey
 
 log = logging.getLogger(__name__)
 
@@ -82,12 +82,14 @@ def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
     for batch in _batches(backup):
         spans = [(a.stream, a.records[0].version, a.records[-1].version) for a in batch]
         asked = [(a.stream, a.command_id, a.records[0].version == 1) for a in batch]
-        found = zip(batch, store.read_ranges(spans), store.receipts(asked), strict=True)
-        for append, there, receipt in found:
-            if receipt == Receipt(append.fingerprint, append.records[-1].version, append.stream):
+        found = zip(batch, store.read_ranges(spans), store.stored_commands(asked), strict=True)
+        for append, there, known in found:
+            if known == StoredCommand(
+                append.fingerprint, append.records[-1].version, append.stream
+            ):
                 if there != append.records:
                     mends[append.stream] += _damaged_in(store, append, there)
-            elif there or receipt:
+            elif there or known:
                 raise _different_history(append.stream, append.records[0].version)
     return mends
 
@@ -130,13 +132,13 @@ def _damaged_in(store: EventStore, append: Append, there: list[Record]) -> Itera
 
 
 def _vouches_for_seal(store: EventStore, append: Append) -> bool:
-    """No hash covers a sealed part, so only one that the game's audit has passed can be trusted."""
+    """Whether the game's audit has passed a sealed part, which no hash covers."""
     game = store.plugins.kinds.get(kind_opened_by(append.records[0]) or "")
     return bool(game and game.audit and append.records[0].sealed)
 
 
 def _with_usable_cursor(append: Append) -> Append:
-    """Every later cursor would have to lie beyond one from the future, so it gets a new one."""
+    """Replace a cursor from the future, beyond which every later one would have to lie."""
     milliseconds, sequence = position_of(append.cursor)
     usable = milliseconds / 1e3 <= time.time() + 60 and sequence < 10**9
     return append if usable else append._replace(cursor="*")

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import IO, Any, Self
+from typing import IO, Any, Self, cast
 
 from scorelog.domain.errors import Refused, ScorelogError, Unavailable
-from scorelog.services.api.statuses import as_error
+from scorelog.services.base.problems import as_error
 from scorelog.services.client.following import read_feed
 from scorelog.services.client.replies import Event, FeedEvent, Game, Json, Player
 from scorelog.services.client.transport import (
@@ -30,7 +30,7 @@ AnyOf = str | Sequence[str] | None
 
 
 class Client:
-    """A request that meets no answer or a 503 is sent again for `patience` seconds.
+    """A client of a running service. It resends for `patience` seconds at no answer or a 503.
 
     Every write carries an idempotency key, so that it still counts once.
     """
@@ -51,8 +51,7 @@ class Client:
         self._http.close()
 
     def open(self, kind: str, *, key: str | None = None, **options: object) -> Game:
-        game: Game = self._http.write("/games", {"kind": kind, **options}, key)
-        return game
+        return cast(Game, self._http.write("/games", {"kind": kind, **options}, key))
 
     def submit(
         self,
@@ -63,8 +62,7 @@ class Client:
         key: str | None = None,
     ) -> Game:
         path = f"{path_of(game_id)}/commands"
-        game: Game = self._http.write(path, command, key, expected_version=expected_version)
-        return game
+        return cast(Game, self._http.write(path, command, key, expected_version=expected_version))
 
     def undo(self, game_id: str, *, expected_version: int | None = None) -> Game:
         return self.submit(game_id, {"type": "undo"}, expected_version=expected_version)
@@ -84,8 +82,9 @@ class Client:
         as_of: datetime | str | None = None,
     ) -> Game:
         time = as_of.isoformat() if isinstance(as_of, datetime) else as_of
-        game: Game = self._http.get(path_of(game_id), min_version=min_version, at=at, as_of=time)
-        return game
+        return cast(
+            Game, self._http.get(path_of(game_id), min_version=min_version, at=at, as_of=time)
+        )
 
     def games(
         self,
@@ -95,7 +94,7 @@ class Client:
         player: AnyOf = None,
         **filters: object,
     ) -> Iterator[Game]:
-        """It takes every filter of `GET /games`, with `from_` for `from`."""
+        """List games. It takes every filter of `GET /games`, with `from_` for `from`."""
         query = _query(filters) | {"kind": kind, "finished": finished, "player": player}
         return self._http.pages("/games", **query, limit=200)
 
@@ -108,7 +107,7 @@ class Client:
         into.writelines(self._http.download(f"{path_of(name, 'table')}.csv", **_query(filters)))
 
     def rows(self, name: str, **filters: object) -> Iterator[Json]:
-        """The same table, a row at a time."""
+        """Read a table a row at a time, for the games that `games` would give."""
         chunks = self._http.download(f"{path_of(name, 'table')}.jsonl", **_query(filters))
         return map(json.loads, lines_in(chunks))
 
@@ -150,27 +149,26 @@ class Client:
                 yield game
 
     def register(self, name: str, *, gender: str | None = None, skill: str = "middle") -> Player:
-        player: Player = self._http.write(
-            "/players", {"name": name, "gender": gender, "skill": skill}
+        return cast(
+            Player, self._http.write("/players", {"name": name, "gender": gender, "skill": skill})
         )
-        return player
 
     def player(self, player_id: str) -> Player:
-        """By id or by name, as in the three methods below."""
-        player: Player = self._http.get(f"/players/{step_of(player_id)}")
-        return player
+        """Read a player by id or by name, as the three methods below also take them."""
+        return cast(Player, self._http.get(f"/players/{step_of(player_id)}"))
 
     def change_player(self, player_id: str, **changes: str | None) -> Player:
-        player: Player = self._http.write(f"/players/{step_of(player_id)}", changes, method="PATCH")
-        return player
+        return cast(
+            Player, self._http.write(f"/players/{step_of(player_id)}", changes, method="PATCH")
+        )
 
     def merge_player(self, player_id: str, other: str) -> Player:
-        player: Player = self._http.write(f"/players/{step_of(player_id)}/merge", {"with": other})
-        return player
+        return cast(
+            Player, self._http.write(f"/players/{step_of(player_id)}/merge", {"with": other})
+        )
 
     def undo_player(self, player_id: str) -> Player:
-        player: Player = self._http.write(f"/players/{step_of(player_id)}/undo", {})
-        return player
+        return cast(Player, self._http.write(f"/players/{step_of(player_id)}/undo", {}))
 
     def players(self) -> Iterator[Player]:
         return self._http.pages("/players")
@@ -180,7 +178,7 @@ class Client:
         return self._http.pages("/projections")
 
     def projection(self, name: str, *, fresh: bool = False) -> Iterator[Json]:
-        """Each `{"key", "value"}`. With `fresh`, they hold all that is stored by now."""
+        """List each `{"key", "value"}`. With `fresh`, they hold all that is stored by now."""
         return self._http.pages(path_of(name, "projection"), fresh=fresh, limit=1000)
 
     def value(self, name: str, key: str, *, fresh: bool = False) -> Any:
@@ -219,16 +217,14 @@ class Client:
         return self._http.pages(f"/ratings/{step_of(player)}", fresh=True)
 
     def scorer_key(self, game_id: str, seat: int | None = None) -> str | None:
-        key: str | None = self._http.get(f"{path_of(game_id)}/key", seat=seat)["scorer_key"]
-        return key
+        return cast(str | None, self._http.get(f"{path_of(game_id)}/key", seat=seat)["scorer_key"])
 
     def status(self) -> Json:
         return dict(self._http.get("/status"))
 
     def signing_key(self) -> str | None:
         """The public key against which this service's receipts and exports verify."""
-        key: str | None = self._http.get("/signing-key")["key"]
-        return key
+        return cast(str | None, self._http.get("/signing-key")["key"])
 
     def export(self, into: IO[bytes], game_id: str | None = None) -> int:
         """Write a full backup, or one game's receipt. Returns how many events it has."""

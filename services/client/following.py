@@ -53,7 +53,7 @@ class _Bookmark:
             self._saved = self.cursor
 
     def try_to_save(self) -> None:
-        """While the service is away it is left for the next time."""
+        """Save the cursor, or leave it for the next time while the service is away."""
         with suppress(Unavailable):
             self.save(resend=False)
 

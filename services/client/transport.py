@@ -13,9 +13,9 @@ from urllib.parse import quote
 import httpx
 
 from scorelog.domain.errors import Malformed, NotFound, Unavailable
-from scorelog.services.api.statuses import as_error
+from scorelog.services.base.logs import one_line
+from scorelog.services.base.problems import as_error
 from scorelog.services.client.replies import Json
-from scorelog.services.logs import one_line
 
 log = logging.getLogger(__name__)
 

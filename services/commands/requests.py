@@ -10,11 +10,9 @@ from typing import NamedTuple
 from scorelog.domain.errors import Malformed, Refused, TooLarge
 from scorelog.domain.messages import Command, Opening, parse
 from scorelog.domain.registration import RegisterPlayer
-from scorelog.services import limits
-from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.store.keys import PLAYER_PREFIX
-
-ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
+from scorelog.services.base import limits
+from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.base.streams import ID_PATTERN, Category
 
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
@@ -30,7 +28,7 @@ class Request(NamedTuple):
 
 
 def to_open(body: object, command_id: str | None = None, plugins: Plugins = INSTALLED) -> Request:
-    """`body` is an opening, with an optional `id` and optional first `commands`."""
+    """Make a request of an opening, which may have an `id` and first `commands`."""
     options = dict(body) if isinstance(body, dict) else {}
     game_id, commands = options.pop("id", None), options.pop("commands", None)
     return Request(
@@ -59,26 +57,27 @@ def to_submit(
 
 
 def to_register(body: object, command_id: str | None = None) -> Request:
-    stream = f"{PLAYER_PREFIX}p-{secrets.token_hex(8)}"
+    stream = Category.PLAYER.stream(f"p-{secrets.token_hex(8)}")
     opening = parse(RegisterPlayer, body)
     return Request(stream, opening, [], checked_key(command_id), fingerprint_of(body))
 
 
 def to_change(player_id: str, command: Command, body: object, command_id: str | None) -> Request:
-    """`body` is what was sent, from which `command` was worked out."""
+    """Make a request for a player. `body` is what was sent, from which `command` was made."""
     fingerprint = fingerprint_of([command.type, body])
-    return Request(PLAYER_PREFIX + player_id, None, [command], checked_key(command_id), fingerprint)
+    stream = Category.PLAYER.stream(player_id)
+    return Request(stream, None, [command], checked_key(command_id), fingerprint)
 
 
 def to_record(
     game_id: str, opening: Opening, commands: Sequence[Command], command_id: str
 ) -> Request:
-    """A whole game that was played elsewhere. `command_id` must stand for all of its content."""
+    """Make a request of a game played elsewhere. `command_id` must stand for all its content."""
     return Request(game_id, opening, commands, command_id, fingerprint_of(command_id))
 
 
 def to_move(game_id: str, command: Command, version: int) -> Request:
-    """A command of the service's own, for the game as it is at `version`."""
+    """Make a request of the service's own, for the game as it is at `version`."""
     command_id = checked_key(None)
     return Request(game_id, None, [command], command_id, fingerprint_of(command_id), version)
 
@@ -125,5 +124,5 @@ def _listed(body: object) -> list[object]:
 
 
 def fingerprint_of(body: object) -> str:
-    """Of the JSON as sent, so that a release that adds a default does not change it."""
+    """Hash a request's JSON as it was sent, so that a new default does not change the hash."""
     return sha256(_CANONICAL.encode(body).encode()).hexdigest()[:16]

@@ -4,24 +4,23 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from random import SystemRandom
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from scorelog.domain.corrections import Undo
-from scorelog.domain.errors import Malformed, Refused, ScorelogError, TooLarge, Unavailable
+from scorelog.domain.errors import Refused, ScorelogError, TooLarge, Unavailable
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
-from scorelog.domain.players import Player, is_player_id, warnings_about
-from scorelog.services import limits
+from scorelog.domain.players import warnings_about
+from scorelog.services.base import limits
+from scorelog.services.base.pacing import PacedList
 from scorelog.services.commands.requests import Request, key_reused
-from scorelog.services.pacing import PacedList
-from scorelog.services.projections.documents import document, with_warnings
-from scorelog.services.projections.states import States
-from scorelog.services.projections.store import Projections
-from scorelog.services.store.events import Append, EventStore, Receipt
-from scorelog.services.store.folding import Checkpoint, Fold, fold_to, refolds
-from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.store.documents import document, with_warnings
+from scorelog.services.store.event_store import Append, EventStore, StoredCommand
+from scorelog.services.store.folding import Checkpoint, fold_to, refolds
+from scorelog.services.store.players import find_player
 from scorelog.services.store.records import GENESIS, encode, last_version_for, timestamp
+from scorelog.services.store.states import SavedStates, States
 
 MOST_CONFLICTS = 500
 
@@ -49,14 +48,23 @@ class NothingHappened(Refused):
     code = "nothing_happened"
 
 
-class Writer:
-    """It remembers where games stood. Any thread may use it."""
+class Writes(Protocol):
+    """What it takes to run one request and answer it: a `Writer`, or a `Rehearsal` of one."""
 
-    def __init__(self, store: EventStore, projections: Projections) -> None:
+    def write(self, request: Request) -> Written: ...
+
+    def reply(self, written: Written) -> bytes: ...
+
+
+class Writer:
+    """Turns requests into stored events. It remembers where games stood. Any thread may use it."""
+
+    def __init__(self, store: EventStore, projections: SavedStates) -> None:
         self._store = store
         self._states = States(store, projections)
         self._snapshots = projections.snapshots
         self._random = SystemRandom()
+        self._find_player = partial(find_player, store)
         self.lease = ""
         """The token under which its worker holds the commands queue, if it writes for one."""
 
@@ -82,7 +90,7 @@ class Writer:
     def write_all(
         self, requests: Sequence[Request], drafted: Mapping[str, Draft] = {}
     ) -> list[Written | Exception]:
-        """Each request stands alone. Those for different games share their round trips.
+        """Write requests, each by itself. Those for different games share their round trips.
 
         Openings may have been `drafted` already, under their command ids.
         """
@@ -107,7 +115,7 @@ class Writer:
         return self._states.load([stream])[stream].checkpoint()
 
     def reply(self, written: Written) -> bytes:
-        """The game as the request left it, also when it is asked again much later."""
+        """Return the game as the request left it, also when it is asked again much later."""
         stream, version, checkpoint = written
         known = checkpoint or self._states.load([stream])[stream].reached
         if known is None or known.version != version:
@@ -120,7 +128,7 @@ class Writer:
     def _attempt(
         self, requests: Sequence[Request], retries: set[str], drafted: Mapping[str, Draft]
     ) -> list[Written | Exception | None]:
-        """None for a request that must be decided again. A first try trusts the memory."""
+        """Try each request once, at first trusting the memory. None means: decide it again."""
         streams = [request.stream for request in requests if not request.opening]
         heads = {s: at for s in streams if s not in retries and (at := self._states.recall(s))}
         folds = self._states.load([stream for stream in streams if stream not in heads])
@@ -142,7 +150,7 @@ class Writer:
         outcomes = self._store.append(appends, self.lease) if appends else []
         for (request, draft), outcome in zip(drafts, outcomes, strict=True):
             stream = request.stream
-            if isinstance(outcome, Receipt):
+            if isinstance(outcome, StoredCommand):
                 results[stream] = _repeat(request, outcome)
             elif outcome == "stored":
                 self._states.remember(stream, draft.after)
@@ -156,13 +164,13 @@ class Writer:
         return [results[request.stream] for request in requests]
 
     def _refuse(self, request: Request, refusal: ScorelogError) -> Written | Exception:
-        """A retried match point is not "match over", so the command id is looked up first."""
-        [receipt] = self._store.receipts(
+        """Return a refusal unless the command id is known: a retried match point is no error."""
+        [known] = self._store.stored_commands(
             [(request.stream, request.command_id, bool(request.opening))]
         )
-        if receipt:
+        if known:
             self._store.await_replicas()
-            return _repeat(request, receipt)
+            return _repeat(request, known)
         if isinstance(refusal, NothingHappened):
             return Written(request.stream, refusal.params["version"], None)
         return refusal
@@ -174,7 +182,7 @@ class Writer:
             _require_version(request, head)
             commands = _commands_of(request, head.game)
             sealed = partial(self._sealed, stream)
-            context = Context(self._random, self._player, sealed)
+            context = Context(self._random, self._find_player, sealed)
             history, facts = self._decide(head, commands, context)
             if not facts:
                 raise NothingHappened("The commands change nothing.", version=head.version)
@@ -182,7 +190,7 @@ class Writer:
             assert request.opening
             game = self._store.plugins.kinds[request.opening.kind]
             commands = _commands_of(request, game)
-            context = Context(self._random, self._player, lambda: opened.sealed or "")
+            context = Context(self._random, self._find_player, lambda: opened.sealed or "")
             opened = game.open(request.opening, context)
             history = History.begin(game, opened)
             facts = [Fact(1, 1, opened), *history.execute(commands, context)]
@@ -207,7 +215,7 @@ class Writer:
     def _decide(
         self, head: Checkpoint, commands: Sequence[Command], context: Context
     ) -> tuple[History[Any], list[Fact]]:
-        """An undo needs earlier states, so it rereads from ever further back until it has them."""
+        """Run commands. For an undo, reread from ever further back until its state is at hand."""
         if Undo not in map(type, commands):
             history = History(head.game, head.state, head.version, head.voided)
             return history, history.execute(commands, context)
@@ -225,23 +233,6 @@ class Writer:
 
     def _sealed(self, stream: str) -> str:
         return (next(self._store.read(stream, last=1)).sealed or b"").decode()
-
-    def _player(self, name_or_id: str) -> Player:
-        return find_player(self._store, name_or_id)
-
-
-def find_player(store: EventStore, name_or_id: str) -> Player:
-    if not is_player_id(name_or_id):
-        return Player(name=name_or_id)
-    stream = PLAYER_PREFIX + name_or_id
-    registered = Fold(stream, None, store.plugins).take_all(store.read(stream)).reached
-    if not registered:
-        raise Malformed(
-            f'There is no registered player "{name_or_id}".',
-            code="no_such_player",
-            player=name_or_id,
-        )
-    return Player(name=registered.state.name, id=name_or_id, skill=registered.state.skill)
 
 
 def _commands_of(request: Request, game: Game[Any]) -> Sequence[Command]:
@@ -270,7 +261,7 @@ def _require_room(facts: Sequence[Fact]) -> None:
         )
 
 
-def _repeat(request: Request, receipt: Receipt) -> Written | Exception:
-    if receipt.fingerprint != request.fingerprint:
+def _repeat(request: Request, known: StoredCommand) -> Written | Exception:
+    if known.fingerprint != request.fingerprint:
         return key_reused(request.command_id)
-    return Written(receipt.stream, receipt.version, None)
+    return Written(known.stream, known.version, None)

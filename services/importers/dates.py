@@ -15,7 +15,7 @@ _DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
 
 
 def day_comes_first(column: Iterable[str]) -> bool | None:
-    """What the dates of a whole column show, where any of them does."""
+    """Whether a column's dates have the day before the month, if any of them shows it."""
     shown = set()
     for found in filter(None, map(_NUMERIC.match, column)):
         if int(found[1]) > 12 or found[2] == ".":

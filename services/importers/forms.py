@@ -10,12 +10,12 @@ from pydantic import Field, create_model
 
 from scorelog.domain.errors import Malformed, choose_from
 from scorelog.domain.messages import Value
+from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.importers.findings import Finding
 from scorelog.services.importers.lists import Fit, ListForm, best_fit, read_list
 from scorelog.services.importers.tables import Table, column_name, find_table
 from scorelog.services.importers.text import Text
-from scorelog.services.jobs.uploads import UploadId
-from scorelog.services.plugins import Plugins, unique
+from scorelog.services.queues.uploads import UploadId
 
 OpenUpload = Callable[[str], AbstractContextManager[Text]]
 Heading = Annotated[str, Field(min_length=1, max_length=200)]
@@ -87,7 +87,7 @@ def import_request(plugins: Plugins) -> type[ImportFile]:
 
 
 def is_in_a_form(text: Text, options: ImportFile, forms: Sequence[Form]) -> bool:
-    """For choosing among a workbook's sheets."""
+    """Whether a text is in any known form, by which a workbook's sheet is chosen."""
     try:
         return bool(_table_in(text, options, forms) or _list_in(text, options, forms))
     except Malformed as error:
@@ -138,13 +138,13 @@ def _list_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> tuple[Fo
 
 
 def _only_beside_a_list(table: Table, fit: Fit, forms: Sequence[TableForm]) -> bool:
-    """As a column `winner` is, beside the cards of each deal."""
+    """Whether a header only heads a list, as a column `winner` does beside each deal."""
     headings = fit.margins.headings
     return bool(headings) and headings <= set(table.columns) - _columns_of(forms)
 
 
 def _may_be_a_title(table: Table) -> bool:
-    """As `Player 1, Player 2` may be above deals. More headings make it a table of numbers."""
+    """Whether a header may be a list's title, as `Player 1, Player 2` is above deals."""
     return len({name.rstrip("0123456789") for name in table.columns if name}) <= 2
 
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from scorelog.domain.errors import Malformed, Refused, ScorelogError
 from scorelog.domain.messages import Command, Value
 from scorelog.services.backend import Backend
+from scorelog.services.base.pacing import Progress
 from scorelog.services.commands.requests import Request, to_record, to_submit
 from scorelog.services.commands.writer import Draft, Writer
 from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
@@ -22,15 +23,14 @@ from scorelog.services.importers.forms import (
     known_forms,
 )
 from scorelog.services.importers.text import Text, text_of
-from scorelog.services.jobs.uploads import Upload
-from scorelog.services.projections.generations import REVISION
-from scorelog.services.projections.projector import (
+from scorelog.services.projections.views.generations import REVISION
+from scorelog.services.projections.views.projector import (
     FOLD_PATIENCE_SECONDS,
     await_folds,
     projection_of,
 )
-from scorelog.services.projections.replay import Progress
-from scorelog.services.store.events import Append
+from scorelog.services.queues.uploads import Upload
+from scorelog.services.store.event_store import Append
 from scorelog.services.store.folding import FIRST_SNAPSHOT, Checkpoint, Fold
 
 BATCH_EVENTS = 4_000
@@ -103,7 +103,7 @@ def import_upload(
 
 
 def _ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
-    """The next batch is parsed and decided while this one waits for Redis."""
+    """Yield the batches, parsing and deciding the next while this one waits for Redis."""
     with ThreadPoolExecutor(max_workers=1) as thread:
         coming = thread.submit(next, batches, None)
         while batch := coming.result():
@@ -136,7 +136,10 @@ def _decided(
 
     Left to a fold are a game that is long enough for snapshots, and views that are another's.
     """
-    generation, theirs = backend.projections.generations.served(), backend.roster.theirs()
+    generation, theirs = (
+        backend.projections.generations.served(),
+        backend.roster.kinds_left_to_others(),
+    )
 
     def with_view(append: Append, at: Checkpoint) -> Draft:
         if at.version >= FIRST_SNAPSHOT or at.game.kind in theirs or generation.revision > REVISION:
@@ -179,7 +182,7 @@ def _store(writer: Writer, batch: _Batch) -> Iterator[Imported]:
 
 
 def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:
-    """A game that somebody has gone on with since it was imported stays as it is."""
+    """Add an imported game's ending, unless somebody has gone on with the game since."""
     key = f"import-{stored.id}-ending"
     try:
         result = writer.write(to_submit(stored.id, ending.model_dump(), key, stored.version))

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Command, Opening, malformed
-from scorelog.services import limits
+from scorelog.services.base import limits
 from scorelog.services.importers.findings import Finding, Found, Rejected
 from scorelog.services.importers.margins import SHORTEST_RUN, Margins, items_among, possible_margins
 from scorelog.services.importers.tables import HEADER_WITHIN_LINES, column_name
@@ -87,7 +87,7 @@ def _weight(form: ListForm, word: str) -> int:
 
 
 def _read(form: ListForm, words: list[str], has_words: bool = False) -> tuple[Command, str]:
-    """A command that a plug-in builds from a bad line rejects that line, and not the file."""
+    """Read one line. A command that a plug-in cannot build rejects the line, not the file."""
     try:
         return form.read(words)
     except (Malformed, ValidationError) as error:
@@ -105,7 +105,7 @@ def _can_read(form: ListForm, words: list[str], has_words: bool = False) -> bool
 
 
 def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
-    """One game, or several where there are more items than a game holds."""
+    """Read a list as one game, or as several where it has more items than a game holds."""
     fit = _fit(text, form)
     margins = fit.margins if fit else Margins()
     items: list[tuple[int, Command, str]] = []
@@ -127,14 +127,14 @@ def read_list(text: Text, form: ListForm) -> Iterator[Finding]:
 
 
 def _numbers_the_columns(words: list[str], beside: Sequence[str]) -> bool:
-    """As the header `Roll, 1, 2, 3, 4, 5` does, or pandas with its `, 0, 1, 2, 3, 4`."""
+    """Whether a line is a header such as `Roll, 1, 2, 3, 4, 5`, or pandas' `, 0, 1, 2, 3, 4`."""
     counts = [[str(n) for n in range(first, first + len(words))] for first in (0, 1)]
     is_heading = bool(beside) and all(column_name(cell) in _HEADINGS for cell in beside[:1])
     return is_heading and words in counts
 
 
 def _is_an_attempt(form: ListForm, words: list[str]) -> bool:
-    """As opposed to a title or a header, which may stand above the first item."""
+    """Whether a line was meant as an item, and is no title or header above the first."""
     line = " ".join(words)
     items = len(form.item.findall(line))
     return line.isdecimal() or (

@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 
 class Margins(NamedTuple):
-    """By default there are none."""
+    """The cells before and after the item on each line of a list. By default there are none."""
 
     delimiter: str | None = None
     """None if a line's cells are its words."""

@@ -53,7 +53,7 @@ class Table(NamedTuple):
             )
 
     def renamed(self, headers: Mapping[str, str]) -> "Table":
-        """`headers` says which header each column goes by here. It displaces one of that name."""
+        """Return the table with columns under the headers given, which displace their namesakes."""
         meant = {header: column for column, header in headers.items()}
         columns = [meant.get(name, "" if name in headers else name) for name in self.columns]
         return self._replace(columns=columns, header=self.header or self.columns)
@@ -81,7 +81,7 @@ class Table(NamedTuple):
                 yield Rejected.because(row.line, error)
 
     def _is_header(self, cells: list[str]) -> bool:
-        """Files that were joined repeat it."""
+        """Whether a row repeats the header, as in files that were joined."""
         header = self.header or self.columns
         return column_name(cells[0]) == header[0] and list(map(column_name, cells)) == header
 
@@ -168,7 +168,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _cell(text: str) -> str:
-    """Without stray spaces, or the apostrophe that keeps a spreadsheet from running a formula."""
+    """Return a cell without stray spaces, or the apostrophe that keeps a formula from running."""
     if text.isalnum() and text.isascii():
         return text
     text = " ".join(text.split())

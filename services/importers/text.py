@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 
 from scorelog.domain.errors import Malformed, TooLarge, choose_from
 from scorelog.domain.players import name_key
-from scorelog.services import limits
+from scorelog.services.base import limits
 from scorelog.services.importers import workbooks
 
 _SPACES = str.maketrans("\u00a0\u2007\u202f", "   ", "\ufeff\u200b\x1a")
@@ -24,7 +24,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 class Text:
-    """It can be read more than once, but by one reader at a time."""
+    """A file's decoded lines. They can be read more than once, but by one reader at a time."""
 
     sheet: str | None = None
     """Its name, if it is a sheet of a workbook."""
@@ -68,7 +68,7 @@ def text_of(
     sheet: str | None = None,
     is_wanted: Callable[[Text], object] = bool,
 ) -> Iterator[Text]:
-    """Of a workbook it gives the named `sheet`, or else the first that `is_wanted`."""
+    """Open a file as text: of a workbook the named `sheet`, or else the first that `is_wanted`."""
     with ExitStack() as stack:
         if _peek(file).startswith(b"\x1f\x8b"):
             packed, file = file, stack.enter_context(TemporaryFile())
@@ -128,7 +128,7 @@ def _peek(file: IO[bytes]) -> bytes:
 
 
 def _likeliest_encoding(data: bytes) -> str:
-    """Valid UTF-8 is taken as that: by statistics alone, one small file in a hundred is not."""
+    """Guess an encoding. Valid UTF-8 is that, though statistics miss one file in a hundred."""
     fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     unpadded = data.rstrip(b"\0")
     wide = unpadded.count(0) > len(unpadded) // 4

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from scorelog.domain.errors import Malformed, TooLarge
-from scorelog.services import limits
+from scorelog.services.base import limits
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_MEMORY = 1024 * limits.MIB

@@ -1,1 +1,1 @@
-"""Work that waits on a queue: long jobs, their files, and the processes that can take it."""
+"""The work that scorelog gives its own workers: long jobs, and computer players."""

@@ -14,10 +14,10 @@ from redis import RedisError
 from scorelog.domain.errors import Crashed, ScorelogError, Unavailable
 from scorelog.domain.messages import Command
 from scorelog.services.backend import Backend
+from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.commands import requests
 from scorelog.services.commands.writer import Writer
-from scorelog.services.plugins import Plugins, unique
-from scorelog.services.projections.documents import computer_list
+from scorelog.services.projections.views.lists import computer_list
 
 TROUBLES = "scorelog:computer-troubles"
 
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, kw_only=True)
 class Computer:
-    """It plays in the games of one kind whose `Standing` says `computer_to_move`."""
+    """A computer player, for the games of one kind whose `Standing` says `computer_to_move`."""
 
     kind: str
     move: Callable[[Any, Backend], Command]

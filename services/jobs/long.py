@@ -15,14 +15,14 @@ from rq.job import Job, JobStatus
 
 from scorelog.domain.errors import Crashed, NotFound, Unavailable
 from scorelog.domain.messages import Value
-from scorelog.services import limits
-from scorelog.services.api.statuses import as_document
 from scorelog.services.backend import Backend
+from scorelog.services.base import limits
+from scorelog.services.base.pacing import Progress, wait_until
+from scorelog.services.base.problems import as_document
 from scorelog.services.commands.requests import checked_key, fingerprint_of, key_reused
 from scorelog.services.commands.writer import Writer
-from scorelog.services.jobs.failures import KEPT_SECONDS, Cancelled
-from scorelog.services.jobs.queues import JOBS
-from scorelog.services.projections.replay import Progress
+from scorelog.services.queues import JOBS
+from scorelog.services.queues.failures import KEPT_SECONDS, Cancelled
 
 # RQ takes many minutes to notice a killed worker. A live one shows a heartbeat far more often.
 SILENT_SECONDS = 30
@@ -86,7 +86,7 @@ def require_room(queue: Queue) -> None:
 
 
 def start_job(queue: Queue, request: Value, key: str | None = None) -> JobReport:
-    """With an idempotency key that was used before, report on that job and start no other."""
+    """Enqueue a long job. With a key that was used before, report on that job instead."""
     options = request.model_dump(mode="json")
     type, fingerprint = options["type"], fingerprint_of(options)
     # A job's id is the command id of what it stores, so a key counts even once the job has expired.
@@ -117,21 +117,19 @@ def start_job(queue: Queue, request: Value, key: str | None = None) -> JobReport
 
 
 def cancel_job(queue: Queue, job_id: str) -> JobReport:
-    """A job that waits is taken off the queue. One that runs stops at its next progress report."""
+    """Take a job that waits off the queue, or stop one that runs at its next progress report."""
     if job_report(queue, job_id).status in ("queued", "started"):
         redis: Any = queue.connection
         key = Job.key_for(job_id)
         redis.hset(key, _CANCELLED, 1)
         if redis.lrem(queue.key, 1, job_id):
             redis.pipeline().hset(key, "status", "canceled").expire(key, KEPT_SECONDS).execute()
-    deadline = time.monotonic() + CANCEL_PATIENCE_SECONDS
-    while (report := job_report(queue, job_id)).status == "started" and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return report
+    wait_until(lambda: job_report(queue, job_id).status != "started", CANCEL_PATIENCE_SECONDS)
+    return job_report(queue, job_id)
 
 
 def report_progress(job: Job, done: int, total: int) -> None:
-    """This is also where a cancelled job stops, unless it has just done the last of its work."""
+    """Record a job's progress, and stop it if it is cancelled and has work left."""
     ended = 0 < done == total
     if ended or time.time() - job.meta.get("reported", 0) > 0.1:
         job.meta.update(progress={"done": done, "total": total}, reported=time.time())
@@ -150,7 +148,7 @@ def unfinished_jobs(queue: Queue) -> list[JobReport]:
 
 
 def job_report(queue: Queue, job_id: str) -> JobReport:
-    """Only of jobs that `start_job` made: those of outside callers are theirs alone."""
+    """Report on a job that `start_job` made. Those of outside callers are theirs alone."""
     job = queue.fetch_job(job_id) if re.fullmatch(r"job-[0-9a-f]{24}", job_id) else None
     if job is None or "type" not in job.meta:
         raise NotFound(

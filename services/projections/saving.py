@@ -7,18 +7,19 @@ import logging
 import marshal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from scorelog.services import limits
-from scorelog.services.backend import Backend
-from scorelog.services.jobs.heartbeat import beating
+from scorelog.domain.errors import Unavailable
+from scorelog.services.base import keys, limits
+from scorelog.services.base.background import beating
+from scorelog.services.base.disk import replacing
 from scorelog.services.projections.across import store as across
 from scorelog.services.projections.across.reports import lagging
-from scorelog.services.projections.generations import SERVED
-from scorelog.services.store import keys
+from scorelog.services.projections.across.sources import Sources
+from scorelog.services.projections.views.generations import SERVED
 from scorelog.services.store.journal import JournaledStore
 
 FILE_NAME = "projections.cache"
@@ -32,8 +33,8 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def projections_saved(backend: Backend, journal: Path) -> Iterator[None]:
-    """Enter it before any worker starts."""
+def projections_saved(backend: Sources, journal: Path) -> Iterator[None]:
+    """Load the copy, and keep it up to date. Enter this before any worker starts."""
     copy = _Copy(backend, journal)
     copy.load()
     try:
@@ -44,7 +45,7 @@ def projections_saved(backend: Backend, journal: Path) -> Iterator[None]:
 
 
 class _Copy:
-    def __init__(self, backend: Backend, journal: Path) -> None:
+    def __init__(self, backend: Sources, journal: Path) -> None:
         assert isinstance(backend.store, JournaledStore)
         self._backend, self._store, self._journal = backend, backend.store, journal
         self._redis: Any = backend.redis
@@ -91,18 +92,14 @@ class _Copy:
             # A copy that lags is worth making again.
             self._work, self._editions = work * at_rest, editions
             data = marshal.dumps((size, self._digest(size), cursor, self._work, stored))
-            partial = self._path.with_suffix(".partial-cache")
             try:
-                partial.touch(0o600)
-                partial.write_bytes(sha256(data).digest() + data)
-                partial.replace(self._path)
-            except OSError as error:
+                with replacing(self._path) as file:
+                    file.writelines([sha256(data).digest(), data])
+            except Unavailable as error:
                 log.info("The projections were not saved for the next start: %s", error)
-                with suppress(OSError):
-                    partial.unlink()
 
     def _is_at_rest(self) -> bool:
-        return not lagging(self._backend, or_stuck=False) and not self._store.count_unfolded()
+        return not lagging(self._backend, or_stuck=False) and not self._store.marks.count_unfolded()
 
     def _editions_now(self) -> object:
         heads = across.heads_of(self._backend, list(self._backend.plugins.projections)).values()

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from scorelog.domain.errors import Malformed
-from scorelog.services.store.events import PAGE, EventStore, Pointer, position_of
-from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.base.streams import category_of, category_of_kind, id_of
+from scorelog.services.store.event_store import PAGE, EventStore, Pointer, position_of
 from scorelog.services.store.records import Record
 
 MOST_APPENDS = 10_000
@@ -31,7 +31,7 @@ class Cursor(NamedTuple):
         return f"{self.entry}.{self.version}"
 
     def require_not_ahead(self, store: EventStore) -> None:
-        """A cursor from the future would pass over all that is stored until its time comes."""
+        """Refuse a cursor from the future, which would pass over all that is stored till then."""
         position = position_of(self.entry)
         if position[0] / 1e3 > time.time() + 60 and position > position_of(store.feed_head()):
             raise Malformed("That cursor lies beyond the end of this feed.", code="not_a_cursor")
@@ -51,15 +51,15 @@ def any_of(names: str | Collection[str] | None) -> Collection[str]:
 
 class Filter(NamedTuple):
     kind: str | Collection[str] | None = None
-    """None lets every game through, and no player."""
+    """None lets every game through, and no stream of another category."""
     game: str | Collection[str] | None = None
 
     def may_pass(self, stream: str) -> bool:
-        """As far as a stream's name shows."""
+        """Whether a stream's name lets it through. Its kind is checked afterwards."""
         kinds, games = any_of(self.kind), any_of(self.game)
-        if games and stream.removeprefix(PLAYER_PREFIX) not in games:
+        if games and id_of(stream) not in games:
             return False
-        return "player" in kinds if stream.startswith(PLAYER_PREFIX) else kinds != {"player"}
+        return category_of(stream) in map(category_of_kind, kinds or [""])
 
 
 class Entry(NamedTuple):

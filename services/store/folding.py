@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from scorelog.domain.errors import NotFound, Unreadable
+from scorelog.domain.errors import NotFound, ScorelogError, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Opened, describe
-from scorelog.services.pacing import paced
-from scorelog.services.plugins import INSTALLED, Plugins
-from scorelog.services.store.events import EventStore
-from scorelog.services.store.keys import PLAYER_PREFIX
+from scorelog.services.base.pacing import paced
+from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by, time_of
 
 SNAPSHOT_EVERY = 128
@@ -59,6 +58,8 @@ class Fold:
         self._hash = start.hash if start else GENESIS
         self.stuck: str | None = None
         """Why the fold stopped short, if it did."""
+        self.bug: Exception | None = None
+        """What the rules raised, if that is why."""
         self.passed: list[Checkpoint] = []
         """The states on its way that are worth keeping as snapshots."""
 
@@ -77,7 +78,12 @@ class Fold:
                 fact = self._open(record)
         # Damage and bugs in the rules alike must stop this game only.
         except Exception as error:
-            cause = describe(error.errors()) if isinstance(error, ValidationError) else str(error)
+            if isinstance(error, ValidationError):
+                cause = describe(error.errors())
+            elif isinstance(error, ScorelogError):
+                cause = str(error)
+            else:
+                cause, self.bug = f"the rules raise {error!r}", error
             raise self._failure(
                 f'Event {version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
             ) from error
@@ -87,7 +93,7 @@ class Fold:
         return fact
 
     def take_all(self, records: Iterable[Record]) -> "Fold":
-        """As far as it goes. An event is never skipped."""
+        """Fold records as far as that goes. An event is never skipped."""
         try:
             for record in paced(records):
                 self.take(record)
@@ -149,11 +155,6 @@ def no_such_game(stream: str) -> NotFound:
     return NotFound(f'There is no game "{stream}".', code="no_such_game", game=stream)
 
 
-def no_such_player(stream: str) -> NotFound:
-    id = stream.removeprefix(PLAYER_PREFIX)
-    return NotFound(f'There is no player "{id}".', code="no_such_player", player=id)
-
-
 def catch_up(
     store: EventStore, starts: Mapping[str, Checkpoint | None], snapshots: Snapshots = no_snapshots
 ) -> Iterator[Fold]:
@@ -179,7 +180,7 @@ def refolds(
 
 
 def _resumed(start: Checkpoint, records: Iterator[Record]) -> Fold | None:
-    """A start will not do if the stream was rewound, or an undo reaches behind it."""
+    """Fold on from a start, unless the stream was rewound or an undo reaches behind it."""
     known = next(records, None)
     if not known or known.hash != start.hash:
         return None

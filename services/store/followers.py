@@ -12,12 +12,12 @@ from redis import Redis
 
 from scorelog.domain.errors import Malformed, NotFound, TooLarge
 from scorelog.domain.messages import Value
-from scorelog.services import limits
-from scorelog.services.plugins import NAME_PATTERN
-from scorelog.services.store.disk import writing_to
-from scorelog.services.store.events import EventStore, seconds_since
+from scorelog.services.base import limits
+from scorelog.services.base.disk import replacing
+from scorelog.services.base.keys import FOLLOWERS
+from scorelog.services.base.plugins import NAME_PATTERN
+from scorelog.services.store.event_store import EventStore, seconds_since
 from scorelog.services.store.feed import MOST_APPENDS, Cursor
-from scorelog.services.store.keys import FOLLOWERS
 
 FILE_NAME = "followers.json"
 
@@ -30,7 +30,7 @@ class Follower(Value):
 
 
 class Followers:
-    """If Redis is only in memory, they are also kept in a file in `folder`."""
+    """Keeps followers' cursors in Redis, and in a file in `folder` if Redis is only in memory."""
 
     def __init__(self, redis: Redis, store: EventStore, folder: Path | None = None) -> None:
         self._redis: Any = redis
@@ -82,12 +82,9 @@ class Followers:
         return Follower(name=name, cursor=stored, behind=sum(n for _, n in unread), lag_seconds=age)
 
     def _write_file(self) -> None:
-        if not self._file:
-            return
-        with self._lock, writing_to(self._file):
-            partial = self._file.with_suffix(".partial")
-            partial.write_text(json.dumps(self._cursors()))
-            partial.replace(self._file)
+        if self._file:
+            with self._lock, replacing(self._file) as file:
+                file.write(json.dumps(self._cursors()).encode())
 
 
 def _checked(name: str) -> str:

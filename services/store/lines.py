@@ -11,9 +11,9 @@ from typing_extensions import TypedDict
 
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.messages import describe
-from scorelog.domain.tuples import made
-from scorelog.services import limits
-from scorelog.services.store.events import Append
+from scorelog.services.base import limits
+from scorelog.services.base.streams import STREAM_PATTERN
+from scorelog.services.store.event_store import Append
 from scorelog.services.store.records import FORMAT_VERSION, Record, require_known_format
 
 Content = Literal["journal", "export", "receipt"]
@@ -40,7 +40,7 @@ class _Line(BaseModel):
 
 @with_config(_Line.model_config)
 class _Event(TypedDict):
-    """Not a model, of which a journal would need one an event."""
+    """An event in a line. It is no model, of which a journal would need one an event."""
 
     body: str
     hash: _Hash
@@ -48,7 +48,7 @@ class _Event(TypedDict):
 
 
 class _Append(_Line):
-    stream: Annotated[str, Field(pattern=r"^(player:)?[A-Za-z0-9_-]{1,64}$")]
+    stream: Annotated[str, Field(pattern=f"^{STREAM_PATTERN}$")]
     version: Annotated[int, Field(ge=1, le=_MOST_EVENTS)]
     previous: _Hash
     events: Annotated[list[_Event], Field(min_length=1, fail_fast=True)]
@@ -163,7 +163,7 @@ def records_in(text: bytes, first: int, last: int) -> list[Record]:
 
 def _records(events: list[_Event], first: int) -> list[Record]:
     records = [
-        made(Record, (version, event["body"].encode(), bytes.fromhex(event["hash"]), None))
+        Record(version, event["body"].encode(), bytes.fromhex(event["hash"]), None)
         for version, event in enumerate(events, first)
     ]
     if events and (sealed := events[0].get("sealed")):

@@ -14,9 +14,8 @@ from scorelog.domain.corrections import Correction
 from scorelog.domain.errors import TooLarge, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
-from scorelog.domain.tuples import made
-from scorelog.services import limits
-from scorelog.services.plugins import NAME_PATTERN
+from scorelog.services.base import limits
+from scorelog.services.base.plugins import NAME_PATTERN
 
 FORMAT_VERSION = 3
 GENESIS = bytes(32)
@@ -70,7 +69,7 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
             detail = f"An event is at most {limits.EVENT_BYTES:,} bytes, not {len(body):,}."
             raise TooLarge(detail, code="event_too_large", limit=limits.EVENT_BYTES)
         previous = chain(previous, stream, version, body)
-        records.append(made(Record, (version, body, previous, None)))
+        records.append(Record(version, body, previous))
     if isinstance(opened := facts[0].event, Opened) and opened.sealed:
         records[0] = records[0]._replace(sealed=opened.sealed.encode())
     return records
@@ -98,7 +97,7 @@ def fact_in(record: Record, game: Game[Any]) -> Fact:
         raise Unreadable("it is not in the form of an event", code="not_an_event")
     rest = body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
-    return made(Fact, (version, int(head[1]), read(game, rest)))
+    return Fact(version, int(head[1]), read(game, rest))
 
 
 def time_of(record: Record) -> datetime | None:

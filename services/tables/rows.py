@@ -13,9 +13,9 @@ from pydantic_core import to_json
 from scorelog.domain.errors import Malformed, NotFound, choose_from
 from scorelog.domain.projection import PlayedGame
 from scorelog.services.backend import Backend
-from scorelog.services.plugins import Plugins, unique
+from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.projections.across.games import PlayedGames
-from scorelog.services.projections.finding import Filters, alternatives
+from scorelog.services.projections.views.finding import Filters, alternatives
 from scorelog.services.tables.cells import as_cell
 
 GAMES_A_READ = 100
@@ -28,7 +28,7 @@ ColumnType = Literal["text", "label", "integer", "number", "boolean", "date"]
 
 @dataclass(frozen=True, kw_only=True)
 class DataTable:
-    """One that `scorelog table` can write. Every row begins with the columns `game` and `date`."""
+    """A table that `scorelog table` can write. Each row begins with `game` and `date`."""
 
     name: str
     kinds: Sequence[str] | None
@@ -86,7 +86,7 @@ def _rows(table: DataTable, game: PlayedGame) -> Iterator[Row]:
 
 
 def as_csv(table: DataTable, chunks: Iterable[list[Row]]) -> Iterator[bytes]:
-    """The byte order mark makes Excel read accents as UTF-8."""
+    """Yield CSV, with the byte order mark that makes Excel read accents as UTF-8."""
     texts = {name for name, type in table.all_columns.items() if type == "text"}
     yield _csv([list(table.all_columns)]).encode("utf-8-sig")
     for rows in chunks:

@@ -2,8 +2,7 @@
 
 from zlib import crc32
 
-from scorelog.domain.projection import Projection
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import Plugin, Projection
 
 TALLIES = Projection(
     name="tallies",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scorelog.services.plugins import INSTALLED
+from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.store.records import FORMAT_VERSION
 from tests.support.forging import bodies_in
 from tests.support.processes import Service

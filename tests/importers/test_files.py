@@ -11,7 +11,7 @@ from hypothesis import given as for_all
 from hypothesis import strategies as st
 
 from scorelog.domain.errors import Malformed, TooLarge
-from scorelog.services import limits
+from scorelog.services.base import limits
 from scorelog.services.importers.findings import Found
 from scorelog.services.importers.text import Text
 from tests.support.files import SAMPLES, findings, saved

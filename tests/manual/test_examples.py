@@ -41,12 +41,13 @@ def write_files(page, folder, url="http://127.0.0.1:8000"):
 
 
 @pytest.mark.parametrize("page", [*filter(examples_of, PAGES)], ids=lambda page: page.name)
-def test_the_examples_work(page, tmp_path, monkeypatch):
+def test_the_examples_work(page, tmp_path, monkeypatch, solved):
     write_files(page, tmp_path)
     monkeypatch.chdir(tmp_path)
     flags = re.findall(r"^scorelog serve (--plugin .*)", page.read_text(), re.MULTILINE)
     with Service(tmp_path / "data", *" ".join(flags).split()) as service:
         write_files(page, tmp_path, service.url)
+        service.learn(solved, *["forced"] * (page.stem == "yahtzee"))
         path = f"{Path(SCORELOG).parent}{os.pathsep}{os.environ['PATH']}"
         env = environment(
             SCORELOG_DATA=str(service.data), REDIS_URL=service.banner["redis"], PATH=path

@@ -14,6 +14,7 @@ from tests.support.processes import Service, environment
 from tests.support.stories import roll
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
+PINNED = ["--no-compile", "--constraint", ROOT / "constraints.txt"]
 
 
 def run(*command, **options):
@@ -50,6 +51,19 @@ def venv(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def wheel(source, venv, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(venv / "bin/pip", "wheel", "--no-deps", "--no-cache-dir", "--wheel-dir", folder, source)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(autouse=True)
+def _compile_what_is_used(monkeypatch):
+    """pip is told to compile nothing, since few of the dependencies' modules are ever imported."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 @pytest.fixture
 def without_node(tmp_path):
     folder = tmp_path / "bin"
@@ -59,14 +73,10 @@ def without_node(tmp_path):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git", "git without Node"])
-def test_an_install_plays_every_game(way, source, venv, without_node, tmp_path, monkeypatch):
-    pip, target = venv / "bin/pip", f"git+file://{source}"
-    if way == "wheel":
-        run(pip, "wheel", "--no-deps", "--no-cache-dir", "--wheel-dir", tmp_path, source)
-        [target] = tmp_path.glob("*.whl")
+def test_an_install_plays_every_game(way, source, wheel, venv, without_node, tmp_path, monkeypatch):
+    pip, target = venv / "bin/pip", wheel if way == "wheel" else f"git+file://{source}"
     run(pip, "uninstall", "--yes", "scorelog")
-    pinned = ["--constraint", ROOT / "constraints.txt"]
-    run(pip, "install", *pinned, target, env=None if way == "git" else without_node)
+    run(pip, "install", *PINNED, target, env=None if way == "git" else without_node)
 
     for package in ("domain", "services"):
         (tmp_path / package).mkdir()
@@ -105,7 +115,7 @@ sixes = "my_club.sixes"
 
 
 def test_a_separate_package_adds_a_game_and_a_projection_to_a_store_with_rolls(
-    source, venv, without_node, tmp_path, monkeypatch
+    wheel, venv, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     pip, command = venv / "bin/pip", venv / "bin/scorelog"
@@ -114,15 +124,12 @@ def test_a_separate_package_adds_a_game_and_a_projection_to_a_store_with_rolls(
     (package.parent / "pyproject.toml").write_text(CLUB)
     for page in ("adding-a-game.md", "projections.md"):
         write_files(ROOT / "docs" / page, package)
-    run(
-        pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source, package.parent, env=without_node
-    )
     run(pip, "uninstall", "--yes", "scorelog")
-    run(pip, "install", "--constraint", ROOT / "constraints.txt", *tmp_path.glob("scorelog-*.whl"))
+    run(pip, "install", *PINNED, wheel)
 
     with Service(tmp_path / "data", command=[command]) as service:
         service.client.open("dice", id="den", commands=[roll("66612"), roll("61234")])
-    run(pip, "install", *tmp_path.glob("my_club-*.whl"))
+    run(pip, "install", package.parent)
     with Service(tmp_path / "data", command=[command]) as service:
         client = service.client
         assert client.value("sixes", "all") == 4

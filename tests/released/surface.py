@@ -3,9 +3,9 @@
 `python -m tests.released.surface NAME` records it in `NAME.json` beside this file, at a release.
 """
 
-import ast
 import inspect
 import json
+import re
 import sys
 import tempfile
 from enum import Enum
@@ -17,7 +17,7 @@ import typer
 
 from scorelog.services import backend
 from scorelog.services.api.app import create_app
-from scorelog.services.api.service import Service
+from scorelog.services.api.serving.service import Service
 
 _MARKS = {"VAR_POSITIONAL": "*", "VAR_KEYWORD": "**", "KEYWORD_ONLY": ":"}
 
@@ -37,32 +37,27 @@ def parameters_of(callable):
     ]
 
 
+def declared():
+    """For each module that the manual's page of the public API lists, its names there."""
+    page = (Path(__file__).parents[2] / "docs/public-api.md").read_text()
+    sections = re.findall(r"^## .*`(scorelog[\w.]+)`\n((?:(?!## ).*\n)*)", page, re.MULTILINE)
+    return {module: re.findall(r"`(\w+)[`(]", text) for module, text in sections}
+
+
 def names():
-    """For each module, its public names. A function, class or method has its parameters."""
+    """For each public module, its public names. A function, class or method has its parameters."""
     found = {}
-    for root in map(Path, import_module("scorelog").__path__):
-        for file in sorted(root.glob("*/**/*.py")):
-            parts = file.relative_to(root.parent).with_suffix("").parts
-            if parts[-1] != "__main__" and parts[1] != "forwards":
-                module = ".".join(parts).removesuffix(".__init__")
-                found[module] = dict(_names_in(import_module(module), ast.parse(file.read_text())))
+    for path, words in declared().items():
+        module, found[path] = import_module(path), {}
+        for name in (word for word in words if hasattr(module, word)):
+            found[path][name] = _parameters_if_any(member := getattr(module, name))
+            for method in (w for w in words if inspect.isclass(member) and w in vars(member)):
+                found[path][f"{name}.{method}"] = _parameters_if_any(getattr(member, method))
     return found
 
 
-def _names_in(owner, node, prefix=""):
-    for name in getattr(owner, "__all__", ()):
-        yield name, None
-    for child in node.body:
-        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            if not child.name.startswith("_"):
-                member = getattr(owner, child.name)
-                yield prefix + child.name, parameters_of(member) if callable(member) else None
-                if isinstance(child, ast.ClassDef):
-                    yield from _names_in(member, child, f"{child.name}.")
-        elif isinstance(child, ast.Assign | ast.AnnAssign) and not prefix:
-            for target in getattr(child, "targets", None) or [child.target]:
-                if isinstance(target, ast.Name) and not target.id.startswith("_"):
-                    yield target.id, None
+def _parameters_if_any(member):
+    return parameters_of(member) if callable(member) else None
 
 
 def commands():

@@ -8,7 +8,7 @@ from scorelog.domain.errors import Malformed
 from scorelog.domain.poker.cards import parse_cards
 from scorelog.domain.retracing import Retrace
 from scorelog.domain.tennis.formats import parse_format
-from scorelog.services.plugins import INSTALLED
+from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.store.records import GENESIS, encode, fact_in
 from tests.support.stories import GAMES, UNDO, given, match
 from tests.support.strategies import play_at_random, randoms

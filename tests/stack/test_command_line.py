@@ -9,7 +9,7 @@ import typer
 
 from scorelog.cli.main import application
 from scorelog.domain.poker.rules import CATEGORIES
-from scorelog.services.plugins import INSTALLED
+from scorelog.services.base.plugins import INSTALLED
 from tests.support.needs import outside_data
 from tests.support.processes import Service, scorelog
 from tests.support.workbooks import xlsx

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 import redis
 
-from scorelog.services.store.connection import connect
+from scorelog.services.base.connection import connect
 from tests.support import needs
 from tests.support.processes import Process, RedisServer, Service, eventually, free_port
 from tests.support.stories import match, point, points

@@ -19,9 +19,10 @@ enabled = false
 """
 
 
-def test_no_request_drawn_from_the_openapi_document_gets_a_server_error(tmp_path):
+def test_no_request_drawn_from_the_openapi_document_gets_a_server_error(tmp_path, solved):
     (tmp_path / "schemathesis.toml").write_text(SETTINGS)
     with Service(tmp_path / "data") as service:
+        service.learn(solved, "forced", "free", "none")
         service.client.open(**match(id="m"), commands=points("12"))
         service.client.open("poker", id="p", rules="holdem")
         service.client.open("dice", id="d")

@@ -11,12 +11,12 @@ from starlette.requests import ClientDisconnect
 
 from scorelog.domain.errors import Unavailable
 from scorelog.services import backend
-from scorelog.services.api import pool
-from scorelog.services.api import service as service_module
 from scorelog.services.api.app import create_app
-from scorelog.services.api.service import Service
-from scorelog.services.pacing import paced
-from scorelog.services.plugins import Plugin, Plugins
+from scorelog.services.api.serving import pool
+from scorelog.services.api.serving import service as service_module
+from scorelog.services.api.serving.service import Service
+from scorelog.services.base.pacing import paced
+from scorelog.services.base.plugins import Plugin, Plugins
 from tests.support import coin
 
 

@@ -12,9 +12,9 @@ from redis import Redis
 
 from scorelog.domain.errors import Malformed, Unavailable
 from scorelog.services import backend
-from scorelog.services.api.access import Access
-from scorelog.services.backup.signatures import SigningKey
-from scorelog.services.store.connection import connect, ignored_in, without_password
+from scorelog.services.api.http.access import Access
+from scorelog.services.base.connection import connect, ignored_in, without_password
+from scorelog.services.verification.signatures import SigningKey
 from tests.chaos.server import HALF_A_COMMAND
 from tests.support import needs
 from tests.support.disks import SmallDisk

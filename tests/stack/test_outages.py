@@ -5,6 +5,7 @@ import time
 
 import httpx
 import pytest
+from rq import Worker
 from rq.suspension import resume, suspend
 
 from tests.support.processes import RedisServer, Service, eventually, scorelog
@@ -64,6 +65,8 @@ def test_a_full_redis_answers_every_read_and_its_workers_wait(stack, server):
             *("/feed?with=game", f"/jobs/{job}", f"{stack.url}/metrics"),
         ):
             assert stack.http.get(path).status_code == 200, path
+        refused = stack.http.post("/games/d/commands", json=ROLL).json()["detail"]
+        assert refused == "The store cannot be used just now: Redis is out of memory."
         assert "has used all of its" in stack.client.status()["warnings"][0]
         for key in server.client.keys("rq:worker:" + "?" * 32):
             server.client.expire(key, 7)
@@ -99,8 +102,7 @@ def test_a_suspension_is_named_wherever_it_holds_something_up(stack, server):
         assert re.search(
             r"^scorelog_workers_suspended 1", httpx.get(f"{stack.url}/metrics").text, re.MULTILINE
         )
-        stack.client.submit("d", ROLL)  # Each worker may take one more job before it looks.
-        time.sleep(2)
+        eventually(lambda: {worker.state for worker in Worker.all(server.client)} == {"suspended"})
         game = stack.client.submit("d", ROLL)
         waited = stack.http.get("/games/d", params={"min_version": game["version"]})
         assert (waited.status_code, "rq suspend" in waited.json()["detail"]) == (503, True)

@@ -185,6 +185,10 @@ def test_a_start_with_a_mended_plugin_puts_every_figure_right(tmp_path, monkeypa
         assert "leaves out stuck games" in service.run("query", "head-to-head").stderr
         assert "leaves out 1 stuck game" in service.run("status").stdout
         assert "1 stuck game" in service.run("table", "games", "-").stderr
+        assert "Records leave out" in service.client.register("Cy")["warnings"][0]
+        assert 'duel.py", line' in service.log.read_text(), "the traceback"
+        done = service.run("export", tmp_path / "backup", "--plugin", "tests.support.duel")
+        assert (done.returncode, "ZeroDivisionError('no luck')" in done.stderr) == (0, True)
     monkeypatch.delenv("DUEL_BROKEN")
     with started() as service:
         assert figures(service.client) == (6, 2, 0)

@@ -138,6 +138,7 @@ def test_a_mistyped_id_or_filter_is_warned_of(service):
     ):
         assert "mistyped id" in reply["warnings"][0]
     assert 'mean "player"' in service.http.get("/games?plyer=Ann").json()["warnings"][0]
+    assert 'mean "game"' in service.http.get("/feed?gmae=m").json()["warnings"][0]
     for path in ("/tables/games.csv?plyer=Ann", "/games?from=2026-02-01&to=2026-01-01"):
         assert service.http.get(path).status_code == 422
 
@@ -158,6 +159,7 @@ def test_a_repeated_filter_means_any_of_its_values(service):
         return "".join(game["id"][-1] for game in page["items"]) + more
 
     assert found("player=Uma&player=Wes") == "421"
+    assert found("player=Uma&kind=&kind=yahtzee") == "4"
     assert found("player=Uma&kind=tennis&kind=yahtzee") == "41"
     assert found("player=Uma&player=Vic&opponent=Vic&opponent=Xia") == "1"
     assert found("q=anyof&voided=true&voided=false") == "321"

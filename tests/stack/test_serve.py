@@ -13,10 +13,11 @@ import httpx
 import pytest
 
 from scorelog.domain.errors import Unavailable
-from scorelog.services import backend, limits
+from scorelog.services import backend
 from scorelog.services import client as client_module
-from scorelog.services.jobs.catalogue import Rebuild
+from scorelog.services.base import limits
 from scorelog.services.jobs.long import job_report, start_job
+from scorelog.services.jobs.replaying import Rebuild
 from tests.support import needs
 from tests.support.processes import (
     SCORELOG,

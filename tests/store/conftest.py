@@ -8,7 +8,7 @@ from fakeredis import FakeRedis, FakeServer
 from redis import Redis
 
 from scorelog.services import backend as backends
-from scorelog.services.store.events import EventStore
+from scorelog.services.store.redis import RedisEventStore
 from tests.support.queued import commands_queue
 from tests.support.store import Store
 
@@ -17,7 +17,9 @@ from tests.support.store import Store
 def new_store(request, tmp_path):
     numbers = count()
     if request.param == "fakeredis":
-        return lambda: Store(backends._wire(partial(FakeRedis, server=FakeServer()), EventStore))
+        return lambda: Store(
+            backends._wire(partial(FakeRedis, server=FakeServer()), RedisEventStore)
+        )
     if request.param == "journal":
         return lambda: Store(backends.in_process(tmp_path / f"{next(numbers)}.jsonl"))
     server = request.getfixturevalue("redis_server")

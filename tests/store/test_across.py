@@ -15,14 +15,14 @@ from redis import WatchError
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.projection import Projection
 from scorelog.domain.testing import project
-from scorelog.services.jobs import queues
-from scorelog.services.plugins import Plugin
-from scorelog.services.projections.across import following, watchdog
-from scorelog.services.projections.across.following import Follower
+from scorelog.services import queues
+from scorelog.services.base.plugins import Plugin
+from scorelog.services.projections.across import subscription, watchdog
 from scorelog.services.projections.across.games import PlayedGames
-from scorelog.services.projections.across.keeper import keeper_of
 from scorelog.services.projections.across.rebuilding import begin_building
+from scorelog.services.projections.across.runner import runner_of
 from scorelog.services.projections.across.store import Slot, stored_projections
+from scorelog.services.projections.across.subscription import Subscription
 from scorelog.workers.sweeper import sweep
 from tests.support.coin import SIXES
 from tests.support.processes import eventually
@@ -54,10 +54,11 @@ def opening_with_no_chance(kind, random):
     return opening_for(kind, random) | ({"dice": "manual"} if kind == "yahtzee" else {})
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @for_all(random=randoms)
 def test_every_projection_equals_a_fresh_fold_after_any_play(new_store, random, monkeypatch):
-    monkeypatch.setattr(following, "GAMES_A_STEP", random.choice([1, 3, 128]))
+    monkeypatch.setattr(subscription, "GAMES_A_STEP", random.choice([1, 3, 128]))
     worker, stories = having(new_store(), SIXES, SUMMARIES), {}
     projections = worker.backend.plugins.projections
     for _ in range(120):
@@ -126,7 +127,7 @@ def test_another_revision_is_built_beside_the_served_one_and_rebuilds_no_other(s
     may_go_on = threading.Event()
     doubled = replace(SIXES, revision=revision, view=lambda total: may_go_on.wait() and 2 * total)
     worker = having(store, doubled)
-    keeper_of(worker.backend).tend()
+    runner_of(worker.backend).tend()
     assert (worker.values("sixes"), worker.report("sixes").revision) == ({"all": 3}, 1)
     may_go_on.set()
     worker.keep_projections()
@@ -165,7 +166,7 @@ def test_a_worker_that_was_overtaken_changes_nothing(store):
 
     slow = replace(SIXES, contribute=overtaken)
     with pytest.raises(WatchError):
-        Follower(fast.backend, PlayedGames(fast.backend), slow, "served").step()
+        Subscription(fast.backend, PlayedGames(fast.backend), slow, "served").step()
     assert fast.values("sixes") == {"all": 0}
 
 
@@ -268,7 +269,7 @@ def test_verify_notices_code_that_changed_with_no_new_revision_but_not_a_lag(sto
 
 
 def test_a_late_part_is_folded_from_a_waypoint_and_gives_what_a_whole_fold_does(store, monkeypatch):
-    monkeypatch.setattr(following, "PARTS_A_WAYPOINT", 3)
+    monkeypatch.setattr(subscription, "PARTS_A_WAYPOINT", 3)
     evolved, random = [], Random(3)
     digest = Projection(
         name="digest",

@@ -4,6 +4,7 @@ import io
 from contextlib import suppress
 from itertools import count
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
@@ -14,8 +15,8 @@ from scorelog.domain.registration import ChangePlayer, MergePlayer, PlayerChange
 from scorelog.services import backend
 from scorelog.services.backup.export import export
 from scorelog.services.backup.restore import restore
+from scorelog.services.base.plugins import Plugin
 from scorelog.services.commands import requests
-from scorelog.services.plugins import Plugin
 from tests.chaos.tallies import TALLIES
 from tests.support.store import Store
 from tests.support.stories import GAMES, UNDO, VOID, rename, result
@@ -41,14 +42,14 @@ class Season(RuleBasedStateMachine):
             self.games[id] = self.store.submit(id, command)
             self.played.update([self.games[id]["kind"], command["type"]])
 
-    def change(self, random, command):
-        if self.players:
-            with suppress(Refused):
-                self.store.send(requests.to_change(random.choice(self.players), command, 0, None))
-                self.played.add(f"{command.type} a player")
+    def change(self, player, command):
+        with suppress(Refused):
+            self.store.send(requests.to_change(player, command, 0, None))
+            self.played.add(f"{command.type} a player")
 
     @initialize(random=randoms)
     def open_one_of_each(self, random):
+        self.register(random.choice(NAMES))
         for kind in GAMES:
             self.open(kind, random)
 
@@ -87,9 +88,11 @@ class Season(RuleBasedStateMachine):
 
     @rule(random=randoms)
     def change_merge_or_part(self, random):
-        renaming = ChangePlayer(changes=PlayerChanges(name=random.choice(NAMES)))
-        merging = MergePlayer(other=self.someone(random))
-        self.change(random, random.choice([renaming, merging, merging, Undo()]))
+        player = random.choice(self.players)
+        for _ in range(random.randint(1, 5)):
+            renaming = ChangePlayer(changes=PlayerChanges(name=random.choice(NAMES)))
+            merging = MergePlayer(other=self.someone(random))
+            self.change(player, random.choice([renaming, merging, merging, Undo(), Undo()]))
 
     @rule()
     def fold(self):
@@ -110,9 +113,10 @@ class Season(RuleBasedStateMachine):
         assert {id: fresh.shown(id) for id in self.games} == self.games
         for name in store.backend.plugins.projections:
             assert store.values(name) == fresh.values(name), name
-        assert store.events.count_restatements() == 0, "nothing but the feed was needed"
+        assert store.events.marks.count_restatements() == 0, "nothing but the feed was needed"
 
 
+@pytest.mark.slow
 def test_every_view_and_projection_equals_a_fresh_fold(new_store, tmp_path):
     played, numbers = set(), count()
     run_state_machine_as_test(

@@ -2,19 +2,21 @@ import hashlib
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from scorelog.domain.errors import Malformed, NotFound, Refused, TooLarge, Unreadable
-from scorelog.services import limits
+from scorelog.services import queues
+from scorelog.services.backend import in_process
 from scorelog.services.backup.export import export
 from scorelog.services.backup.restore import restore
+from scorelog.services.base import limits
+from scorelog.services.base.plugins import Plugin
 from scorelog.services.commands import requests
-from scorelog.services.jobs import queues
 from scorelog.services.jobs.computers import troubles_of_computers
-from scorelog.services.plugins import Plugin
-from scorelog.services.store import events
-from scorelog.services.store.events import Append
+from scorelog.services.store import redis as events
+from scorelog.services.store.event_store import Append
 from scorelog.services.store.records import Record
 from tests.support import coin, duel
 from tests.support.queued import SUBMIT, outcomes
@@ -36,7 +38,7 @@ def test_events_are_numbered_chained_and_pointed_to_by_the_feed(store):
         previous = hashlib.sha256(f"{previous}\nm\n{version}\n".encode() + fields[b"e"]).hexdigest()
         assert fields[b"h"].hex() == previous
     assert [pointer[1:4] for pointer in store.events.feed()] == [("m", 1, 1), ("m", 2, 3)]
-    assert store.events.unfolded(9) == ["m"]
+    assert store.events.marks.unfolded(9) == ["m"]
 
 
 @pytest.mark.parametrize(("version", "right_hash"), [(7, True), (1, True), (2, False)])
@@ -236,7 +238,9 @@ def test_a_sealed_seed_is_in_the_stream_and_nowhere_else(store):
     assert opening.sealed.decode() not in repr(elsewhere)
 
 
-def test_a_newer_format_is_refused(store):
+def test_a_newer_format_is_refused(store, tmp_path):
     store.redis.set("scorelog:format", 99)
+    (journal := tmp_path / "newer.jsonl").write_text('{"scorelog":"journal","format":99}\n')
+    opening = partial(in_process, journal) if store.backend.in_process else store.events.prepare
     with pytest.raises(Unreadable, match=r"format 99.*Upgrade"):
-        store.events.prepare()
+        opening()

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import restore
-from scorelog.services.backup.verify_file import verify_file
-from scorelog.services.backup.verify_store import verify_store
-from scorelog.services.projections.documents import game_list
+from scorelog.services.projections.views.lists import game_list
 from scorelog.services.store import lines
 from scorelog.services.store.records import chain
+from scorelog.services.verification.files import verify_file
+from scorelog.services.verification.streams import verify_store
 from tests.support.store import in_streams
 from tests.support.stories import UNDO, match, point, points
 

@@ -7,7 +7,7 @@ from hypothesis import given as for_all
 from hypothesis import settings
 
 from scorelog.domain.errors import Malformed, NotFound, TooLarge
-from scorelog.services import limits
+from scorelog.services.base import limits
 from scorelog.services.store import feed
 from scorelog.services.store.feed import Cursor, Filter, read_feed
 from scorelog.services.store.folding import fold_until

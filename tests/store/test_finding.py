@@ -9,8 +9,8 @@ from scorelog.domain.corrections import Undo
 from scorelog.domain.errors import Refused
 from scorelog.domain.registration import ChangePlayer, MergePlayer
 from scorelog.services.commands import requests
-from scorelog.services.projections import finding
-from scorelog.services.projections.finding import Filters
+from scorelog.services.projections.views import finding
+from scorelog.services.projections.views.finding import Filters
 from tests.support.stories import UNDO, VOID, match, rename, result
 
 
@@ -112,7 +112,7 @@ def test_after_any_corrections_lists_and_projections_agree_with_the_events(store
     store.work()
     store.keep_projections()
     assert store.run({"type": "verify"})["problems"] == []
-    directory = store.backend.registry.directory()
+    directory = store.backend.players.directory()
     for id in {directory.survivor(id) for id in ids}:
         assert len(found(store, player=id).split()) == wins(store, id)
 

@@ -1,7 +1,7 @@
 """An import stores each game's view together with its events."""
 
 from scorelog.services.importers import importing
-from scorelog.services.jobs.uploads import Upload
+from scorelog.services.queues.uploads import Upload
 from tests.support.files import SAMPLES, saved
 from tests.support.stories import UNDO
 
@@ -17,7 +17,7 @@ def imported(store, rows, monkeypatch):
 def test_imported_games_show_with_no_fold_and_as_a_replay_would_show_them(store, monkeypatch):
     records = imported(store, SAMPLES["pbp"], monkeypatch)
     assert [store.shown(it["id"])["state"]["score"] for it in records] == ["6-0 6-0", "7-6(0) 6-0"]
-    assert (store.events.count_unfolded(), store.backend.queues.folds.count) == (0, 0)
+    assert (store.events.marks.count_unfolded(), store.backend.queues.folds.count) == (0, 0)
     shown = store.everything_shown()
     assert store.run({"type": "replay"})["changed"] == 0
     assert store.everything_shown() == shown

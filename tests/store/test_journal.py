@@ -9,8 +9,14 @@ from scorelog.domain.errors import Unavailable, Unreadable
 from scorelog.services import backend
 from scorelog.services.backup.export import export
 from scorelog.services.backup.restore import restore
+from scorelog.services.store.records import FORMAT_VERSION
 from tests.support.store import Store
 from tests.support.stories import match, point
+
+
+def with_format(data, version):
+    header, _, appends = data.partition(b"\n")
+    return b"%s:%d}\n%s" % (header.rpartition(b":")[0], version, appends)
 
 
 @pytest.fixture
@@ -53,9 +59,10 @@ def test_a_torn_tail_loses_nothing_whole_and_is_kept_aside(journal, tear, versio
     assert b"".join(f.read_bytes() for f in journal.parent.glob("journal.jsonl.cut-*")) == cut(last)
 
 
-def test_a_journal_of_format_1_is_marked_as_newer_and_made_private(journal):
+@pytest.mark.parametrize("earlier", range(1, FORMAT_VERSION))
+def test_a_journal_of_an_earlier_format_is_marked_as_newer_and_made_private(journal, earlier):
     current = journal.read_bytes()
-    journal.write_bytes(current.replace(b'"format":2', b'"format":1'))
+    journal.write_bytes(with_format(current, earlier))
     journal.chmod(0o644)
     reopened(journal)
     assert (journal.read_bytes(), journal.stat().st_mode & 0o777) == (current, 0o600)
@@ -86,7 +93,7 @@ def test_on_macos_a_sync_reaches_the_drive(journal, monkeypatch):
     [
         (lambda lines: [lines[0], b"junk\n", lines[2]], "line 2 is damaged"),
         (lambda lines: [lines[0], lines[2]], "line 2 does not follow"),
-        (lambda lines: [lines[0].replace(b":2", b":9"), *lines[1:]], "format 9"),
+        (lambda lines: [with_format(lines[0], 9), *lines[1:]], "format 9"),
     ],
 )
 def test_a_journal_that_cannot_be_read_is_refused_and_left_as_it_is(journal, damage, because):

@@ -9,11 +9,11 @@ from redis import ConnectionError, OutOfMemoryError
 from rq import Queue, RateLimit, Repeat, Retry
 from rq.job import Dependency
 
-from scorelog.services.api.status import status_of
+from scorelog.services import queues
+from scorelog.services.api.operations.status import status_of
+from scorelog.services.base.keys import HOLDER
 from scorelog.services.commands.writer import Writer
-from scorelog.services.jobs import queues
-from scorelog.services.store.keys import HOLDER
-from scorelog.workers import books, lease, ordered
+from scorelog.workers import bookkeeping, lease, ordered
 from tests.support.queued import (
     OPEN_GAME,
     SHAKER,
@@ -27,7 +27,8 @@ from tests.support.queued import (
 
 
 @pytest.mark.parametrize(
-    ("owner", "method"), [(books.Books, "start"), (Writer, "write"), (books.Books, "fail")]
+    ("owner", "method"),
+    [(bookkeeping.JobRecords, "start"), (Writer, "write"), (bookkeeping.JobRecords, "fail")],
 )
 def test_a_worker_that_stalls_and_wakes_changes_nothing(store, queue, monkeypatch, owner, method):
     """The first job is refused while it is first, and would be accepted any later."""
@@ -44,7 +45,9 @@ def test_a_worker_that_stalls_and_wakes_changes_nothing(store, queue, monkeypatc
     assert early.get_status() == "failed"
 
 
-@pytest.mark.parametrize(("owner", "method"), [(Writer, "write"), (books.Books, "succeed")])
+@pytest.mark.parametrize(
+    ("owner", "method"), [(Writer, "write"), (bookkeeping.JobRecords, "succeed")]
+)
 def test_a_job_that_redis_interrupts_runs_again_before_the_next(
     store, queue, monkeypatch, owner, method
 ):
@@ -61,7 +64,7 @@ def test_a_job_that_kills_every_worker_is_failed_in_the_end(store, queue):
     store.open(SHAKER)
     fatal = roll(queue, 1, retry=Retry(3))
     store.redis.hset(
-        fatal.key, mapping={"status": "started", books.RERUNS: ordered.MOST_RERUNS - 1}
+        fatal.key, mapping={"status": "started", bookkeeping.RERUNS: ordered.MOST_RERUNS - 1}
     )
     roll(queue, 2)
     assert rolled(store) == [2]
@@ -73,7 +76,7 @@ def test_a_stored_command_succeeds_however_often_its_result_is_cut_off(
     store, queue, monkeypatch, error
 ):
     store.open(SHAKER)
-    job, succeed, tries = roll(queue, 1), books.Books.succeed, []
+    job, succeed, tries = roll(queue, 1), bookkeeping.JobRecords.succeed, []
 
     def cut_off(self, *jobs):
         tries.append(jobs)
@@ -82,7 +85,7 @@ def test_a_stored_command_succeeds_however_often_its_result_is_cut_off(
         succeed(self, *jobs)
 
     monkeypatch.setattr(ordered, "STAND_BY_SECONDS", 0)
-    monkeypatch.setattr(books.Books, "succeed", cut_off)
+    monkeypatch.setattr(bookkeeping.JobRecords, "succeed", cut_off)
     assert (rolled(store), outcomes(job)) == ([1], [2])
 
 
@@ -93,7 +96,7 @@ def test_a_stored_command_with_which_workers_died_is_not_said_to_have_done_nothi
     store.open(SHAKER)
     store.submit("d", numbered_roll(1), key="one")
     job, reruns = roll(queue, 1, key="one"), deaths * ordered.MOST_RERUNS - 1
-    store.redis.hset(job.key, mapping={"status": "started", books.RERUNS: reruns})
+    store.redis.hset(job.key, mapping={"status": "started", bookkeeping.RERUNS: reruns})
     assert (rolled(store), str(*outcomes(job)).endswith(outcome)) == ([1], True)
 
 

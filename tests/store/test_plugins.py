@@ -9,17 +9,17 @@ from typer import Typer
 
 from scorelog.cli.main import application
 from scorelog.domain.errors import Malformed, Unreadable
+from scorelog.services import queues
 from scorelog.services.api.app import routers_of
-from scorelog.services.api.status import status_of
+from scorelog.services.api.operations.status import status_of
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import restore
-from scorelog.services.backup.verify_file import verify_file
-from scorelog.services.jobs import queues
+from scorelog.services.base.plugins import Plugin, Plugins
 from scorelog.services.jobs.catalogue import Verify, jobs_of
 from scorelog.services.jobs.computers import Computer, computers_of
 from scorelog.services.jobs.long import LongJob
-from scorelog.services.plugins import Plugin, Plugins
-from scorelog.services.projections import generations
+from scorelog.services.projections.views import generations
+from scorelog.services.verification.files import verify_file
 from scorelog.workers.jobs import fold
 from scorelog.workers.sweeper import sweep
 from scorelog.workers.worker import ThreadWorker, work
@@ -125,7 +125,7 @@ def test_a_worker_leaves_a_game_to_one_with_a_newer_plugin(store, plugins):
         newer.submit("flip", TOSS)
         newer.open(match(), id="m")
         fold_once(older)
-        assert (store.events.unfolded(9), store.backend.queues.folds.count) == (["flip"], 1)
+        assert (store.events.marks.unfolded(9), store.backend.queues.folds.count) == (["flip"], 1)
         assert older.run({"type": "replay"})["stuck"] == 0
         assert store.shown("flip")["state"]["summary"] == "0 HEADS"
         sweep(older.backend)

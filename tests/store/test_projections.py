@@ -10,11 +10,13 @@ from hypothesis import settings
 from scorelog.domain import dice
 from scorelog.domain.errors import Malformed, NotFound, Refused, Unreadable
 from scorelog.domain.messages import Event
-from scorelog.services.jobs import queues
-from scorelog.services.projections.documents import STUCK, document, game_list, record_list
-from scorelog.services.projections.finding import Filters
-from scorelog.services.projections.projector import project, projection_of
+from scorelog.services import queues
+from scorelog.services.api.operations.status import status_of
+from scorelog.services.projections.views.finding import Filters
+from scorelog.services.projections.views.lists import STUCK, game_list, record_list
+from scorelog.services.projections.views.projector import project, projection_of
 from scorelog.services.store import records
+from scorelog.services.store.documents import document
 from scorelog.services.store.folding import Fold, fold_to
 from scorelog.workers import sweeper
 from scorelog.workers.sweeper import sweep
@@ -59,7 +61,7 @@ def test_one_wake_up_folds_many_games(store):
     assert store.shown(ids[0]) is None
     store.work()
     assert store.listed(game_list()) == ids[::-1]
-    assert store.events.count_unfolded() == 0
+    assert store.events.marks.count_unfolded() == 0
 
 
 def test_the_sweeper_makes_up_for_a_lost_wake_up(store):
@@ -76,7 +78,7 @@ def test_the_sweeper_makes_up_for_a_lost_wake_up(store):
 def test_a_slow_worker_cannot_overwrite_a_newer_view(store):
     store.open(match(), id="m")
     generation = store.projections.generations.served()
-    [kept] = store.projections.kept(generation, ["m"])
+    [kept] = store.projections.last_folds(generation, ["m"])
     stale = projection_of(store.events, Fold("m").take_all(store.events.read("m")))
     store.submit("m", point(1))
     store.work()
@@ -90,9 +92,9 @@ def test_an_event_that_comes_during_a_fold_keeps_the_game_marked(store):
     folded = projection_of(store.events, Fold("m").take_all(store.events.read("m")))
     store.submit("m", point(1))
     assert store.projections.commit(
-        generation, [(*store.projections.kept(generation, ["m"]), folded)]
+        generation, [(*store.projections.last_folds(generation, ["m"]), folded)]
     ) == [True]
-    assert store.events.unfolded(9) == ["m"]
+    assert store.events.marks.unfolded(9) == ["m"]
 
 
 def test_lists_and_records_follow_a_result_and_its_undo(store):
@@ -153,7 +155,7 @@ def test_an_event_that_cannot_be_folded_stops_its_game_visibly_and_no_other(
     store.rewrite("bad", damage)
     store.work()
     assert (store.shown("good")["version"], store.shown("bad")["version"]) == (4, reached)
-    assert (store.listed(STUCK), store.events.count_unfolded()) == (["bad"], 0)
+    assert (store.listed(STUCK), store.events.marks.count_unfolded()) == (["bad"], 0)
     with pytest.raises(Unreadable, match=because) as refusal:
         store.submit("bad", point(1), writer=store.backend.writer())
     assert store.shown("bad")["stuck"] == str(refusal.value)
@@ -209,3 +211,14 @@ def test_a_bug_in_one_step_of_a_sweep_stops_no_other_and_is_logged_once(store, m
         sweep(store.backend)
     assert store.backend.queues.projections.count == 1
     assert [record.message for record in caplog.records] == ["A sweep failed, and is tried again."]
+
+
+def test_a_job_that_rq_has_given_up_for_abandoned_shows_in_the_status(store):
+    store.open(match())
+    queue = store.backend.queues.folds
+    [job] = queue.jobs
+    job.set_status("started")
+    store.redis.zadd(queue.started_job_registry.key, {f"{job.id}:execution": 1})
+    queue.started_job_registry.cleanup()
+    [failure] = status_of(store.backend, with_jobs=True).failures
+    assert (failure.job, "a worker dies" in failure.reason) == (job.id, True)

@@ -11,8 +11,8 @@ from scorelog.domain.errors import Malformed
 from scorelog.services import backend
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import restore
-from scorelog.services.backup.signatures import Note, SigningKey, VerifierKey, statement
-from scorelog.services.backup.verify_file import verify_file
+from scorelog.services.verification.files import verify_file
+from scorelog.services.verification.signatures import Note, SigningKey, VerifierKey, statement
 from tests.support.forging import bodies_in, event, forged
 from tests.support.store import Store
 from tests.support.stories import UNDO, match, points, real_dice, turn

@@ -1,15 +1,15 @@
-"""Queued commands share appends and books, and end as if each had run alone."""
+"""Queued commands share appends and RQ's records, and end as if each had run alone."""
 
 from random import Random
 
 import pytest
 from redis import ConnectionError
 
+from scorelog.services import queues
+from scorelog.services.base.keys import HOLDER
 from scorelog.services.commands import requests
-from scorelog.services.jobs import queues
-from scorelog.services.store.events import Deposed
-from scorelog.services.store.keys import HOLDER
-from scorelog.workers import books, ordered
+from scorelog.services.store.event_store import Deposed
+from scorelog.workers import bookkeeping, ordered
 from tests.support.queued import (
     OPEN_GAME,
     SHAKER,
@@ -26,9 +26,11 @@ from tests.support.stories import UNDO
 
 def test_jobs_share_their_books_and_each_has_its_own_result(store, queue, monkeypatch):
     store.open(SHAKER)
-    sizes, succeed = [], books.Books.succeed
+    sizes, succeed = [], bookkeeping.JobRecords.succeed
     monkeypatch.setattr(
-        books.Books, "succeed", lambda self, *jobs: sizes.append(len(jobs)) or succeed(self, *jobs)
+        bookkeeping.JobRecords,
+        "succeed",
+        lambda self, *jobs: sizes.append(len(jobs)) or succeed(self, *jobs),
     )
     monkeypatch.setattr(ordered, "BATCH_SECONDS", 60)
     jobs = [roll(queue, number) for number in range(31)]
@@ -37,7 +39,9 @@ def test_jobs_share_their_books_and_each_has_its_own_result(store, queue, monkey
     assert (queue.finished_job_registry.count, queue.count) == (31, 0)
 
 
-@pytest.mark.parametrize(("owner", "method"), [(books.Books, "fail"), (books.Books, "put_off")])
+@pytest.mark.parametrize(
+    ("owner", "method"), [(bookkeeping.JobRecords, "fail"), (bookkeeping.JobRecords, "put_off")]
+)
 @pytest.mark.parametrize("cut_off", [False, True])
 def test_a_job_refused_inside_a_batch_is_never_run_after_later_ones(
     store, queue, monkeypatch, owner, method, cut_off
@@ -61,7 +65,7 @@ def test_a_job_refused_inside_a_batch_is_never_run_after_later_ones(
 
 def test_a_batch_that_is_cut_off_before_its_results_counts_once(store, queue, monkeypatch):
     store.open(SHAKER)
-    succeed, cut = books.Books.succeed, []
+    succeed, cut = bookkeeping.JobRecords.succeed, []
 
     def cut_off_the_first_batch(self, *jobs):
         if len(jobs) > 1 and not cut:
@@ -69,7 +73,7 @@ def test_a_batch_that_is_cut_off_before_its_results_counts_once(store, queue, mo
             raise ConnectionError
         succeed(self, *jobs)
 
-    monkeypatch.setattr(books.Books, "succeed", cut_off_the_first_batch)
+    monkeypatch.setattr(bookkeeping.JobRecords, "succeed", cut_off_the_first_batch)
     jobs = [roll(queue, number) for number in range(8)]
     assert (rolled(store), len(cut)) == (list(range(8)), 1)
     assert list(map(outcomes, jobs)) == [[version] for version in range(2, 10)]
@@ -186,5 +190,5 @@ def test_any_jobs_end_as_they_would_one_at_a_time(new_store, monkeypatch, seed):
         return shown, [pointer[1:] for pointer in store.events.feed()]
 
     together = run()
-    monkeypatch.setattr(books.Books, "fetch_plain", lambda self, ids: [])
+    monkeypatch.setattr(bookkeeping.JobRecords, "fetch_plain", lambda self, ids: [])
     assert together == run()

@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 from scorelog.domain.errors import Malformed, NotFound, Refused
-from scorelog.services.jobs import heartbeat, queues
-from scorelog.services.projections import generations
-from scorelog.services.projections.documents import game_list
-from scorelog.services.projections.replay import LeaseLost, Replay
+from scorelog.services import queues
+from scorelog.services.base import background
+from scorelog.services.projections.views import generations
+from scorelog.services.projections.views.lists import game_list
+from scorelog.services.projections.views.replay import LeaseLost, Replay
 from scorelog.workers.sweeper import sweep
 from tests.support.processes import eventually
 from tests.support.stories import GAMES, match, point, points
@@ -130,12 +131,12 @@ def test_projections_of_a_newer_release_are_left_to_it(store):
     store.redis.set(generations.SERVED, f"{generations.REVISION + 1}-newer")
     store.open(match(), id="m")
     store.work()
-    assert (store.shown("m"), store.events.unfolded(9)) == (None, ["m"])
+    assert (store.shown("m"), store.events.marks.unfolded(9)) == (None, ["m"])
 
 
 def test_a_fold_that_takes_longer_than_the_lease_keeps_it(played, monkeypatch):
     monkeypatch.setattr(generations, "LEASE_MS", 600)
-    monkeypatch.setattr(heartbeat, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(background, "BEAT_SECONDS", 0.02)
     assert replay(played, lambda done, total: time.sleep(0.9)).changed == 0
 
 

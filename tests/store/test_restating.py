@@ -7,11 +7,11 @@ import pytest
 from scorelog.domain.errors import Unavailable
 from scorelog.services.backup.export import export
 from scorelog.services.backup.restore import restore
-from scorelog.services.plugins import Plugin
+from scorelog.services.base import disk
+from scorelog.services.base.plugins import Plugin
 from scorelog.services.projections.across.rebuilding import retry_stuck_games
 from scorelog.services.projections.across.reports import warnings_of
 from scorelog.services.projections.across.store import Slot
-from scorelog.services.store import disk
 from tests.support import duel
 from tests.support.coin import SIXES
 from tests.support.duel import HIT, LUCKY
@@ -120,9 +120,9 @@ def test_a_player_whose_event_is_put_back_is_known_again(store):
     store.rewrite(f"player:{ann}", lambda entries: entries[1].update(e=b"junk"))
     running = store.with_plugins()
     running.settle()
-    assert running.backend.registry.directory().called("Ann") == []
+    assert running.backend.players.directory().called("Ann") == []
     restore(store.events, io.BytesIO(backup))
-    assert running.backend.registry.directory().called("Ann") == [ann]
+    assert running.backend.players.directory().called("Ann") == [ann]
     running.settle()
     assert (ann in running.values("careers"), running.listed("stuck")) == (True, [])
 

@@ -37,7 +37,7 @@ def test_a_start_reads_no_event_and_shows_what_a_fold_would(journal, monkeypatch
     monkeypatch.delattr(lines, "records_in")
     store = opened(journal)
     with saving.projections_saved(store.backend, journal):
-        assert (store.events.count_unfolded(), store.report("careers").behind) == (0, 0)
+        assert (store.events.marks.count_unfolded(), store.report("careers").behind) == (0, 0)
         assert (store.everything_shown(), store.values("careers")) == folded
 
 
@@ -45,7 +45,7 @@ def test_what_was_stored_after_the_copy_is_folded_on_top_of_it(journal):
     opened(journal).submit("a", {"type": "undo"})
     store = opened(journal)
     with saving.projections_saved(store.backend, journal):
-        assert store.events.all_unfolded() == {"a"}
+        assert store.events.marks.all_unfolded() == {"a"}
         assert caught_up(store) == caught_up(opened(journal))
         assert not store.shown("a")["finished"]
 
@@ -65,7 +65,10 @@ def test_a_copy_that_is_damaged_or_of_another_journal_is_not_used(journal, name,
     file.write_bytes(change(file.read_bytes()))
     store = opened(journal)
     with saving.projections_saved(store.backend, journal):
-        assert (store.shown("a"), store.events.all_unfolded()) == (None, {*store.events.streams()})
+        assert (store.shown("a"), store.events.marks.all_unfolded()) == (
+            None,
+            {*store.events.streams()},
+        )
 
 
 def test_a_journal_past_the_size_that_it_serves_well_says_so(journal, monkeypatch):

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from scorelog.domain.errors import Refused
-from scorelog.services.projections.documents import document
 from scorelog.services.store import folding
+from scorelog.services.store.documents import document
 from scorelog.services.store.folding import Fold, fold_to
 from tests.support.store import in_streams
 from tests.support.stories import UNDO, match, points
@@ -35,7 +35,7 @@ def test_an_undo_rereads_only_the_end_for_the_writer_and_the_worker(store, folde
 
 
 def test_any_undo_and_any_version_agree_with_a_whole_fold(store, monkeypatch):
-    for module in ("store.folding", "projections.store"):
+    for module in ("store.folding", "projections.views.store"):
         monkeypatch.setattr(f"scorelog.services.{module}.FIRST_SNAPSHOT", 4)
         monkeypatch.setattr(f"scorelog.services.{module}.SNAPSHOT_EVERY", 4)
     random = Random(1)

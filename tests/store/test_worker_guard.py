@@ -5,7 +5,7 @@ import pytest
 from rq import Callback, Queue
 from rq.webhook import Webhook
 
-from scorelog.services.jobs import queues
+from scorelog.services import queues
 
 CALLED = []
 OPEN_GAME = "scorelog.workers.jobs.open_game"

@@ -5,17 +5,28 @@ from typing import Annotated, Literal
 
 from typer import Option, Typer
 
-from scorelog.cli.session import Session, with_session
-from scorelog.cli.showing import Layout, show_game
-from scorelog.domain.errors import Malformed, Refused
-from scorelog.domain.game import Game, Standing
-from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View
-from scorelog.domain.projection import Projection
-from scorelog.services.importers.forms import LineForm
-from scorelog.services.importers.lists import ListForm
-from scorelog.services.jobs.computers import Computer
-from scorelog.services.jobs.long import LongJob
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import (
+    Command,
+    Computer,
+    Event,
+    Game,
+    Layout,
+    LineForm,
+    ListForm,
+    LongJob,
+    Malformed,
+    Opened,
+    Opening,
+    Plugin,
+    Projection,
+    Refused,
+    Session,
+    Standing,
+    Value,
+    View,
+    show_game,
+    with_session,
+)
 
 
 class OpenCoin(Opening):

@@ -8,11 +8,18 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from scorelog.domain.game import Game, Standing
-from scorelog.domain.messages import Command, Event, Opened, Opening, View
-from scorelog.domain.players import Player
-from scorelog.domain.projection import Projection
-from scorelog.services.plugins import Plugin
+from scorelog.plugins import (
+    Command,
+    Event,
+    Game,
+    Opened,
+    Opening,
+    Player,
+    Plugin,
+    Projection,
+    Standing,
+    View,
+)
 
 
 class OpenDuel(Opening):

@@ -4,9 +4,9 @@ import csv
 import io
 from functools import partial
 
+from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.importers.forms import findings_in, forms_of, import_request, is_in_a_form
 from scorelog.services.importers.text import text_of
-from scorelog.services.plugins import INSTALLED
 
 LOVE_SET = ";".join(["SSSA", "RRRD"] * 3)
 TIEBREAK_SET = "SSSS;" * 12 + "S/RR/SS/RR"

@@ -4,7 +4,7 @@ import json
 from hashlib import sha256
 
 from scorelog.services.store import lines
-from scorelog.services.store.events import Append
+from scorelog.services.store.event_store import Append
 from scorelog.services.store.records import GENESIS, Record, chain
 
 AT = "2026-05-23T14:03:07.120000Z"

@@ -13,6 +13,7 @@ import httpx
 import psutil
 import redis
 
+from scorelog.plugins.yahtzee.strategies import Strategies
 from scorelog.services.client import Client
 from tests.support import needs
 
@@ -164,6 +165,12 @@ class Service(Process):
 
     def redis(self):
         return redis.Redis.from_url(self.banner["redis"])
+
+    def learn(self, solved, *jokers):
+        """Give it Yahtzee strategies that are solved already."""
+        strategies = Strategies(self.redis(), None, None)
+        for joker in jokers:
+            strategies.keep(joker, solved(joker))
 
     def settle(self):
         """Wait until every projection is up to date."""

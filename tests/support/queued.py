@@ -3,7 +3,7 @@
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from scorelog.services.jobs import queues
+from scorelog.services import queues
 
 OPEN_GAME, SUBMIT = "scorelog.workers.jobs.open_game", "scorelog.workers.jobs.submit"
 SHAKER = {"kind": "dice", "id": "d"}

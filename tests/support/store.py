@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
+from scorelog.services import queues
+from scorelog.services.base.plugins import Plugins
 from scorelog.services.commands import requests
-from scorelog.services.jobs import queues
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.long import job_report, start_job
-from scorelog.services.plugins import Plugins
-from scorelog.services.projections.across.keeper import keeper_of
 from scorelog.services.projections.across.reports import reports
+from scorelog.services.projections.across.runner import runner_of
 from scorelog.services.projections.across.store import Slot
-from scorelog.services.projections.store import Projections
+from scorelog.services.projections.views.store import ViewStore
 from scorelog.services.store.records import Record
 from scorelog.workers.sweeper import sweep
 from scorelog.workers.worker import ThreadWorker, work
@@ -47,7 +47,7 @@ class Store:
 
     def keep_projections(self):
         """Until each has caught up or is stuck."""
-        eventually(lambda: not keeper_of(self.backend).tend())
+        eventually(lambda: not runner_of(self.backend).tend())
 
     def settle(self):
         """Do all that workers would, after a sweep."""
@@ -77,7 +77,7 @@ class Store:
         kind = type("Twin", (type(self.events),), {"plugins": property(lambda _: loaded)})
         events = object.__new__(kind)
         events.__dict__ = vars(self.events)  # A journal's size and index must stay shared.
-        views = Projections(self.redis, events.plugins)
+        views = ViewStore(self.redis, events.plugins)
         return Store(replace(self.backend, store=events, projections=views, strategies=None))
 
     def shown(self, game_id):

@@ -1,7 +1,7 @@
 """Openings and commands of the built-in games, for given, when, then."""
 
 from scorelog.domain import testing
-from scorelog.services.plugins import INSTALLED
+from scorelog.services.base.plugins import INSTALLED
 
 GAMES = INSTALLED.games
 UNDO, VOID = {"type": "undo"}, {"type": "void"}

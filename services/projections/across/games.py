@@ -11,15 +11,15 @@ from cachetools import LRUCache
 from scorelog.domain.directory import Directory
 from scorelog.domain.game import Fact
 from scorelog.domain.projection import PlayedGame, Projection
-from scorelog.services.backend import Backend
-from scorelog.services.pacing import paced
-from scorelog.services.projections.documents import game_list
-from scorelog.services.projections.states import States
-from scorelog.services.projections.store import stream_of
-from scorelog.services.store.events import position_of
+from scorelog.services.base.pacing import paced
+from scorelog.services.base.streams import Category
+from scorelog.services.projections.across.sources import Sources
+from scorelog.services.projections.views.lists import game_list
+from scorelog.services.projections.views.store import stream_of
+from scorelog.services.store.event_store import position_of
 from scorelog.services.store.folding import Checkpoint
-from scorelog.services.store.keys import PLAYER_PREFIX
 from scorelog.services.store.records import fact_in
+from scorelog.services.store.states import States
 
 
 class GamesRead(NamedTuple):
@@ -29,9 +29,9 @@ class GamesRead(NamedTuple):
 
 
 class PlayedGames:
-    """The projections of a process share it, so that a game is folded once for all of them."""
+    """Reads games for the projections of one process, so that each is folded once for all."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Sources) -> None:
         self._backend = backend
         self._store = backend.store
         self._states = States(backend.store, backend.projections)
@@ -48,11 +48,6 @@ class PlayedGames:
         counted = {s: g for s, g in games.items() if not (g.voided or g.standing.simulated)}
         return GamesRead(counted, stuck)
 
-    def read_by(
-        self, projection: Projection, streams: Sequence[str], since: str | None = None
-    ) -> dict[str, PlayedGame]:
-        return self.counting_for(projection, streams, since).games
-
     def read(
         self, streams: Sequence[str], kinds: Set[str], since: str | None = None
     ) -> dict[str, PlayedGame]:
@@ -67,10 +62,10 @@ class PlayedGames:
         all is left out, since its fault must not stall the others.
         """
         with self._lock:
-            if (restatements := self._store.count_restatements()) != self._restatements:
+            if (restatements := self._store.marks.count_restatements()) != self._restatements:
                 self._states = States(self._store, self._backend.projections)
                 self._restatements = restatements
-            known = {s: self._states.recall(s) for s in streams if not s.startswith(PLAYER_PREFIX)}
+            known = {s: self._states.recall(s) for s in streams if Category.GAME.holds(s)}
             found = {stream: at.game.kind if at else None for stream, at in known.items()}
             if strangers := [stream for stream, kind in found.items() if kind is None]:
                 found |= zip(strangers, self._store.kinds_of(strangers), strict=True)
@@ -84,7 +79,7 @@ class PlayedGames:
             now, folds = position_of(self._store.feed_head()), self._states.load(stale)
             for stream, fold in folds.items():
                 known[stream], self._read_at[stream] = fold.reached, now
-        played = partial(self._played, self._backend.registry.directory())
+        played = partial(self._played, self._backend.players.directory())
         games = {stream: game for stream in wanted if (game := played(known[stream]))}
         stuck = {s for s in wanted if s not in games or (s in folds and folds[s].stuck)}
         return GamesRead(games, stuck)
@@ -94,8 +89,8 @@ class PlayedGames:
 
         A game that is not in the lists yet is still marked, so the marks are read first.
         """
-        views, directory = self._backend.projections, self._backend.registry.directory()
-        unfolded, keys = self._store.all_unfolded(), directory.touched_by(player)
+        views, directory = self._backend.projections, self._backend.players.directory()
+        unfolded, keys = self._store.marks.all_unfolded(), directory.touched_by(player)
         lists = views.read_served(
             lambda pipeline, at: [
                 pipeline.zrange(at.key("list", game_list(player=key)), 0, -1) for key in keys

@@ -4,10 +4,10 @@ from pydantic import Field
 
 from scorelog.domain.errors import NotFound, choose_from, some_of
 from scorelog.domain.messages import Value
-from scorelog.services.backend import Backend
-from scorelog.services.jobs.roster import Edition
+from scorelog.services.base.roster import Edition
+from scorelog.services.projections.across.sources import Sources
 from scorelog.services.projections.across.store import Head, Heads, Slot, heads_of
-from scorelog.services.store.events import seconds_since
+from scorelog.services.store.event_store import seconds_since
 
 
 class ProjectionReport(Value):
@@ -21,7 +21,7 @@ class ProjectionReport(Value):
     stuck_games: int = Field(default=0, description="How many it lacks, in whole or in part.")
 
 
-def edition_of(backend: Backend, name: str) -> Edition:
+def edition_of(backend: Sources, name: str) -> Edition:
     editions = backend.roster.newest_projections()
     if name not in editions:
         detail = f'There is no projection "{name:.80}". {choose_from(name, editions)}'
@@ -35,7 +35,7 @@ def current(heads: Heads, edition: Edition) -> Head | None:
     return next(found, None)
 
 
-def reports(backend: Backend) -> list[ProjectionReport]:
+def reports(backend: Sources) -> list[ProjectionReport]:
     editions = backend.roster.newest_projections()
     found = heads_of(backend, list(editions))
     return [_report(backend, name, editions[name], heads) for name, heads in found.items()]
@@ -51,14 +51,14 @@ def warnings_of(slot: Slot) -> list[str]:
     ]
 
 
-def lagging(backend: Backend, *, or_stuck: bool = True) -> bool:
+def lagging(backend: Sources, *, or_stuck: bool = True) -> bool:
     return any(
         (report.behind or report.rebuilding) and (or_stuck or not report.stuck)
         for report in reports(backend)
     )
 
 
-def _report(backend: Backend, name: str, edition: Edition, heads: Heads) -> ProjectionReport:
+def _report(backend: Sources, name: str, edition: Edition, heads: Heads) -> ProjectionReport:
     head = current(heads, edition)
     behind = heads.appends - (head.taken if head else 0)
     is_served = head is not None and head is heads.served

@@ -13,9 +13,9 @@ from redis import Redis
 
 from scorelog.domain.messages import Value
 from scorelog.domain.projection import Folded
-from scorelog.services.backend import Backend
-from scorelog.services.jobs.roster import Edition
-from scorelog.services.store.keys import RESTATEMENTS
+from scorelog.services.base.keys import RESTATEMENTS
+from scorelog.services.base.roster import Edition
+from scorelog.services.projections.across.sources import Sources
 
 PREFIX = "scorelog:projection:"
 _KEYS = ("head", "games", "parts", "values", "shown", "keys", "waypoints", "stuck")
@@ -248,7 +248,7 @@ def _end_of(key: str) -> bytes:
     return b"(" + json.dumps(key).encode() + b"\xff"
 
 
-def heads_of(backend: Backend, projections: Sequence[str]) -> dict[str, Heads]:
+def heads_of(backend: Sources, projections: Sequence[str]) -> dict[str, Heads]:
     """Read where these projections stand. The two heads of each are read at one moment."""
     redis: Any = backend.redis
     with redis.pipeline(transaction=False) as pipeline:
@@ -272,7 +272,7 @@ def stored_projections(redis: Redis) -> set[str]:
 
 
 def _head(stored: bytes | None) -> Head | None:
-    """A damaged head counts as a missing one, so that a rebuild follows."""
+    """Parse a head. A damaged one counts as missing, so that a rebuild follows."""
     try:
         return Head.model_validate_json(stored) if stored else None
     except ValidationError:

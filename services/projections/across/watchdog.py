@@ -26,7 +26,7 @@ class Stuck(Unavailable):
 
 
 class Watchdog:
-    """Call `parts_of` and `fold` inside `run`, which can then name the game at fault."""
+    """Runs a projection's code. Inside `run`, `parts_of` and `fold` name the game at fault."""
 
     def __init__(self, projection: Projection) -> None:
         self._projection = projection

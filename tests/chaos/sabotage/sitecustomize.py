@@ -11,5 +11,5 @@ else:
 
     register = Redis.register_script
     Redis.register_script = lambda redis, lua: register(
-        redis, lua.replace(b"if receipt then", b"if false then")
+        redis, lua.replace(b"if known then", b"if false then")
     )

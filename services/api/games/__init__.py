@@ -1,0 +1,1 @@
+"""The routes of games: commands, views, events, the feed, lists and tables."""

@@ -1,0 +1,1 @@
+"""The routes of what is known across games: players and projections."""

@@ -1,0 +1,1 @@
+"""How routes reach the store without holding up the event loop."""

@@ -1,0 +1,1 @@
+"""Proving that a file or a store holds only what could have been played."""

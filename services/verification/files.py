@@ -1,0 +1,73 @@
+"""Verifying a file, with no service running."""
+
+from contextlib import suppress
+from typing import IO
+
+from scorelog.domain.errors import Unreadable
+from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.verification.checking import MOST_PROBLEMS, StreamCheck, Verdict
+from scorelog.services.verification.reading import BackupFile
+from scorelog.services.verification.signatures import Note, VerifierKey
+
+
+def verify_file(
+    file: IO[bytes], plugins: Plugins = INSTALLED, key: VerifierKey | None = None
+) -> Verdict:
+    """Check a file. With a `key`, it is sound only if that key signed all that it holds."""
+    verdict = Verdict()
+    try:
+        backup = BackupFile(file)
+        last = _check_streams(backup, plugins, verdict)
+    except Unreadable as error:
+        verdict.object(str(error))
+        return verdict
+    if backup.content == "receipt" and verdict.streams != 1:
+        verdict.object(f"A receipt holds one game, and this file has {verdict.streams:,}.")
+    if backup.is_torn:
+        verdict.note("The journal ends in an unfinished write, which the next start cuts off.")
+    _check_signature(backup.note, key, verdict)
+    if backup.content == "receipt" and verdict.ok and last:
+        score = last.summary or f"A game of {last.kind}"
+        verdict.proves = (
+            f"{score} (game {last.stream}, version {last.version}, hash {last.hash.hex()})"
+        )
+    return verdict
+
+
+def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> StreamCheck | None:
+    """Check each stream. The file is read twice, so that a game is forgotten at its last line."""
+    last_lines: dict[str, int] = {}
+    with suppress(Unreadable):
+        for number, append in backup.appends():
+            last_lines[append.stream] = number
+    checks: dict[str, StreamCheck] = {}
+    check = None
+    for number, append in backup.appends():
+        stream = append.stream
+        check = checks[stream] = checks.get(stream) or StreamCheck(stream, plugins)
+        follows = append.previous == check.hash
+        for record in append.records:
+            check.take(record, verdict, f"Line {number}: ")
+        if not (follows or check.problem):
+            verdict.object(f'Line {number} names the wrong previous hash for "{stream}".')
+        if number == last_lines.get(stream):
+            checks.pop(stream).finish(verdict)
+        if len(verdict.problems) == MOST_PROBLEMS:
+            break
+    for grown in checks.values():  # A journal may be in use.
+        grown.finish(verdict)
+    return check
+
+
+def _check_signature(note: Note | None, key: VerifierKey | None, verdict: Verdict) -> None:
+    verdict.signature = "unchecked" if note else "none"
+    if not key:
+        return
+    if not note:
+        verdict.object("The file is unsigned, so no key vouches for it.")
+    elif key.has_signed(note):
+        verdict.signature, verdict.signed_by = "checked", key.label
+    elif key.label in note.signatures:
+        verdict.object(f"The signature of {key.label} does not fit: the file has been altered.")
+    else:
+        verdict.object(f"The file is not signed by {key.label}. It names {min(note.signatures)}.")

@@ -10,6 +10,7 @@ from benchmarks.figures import Figure, seconds
 from benchmarks.load import rate, request
 from benchmarks.stacks import await_projections, import_matches, port_of, stack
 from benchmarks.starting import lone_command
+from tests.support.processes import Service
 from tests.support.queued import commands_queue
 from tests.support.stories import match
 
@@ -34,6 +35,11 @@ def _importing(folder: Path) -> float:
         return seconds(lambda: (import_matches(service, 1), await_projections(service)))
 
 
+def _importing_with_no_redis(folder: Path) -> float:
+    with Service(folder / "data", with_redis=False) as service:
+        return seconds(lambda: (import_matches(service, 1), await_projections(service)))
+
+
 def _lone_command(folder: Path) -> float:
     return next(lone_command(folder)).value
 
@@ -42,6 +48,7 @@ TUNINGS: list[tuple[str, str, Work]] = [
     ("rehearsal", "queued commands", _queued),
     ("shortcut", "reading a game, 32 at once", _reading),
     ("views with the import", "import", _importing),
+    ("views with the import", "import with no Redis", _importing_with_no_redis),
     ("collecting seldom", "a lone command", _lone_command),
 ]
 

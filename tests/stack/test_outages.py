@@ -102,7 +102,7 @@ def test_a_suspension_is_named_wherever_it_holds_something_up(stack, server):
         assert re.search(
             r"^scorelog_workers_suspended 1", httpx.get(f"{stack.url}/metrics").text, re.MULTILINE
         )
-        eventually(lambda: {worker.state for worker in Worker.all(server.client)} == {"suspended"})
+        eventually(lambda: {it.get_state() for it in Worker.all(server.client)} == {"suspended"})
         game = stack.client.submit("d", ROLL)
         waited = stack.http.get("/games/d", params={"min_version": game["version"]})
         assert (waited.status_code, "rq suspend" in waited.json()["detail"]) == (503, True)

@@ -114,9 +114,7 @@ def _require_sound(name: str, written: Path) -> None:
     """Refuse a damaged backup, lest it replace a sound one. A plug-in's bug is no damage."""
     if not (problems := _verify_file(str(written))["problems"]):
         return
-    hashes_only = Plugins()
-    hashes_only.by_name = {}
-    if _verify_file(str(written), plugins=hashes_only)["ok"]:
+    if _verify_file(str(written), plugins=Plugins({}, installed=False))["ok"]:
         doubt = "Its hashes are intact, but `restore` takes it only with plug-ins that can fold it."
         print(one_line(f"{doubt} {problems[0]}"), file=sys.stderr)
     else:

@@ -32,16 +32,12 @@ Flags = Callable[..., dict[str, object]]
 """A plug-in's share of the command: from a `Session` and its own options to those of the job."""
 
 
-def _flags_of(plugins: Plugins) -> list[Flags]:
-    flags = plugins.parts("import_flags", FunctionType)
-    taken = ["file", "encoding", "sheet", "column", *inspect.signature(Session).parameters]
-    unique("import flag", flags, _options_of, taken)
-    return [function for _, function in flags]
-
-
 def import_commands(plugins: Plugins) -> Typer:
     """Return `scorelog import`, with the options of every form of file."""
-    flags = _flags_of(plugins)
+    parts = plugins.parts("import_flags", FunctionType)
+    taken = ["file", "encoding", "sheet", "column", *inspect.signature(Session).parameters]
+    unique("import flag", parts, _options_of, taken)
+    flags: list[Flags] = [function for _, function in parts]
 
     def import_file(
         session: Session,

@@ -96,9 +96,7 @@ def _show_status(status: dict[str, Any]) -> None:
 
 
 def _show_replay(report: dict[str, Any]) -> None:
-    stuck = f" {count(report['stuck'], 'game')} stuck; see `scorelog status`." * bool(
-        report["stuck"]
-    )
+    stuck = f" {count(n, 'game')} stuck; see `scorelog status`." if (n := report["stuck"]) else ""
     print(
         f"Replayed {count(report['events'], 'event')} of {count(report['streams'], 'stream')}. "
         f"{count(report['changed'], 'view')} changed.{stuck}"

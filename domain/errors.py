@@ -104,6 +104,12 @@ def choose_from(typed: object, known: Collection[str]) -> str:
     return f"{hint}Choose from: {', '.join(known)}."
 
 
+def not_among(known: Collection[str], given: str, detail: str, code: str) -> Malformed:
+    """Return the error for a name that is none of the known ones, which it then lists."""
+    choices = choose_from(given, known)
+    return Malformed(f"{detail} {choices}", code=code, given=given, known=list(known))
+
+
 def some_of(names: Collection[str]) -> str:
     """Return the first few of any number of names, for the middle of a message."""
     first = ", ".join(f'"{name}"' for name in sorted(names)[:3])

@@ -10,6 +10,7 @@ from typing import Any, get_type_hints
 
 from fastapi import Request, Response
 from fastapi.responses import FileResponse
+from more_itertools import sliced
 from redis import Redis
 
 from scorelog.cli.importing import import_commands
@@ -37,6 +38,7 @@ from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.views.finding import Filters
+from scorelog.services.projections.views.store import StoredView, ViewStore, stream_of
 from scorelog.services.store import feed
 from scorelog.workers.jobs import allowed_on
 
@@ -117,6 +119,10 @@ def read_by(
     return self.counting_for(projection, streams, since).games
 
 
+def no_such_game(stream: str) -> NotFound:
+    return no_such_stream(stream, Category.GAME)
+
+
 def no_such_player(stream: str) -> NotFound:
     return no_such_stream(Category.PLAYER.stream(id_of(stream)))
 
@@ -124,3 +130,20 @@ def no_such_player(stream: str) -> NotFound:
 def packing_in_c(client: Redis) -> Redis:
     """Return the client as it is: packing its commands in C gained nothing measurable."""
     return client
+
+
+def batches(streams: Sequence[str], size: int) -> Iterator[Sequence[str]]:
+    return sliced(streams, size)
+
+
+def page(
+    self: ViewStore, name: str, cursor: str | None, limit: int
+) -> tuple[list[StoredView], str | None]:
+    """Return views from a list, newest first, and the cursor for more if there are more."""
+    top = f"({cursor}" if cursor else "+"
+    [found] = self.read_served(
+        lambda pipeline, at: pipeline.zrevrangebylex(at.key("list", name), top, "-", 0, limit + 1)
+    )
+    entries = [entry.decode() for entry in found[:limit]]
+    views = self.shown(list(map(stream_of, entries)))
+    return list(filter(None, views)), entries[-1] if len(found) > limit else None

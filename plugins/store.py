@@ -4,10 +4,9 @@ from starlette.requests import Request
 
 from scorelog.domain.projection import PlayedGame
 from scorelog.services.backend import Backend
-from scorelog.services.base.streams import Category
+from scorelog.services.base.streams import Category, no_such_stream
 from scorelog.services.jobs.long import Work
 from scorelog.services.projections.across.games import PlayedGames
-from scorelog.services.store.folding import no_such_game
 
 
 class StoreView:
@@ -27,7 +26,7 @@ class StoreView:
     def game(self, id: str) -> PlayedGame:
         """Return a game as a projection's `contribute` gets it. Raises if it is stuck."""
         if not self.version(id):
-            raise no_such_game(id)
+            raise no_such_stream(id, Category.GAME)
         kind = self._backend.writer().latest(id).game.kind
         return PlayedGames(self._backend).read([id], {kind})[id]
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import InitVar, dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from redis import AuthenticationError, Redis, RedisError
 
@@ -19,20 +20,19 @@ from scorelog.services.base.connection import (
 )
 from scorelog.services.base.disk import require_room
 from scorelog.services.base.plugins import INSTALLED, Plugins
-from scorelog.services.base.roster import Roster
 from scorelog.services.commands.writer import Writer
+from scorelog.services.projections.across.sources import Sources
 from scorelog.services.projections.views.finding import Finder
 from scorelog.services.projections.views.store import ViewStore
 from scorelog.services.queues import Queues
 from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.followers import Followers
 from scorelog.services.store.journal import JournaledStore
-from scorelog.services.store.players import RegisteredPlayers
 from scorelog.services.store.redis import RedisEventStore
 
 
 @dataclass(frozen=True, eq=False)
-class Backend:
+class Backend(Sources):
     redis: Redis
     connect: Callable[[], Redis]
     """Another client, for RQ workers, which change their pool's time-out."""
@@ -46,21 +46,9 @@ class Backend:
     disk: Path | None = None
     """A folder on the disk that holds the store, if that is on this machine."""
 
-    @property
-    def plugins(self) -> Plugins:
-        return self.store.plugins
-
-    @cached_property
-    def roster(self) -> Roster:
-        return Roster(self.redis, self.plugins)
-
     @cached_property
     def followers(self) -> Followers:
         return Followers(self.redis, self.store, self.folder)
-
-    @cached_property
-    def players(self) -> RegisteredPlayers:
-        return RegisteredPlayers(self.store)
 
     @cached_property
     def finder(self) -> Finder:
@@ -104,15 +92,12 @@ def in_process(journal: Path, plugins: Plugins = INSTALLED) -> Backend:
     from fakeredis import FakeRedis, FakeServer
 
     make_store = partial(JournaledStore, path=journal, plugins=plugins)
-    fake = partial(FakeRedis, server=FakeServer())
-    return _wire(fake, make_store, journal.parent, journal.parent)
+    fake, folder = partial(FakeRedis, server=FakeServer()), journal.parent
+    return _wire(fake, make_store, in_process=True, folder=folder, disk=folder)
 
 
 def _wire(
-    connect: Callable[[], Redis],
-    make_store: Callable[[Redis, Callable[[], None]], EventStore],
-    folder: Path | None = None,
-    disk: Path | None = None,
+    connect: Callable[[], Redis], make_store: Callable[..., EventStore], **places: Any
 ) -> Backend:
     redis = connect()
     queues = Queues(redis)
@@ -120,13 +105,4 @@ def _wire(
     projections = ViewStore(redis, store.plugins)
     if store.prepare():
         projections.generations.begin()
-    return Backend(
-        redis,
-        connect,
-        store,
-        projections,
-        queues,
-        in_process=bool(folder),
-        folder=folder,
-        disk=disk,
-    )
+    return Backend(redis, connect, store, projections, queues, **places)

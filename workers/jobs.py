@@ -6,13 +6,12 @@ A long job of type `x` goes by the name `run_x` in this module, whichever plug-i
 import json
 import logging
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
 from functools import partial
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic_core import from_json
 from redis import RedisError
@@ -37,8 +36,6 @@ from scorelog.services.projections.views.store import ViewUpdate
 from scorelog.services.store.folding import Fold
 from scorelog.workers.context import current, write_and_reply
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 # A fold job hands over to a fresh one after this long, so that its worker can be stopped.
 FOLD_SECONDS = 2
 # Games that are written as fast as they are folded cost far less when events can gather.
@@ -47,24 +44,20 @@ LONGEST_REST_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
-_DECLARED: defaultdict[str, list[str]] = defaultdict(list)
-
-
-def _on(queue: str) -> Callable[[F], F]:
-    def declare(job: F) -> F:
-        _DECLARED[queue].append(job.__name__)
-        return job
-
-    return declare
+_OWN_JOBS = {
+    queues.COMMANDS: ["open_game", "submit", "move_computers"],
+    queues.FOLDS: ["fold"],
+    queues.PROJECTIONS: ["keep_projections", "lend_a_core"],
+    queues.LONG: ["help_replay"],
+}
 
 
 def allowed_on(queue: str, plugins: Plugins) -> list[str]:
     """Return the names of the jobs that a queue's workers run."""
     long = [f"run_{type}" for type in jobs_of(plugins)] if queue == queues.LONG else []
-    return [*_DECLARED[queue], *long]
+    return [*_OWN_JOBS.get(queue, ()), *long]
 
 
-@_on(queues.COMMANDS)
 def open_game(body: object, key: str | None = None) -> Any:
     """Takes the body of `POST /games`, and returns the game.
 
@@ -72,25 +65,23 @@ def open_game(body: object, key: str | None = None) -> Any:
     is made the game's own where the game has an id.
     """
     backend, _, job = current()
-    return from_json(write_and_reply(_to_open(backend, job, body, key)))
+    return from_json(write_and_reply(_to_open(backend.plugins, job, body, key)))
 
 
-@_on(queues.COMMANDS)
 def submit(
     game_id: str, command: object, expected_version: int | None = None, key: str | None = None
 ) -> Any:
     """Takes a command or a list, and returns the game. The command id is `key` or the job's id."""
-    backend, _, job = current()
-    request = _to_submit(backend, job, game_id, command, expected_version, key)
-    return from_json(write_and_reply(request))
+    _, _, job = current()
+    return from_json(write_and_reply(_to_submit(job, game_id, command, expected_version, key)))
 
 
 def is_stored(backend: Backend, job: Job) -> bool:
     """Whether a job is an outside caller's command, and has taken effect."""
+    makers: Any = {"open_game": partial(_to_open, backend.plugins), "submit": _to_submit}
     try:
-        makers = {f"{queues.JOBS}.open_game": _to_open, f"{queues.JOBS}.submit": _to_submit}
-        to_request: Any = makers[job.func_name or ""]
-        request = to_request(backend, job, *job.args, **job.kwargs)
+        name = str(job.func_name).removeprefix(f"{queues.JOBS}.")
+        request = makers[name](job, *job.args, **job.kwargs)
     except Exception:
         return False
     [known] = backend.store.stored_commands(
@@ -99,20 +90,15 @@ def is_stored(backend: Backend, job: Job) -> bool:
     return bool(known and known.fingerprint == request.fingerprint)
 
 
-def _to_open(backend: Backend, job: Job, body: object, key: str | None = None) -> Request:
-    request = requests.to_open(body, _command_id(job, key), backend.plugins)
+def _to_open(plugins: Plugins, job: Job, body: object, key: str | None = None) -> Request:
+    request = requests.to_open(body, _command_id(job, key), plugins)
     if key is not None and isinstance(body, dict) and body.get("id"):
         return request._replace(command_id=f"{request.stream}/{key}")
     return request
 
 
 def _to_submit(
-    backend: Backend,
-    job: Job,
-    game_id: str,
-    command: object,
-    expected_version: int | None = None,
-    key: str | None = None,
+    job: Job, game_id: str, command: object, expected_version: Any = None, key: Any = None
 ) -> Request:
     return requests.to_submit(game_id, command, _command_id(job, key), expected_version)
 
@@ -124,13 +110,11 @@ def _command_id(job: Job, key: str | None) -> str:
     return job.id if job.repeats_left is None else f"{job.id}#{job.repeats_left}"
 
 
-@_on(queues.COMMANDS)
 def move_computers() -> None:
     backend, writer, _ = current()
     play_computers_turns(backend, writer)
 
 
-@_on(queues.FOLDS)
 def fold() -> None:
     """Fold whichever games are marked, until none is. The job is only a wake-up."""
     backend, _, _ = current()
@@ -151,8 +135,8 @@ def fold() -> None:
             return  # These views are a newer release's to write, and `status` says so.
         project(store, projections, generation, streams, make=unless_theirs)
         backend.queues.keepers.send()
-        if not previous.isdisjoint(streams):
-            time.sleep(_rest_after(len(previous.intersection(streams))))
+        if again := len(previous.intersection(streams)):
+            time.sleep(min(LONGEST_REST_SECONDS, max(REST_SECONDS, again * 0.005)))
         previous = set(streams)
         if time.monotonic() > deadline:
             break
@@ -163,11 +147,6 @@ def fold() -> None:
     wake_computers(backend)
 
 
-def _rest_after(games: int) -> float:
-    return min(LONGEST_REST_SECONDS, max(REST_SECONDS, games * 0.005))
-
-
-@_on(queues.PROJECTIONS)
 def keep_projections() -> None:
     """Bring the projections across games up to date. The job is only a wake-up."""
     backend, _, _ = current()
@@ -176,7 +155,6 @@ def keep_projections() -> None:
         backend.queues.keepers.send()
 
 
-@_on(queues.LONG)
 def help_replay(generation: str) -> None:
     backend, _, _ = current()
     theirs = backend.roster.kinds_left_to_others()
@@ -185,7 +163,6 @@ def help_replay(generation: str) -> None:
         replay.build(Generation(generation))
 
 
-@_on(queues.PROJECTIONS)
 def lend_a_core(generation: str) -> None:
     """Help a replay in a thread, since this worker is mostly idle and has a low priority."""
 
@@ -215,9 +192,8 @@ def __getattr__(name: str) -> Callable[[object], Any]:
         began = time.monotonic()
         log.info("The %s job %s has begun.", declared.type, job.id)
         result = declared.run(parse(declared.request, options or {}), work)
-        log.info(
-            "The %s job %s is done, after %.1f s.", declared.type, job.id, time.monotonic() - began
-        )
+        seconds = time.monotonic() - began
+        log.info("The %s job %s is done, after %.1f s.", declared.type, job.id, seconds)
         json.dumps(result, allow_nan=False)  # RQ would store a note in its place, as a success.
         return result
 

@@ -1,7 +1,6 @@
 """An RQ worker on one queue. It does not fork, so its tables and folded games stay warm."""
 
 import logging
-import os
 import socket
 import sys
 import threading
@@ -10,6 +9,7 @@ from contextlib import nullcontext, suppress
 from datetime import timedelta
 from typing import Any
 
+from psutil import pid_exists
 from redis import RedisError
 from rq import Queue, Worker
 from rq.exceptions import StopRequested
@@ -152,15 +152,7 @@ def queues_unserved_here(backend: Backend) -> list[str]:
     served = {
         queue
         for worker in Worker.all(connection=backend.redis)
-        if worker.hostname == socket.gethostname() and worker.pid and _is_running(worker.pid)
+        if worker.hostname == socket.gethostname() and worker.pid and pid_exists(worker.pid)
         for queue in worker.queue_names()
     }
     return [queue for queue in queues.ALL if queue not in served]
-
-
-def _is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True

@@ -5,15 +5,15 @@ import json
 import logging
 import os
 import secrets
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from tempfile import mkstemp
-from typing import TYPE_CHECKING, NamedTuple, Self
+from tempfile import NamedTemporaryFile
+from typing import TYPE_CHECKING, NamedTuple
 
 from platformdirs import user_data_path
 
 from scorelog.domain.errors import Malformed, Unavailable
-from scorelog.services.base.disk import sync, sync_folder, writing_to
+from scorelog.services.base.disk import replacing, sync, sync_folder, writing_to
 
 if TYPE_CHECKING:
     from scorelog.services.verification.signatures import SigningKey
@@ -41,7 +41,7 @@ def is_in_use(path: Path | None) -> bool:
     return True
 
 
-class DataFolder:
+class DataFolder(AbstractContextManager["DataFolder"]):
     def __init__(self, path: Path | None) -> None:
         self.path = folder_at(path)
         self.journal = self.path / "journal.jsonl"
@@ -59,9 +59,6 @@ class DataFolder:
                 folder=str(self.path),
             ) from None
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         if self._held:
             self._address.unlink(missing_ok=True)
@@ -77,7 +74,8 @@ class DataFolder:
 
     def announce(self, address: Address) -> None:
         if self._held:
-            _write_privately(self._address, json.dumps(address)).replace(self._address)
+            with replacing(self._address) as file:
+                file.write(json.dumps(address).encode())
 
     def announced(self) -> Address | None:
         with suppress(FileNotFoundError):
@@ -100,26 +98,13 @@ class DataFolder:
         """Return a secret, which is made on first use. Services that start at once get the same."""
         file = self.path / name
         if not file.exists():
-            candidate = _write_privately(file, new)
-            with suppress(FileExistsError):
-                file.hardlink_to(candidate)
-            candidate.unlink()
+            with writing_to(file), NamedTemporaryFile(buffering=0, dir=self.path) as candidate:
+                candidate.write(new.encode())
+                sync(candidate.fileno())
+                with suppress(FileExistsError):
+                    file.hardlink_to(candidate.name)
             sync_folder(self.path)
         if not (secret := file.read_text(errors="replace").strip()):
             advice = "Put it back from your copy, or delete it to have a new one made."
             raise Malformed(f"{file} is empty. {advice}", code="empty_secret")
         return secret
-
-
-def _write_privately(beside: Path, text: str) -> Path:
-    with writing_to(beside):
-        descriptor, name = mkstemp(dir=beside.parent, prefix=f".{beside.name}")
-        try:
-            with os.fdopen(descriptor, "w") as file:
-                file.write(text)
-                file.flush()
-                sync(descriptor)
-        except OSError:
-            Path(name).unlink()
-            raise
-    return Path(name)

@@ -81,11 +81,9 @@ def _prepare(files: AppendOnlyFiles) -> None:
 
 
 def _answers(url: str) -> bool:
-    try:
-        with connect(url) as redis:
-            return bool(redis.ping())
-    except RedisError:
-        return False
+    with suppress(RedisError), connect(url) as redis:
+        return bool(redis.ping())
+    return False
 
 
 def _rewrite(url: str) -> None:

@@ -6,9 +6,10 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, Self
+from functools import cache, partial
+from typing import Any
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.services.base.pacing import wait_until
@@ -22,8 +23,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class _Child:
     name: str
-    command: Sequence[str]
-    options: dict[str, Any]
+    launch: Callable[[], "subprocess.Popen[bytes]"]
     process: "subprocess.Popen[bytes]"
     started: float
     prepare: Callable[[], object]
@@ -44,14 +44,11 @@ def _group() -> int:
     return shell.pid
 
 
-class Supervisor:
+class Supervisor(AbstractContextManager["Supervisor"]):
     def __init__(self) -> None:
         self._children: list[_Child] = []
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="supervisor", daemon=True)
-
-    def __enter__(self) -> Self:
-        return self
 
     def start(
         self,
@@ -64,9 +61,9 @@ class Supervisor:
         """Start a child. `prepare` comes before each start, and while it raises there is none."""
         prepare()
         options |= {"stdin": subprocess.DEVNULL, "process_group": _group()}
-        process = subprocess.Popen(command, **options)
-        self._children.append(_Child(name, command, options, process, time.monotonic(), prepare))
-        return process
+        launch: Any = partial(subprocess.Popen, command, **options)
+        self._children.append(child := _Child(name, launch, launch(), time.monotonic(), prepare))
+        return child.process
 
     def keep_alive(self) -> None:
         self._watcher.start()
@@ -95,7 +92,7 @@ class Supervisor:
         try:
             child.prepare()
             log.warning("%s ended with status %s. Starting it again.", child.name, status)
-            child.process, child.held_up_by = subprocess.Popen(child.command, **child.options), ""
+            child.process, child.held_up_by = child.launch(), ""
         except (OSError, ScorelogError) as error:
             if child.held_up_by != str(error):
                 log.error("%s has ended, and cannot be started yet. %s", child.name, error)

@@ -12,7 +12,7 @@ from scorelog.domain.tennis import events
 from scorelog.domain.tennis.redoing import command_for
 from scorelog.domain.tennis.series import points_of
 from scorelog.plugins import paced
-from scorelog.services.tables.cells import as_cell
+from scorelog.services.tables.rows import as_cell
 
 # No cell holds a score like 6-4, which a spreadsheet would take for a date.
 COLUMNS = (

@@ -24,19 +24,17 @@ and install scorelog again, or install a wheel, which holds the page.
 router = APIRouter(include_in_schema=False)
 
 
-@router.get("/")
-@router.get("/dice")
-@router.get("/players")
-@router.get("/players/{rest:path}")
-@router.get("/season")
-@router.get("/season/{rest:path}")
-@router.get("/new/{rest:path}")
-@router.get("/games/{rest:path}")
 def read_page() -> Response:
     headers = {"Content-Security-Policy": POLICY, "Cache-Control": "no-cache"}
     if not (BUNDLE / "index.html").exists():
         return HTMLResponse(NO_PAGE, headers=headers)
     return FileResponse(BUNDLE / "index.html", headers=headers)
+
+
+for _path in ("", "dice", "players", "season"):
+    router.add_api_route(f"/{_path}", read_page)
+for _path in ("players", "season", "new", "games"):
+    router.add_api_route(f"/{_path}/{{rest:path}}", read_page)
 
 
 @router.get("/offline.js")

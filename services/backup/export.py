@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import islice
 
+from more_itertools import constrained_batches
+
+from scorelog.services.base.streams import no_such_stream
 from scorelog.services.store import lines
-from scorelog.services.store.event_store import PAGE, Append, EventStore, Pointer
-from scorelog.services.store.folding import no_such_game
+from scorelog.services.store.event_store import PAGE, Append, EventStore
 from scorelog.services.store.records import GENESIS
 from scorelog.services.verification.signatures import SigningKey, statement
 
@@ -20,7 +22,7 @@ def receipt(store: EventStore, stream: str, key: SigningKey | None = None) -> It
     """Yield one game's events as a file for anyone, with no sealed part or command ids."""
     head = store.version(stream)
     if not head:
-        raise no_such_game(stream)
+        raise no_such_stream(stream)
 
     def pages() -> Iterator[Append]:
         records, previous = store.read(stream, last=head), GENESIS
@@ -49,32 +51,16 @@ def _file(
 
 
 def _appends(store: EventStore, head: str) -> Iterator[Append]:
-    start = "-"
-    while pointers := _one_read(store.feed(start, head, count=500)):
+    for pointers in constrained_batches(
+        store.feed_after("0-0", head), 5 * PAGE, 500, lambda p: p.last - p.first + 1, strict=False
+    ):
         # The event before an append gives the hash that it follows.
         pages = store.read_ranges([(p.stream, p.first - 1, p.last) for p in pointers])
         commands = store.stored_commands([(p.stream, p.command_id, p.first == 1) for p in pointers])
         for pointer, page, command in zip(pointers, pages, commands, strict=True):
-            records = [record for record in page if record.version >= pointer.first]
+            cursor, stream, first, _, command_id = pointer
+            records = [record for record in page if record.version >= first]
             previous = page[0].hash if len(page) > len(records) else GENESIS
             fingerprint = command.fingerprint if command else "0"
             if records:
-                yield Append(
-                    pointer.stream,
-                    pointer.command_id,
-                    fingerprint,
-                    previous,
-                    records,
-                    pointer.cursor,
-                )
-        start = f"({pointers[-1].cursor}"
-
-
-def _one_read(pointers: list[Pointer]) -> list[Pointer]:
-    """Return as many of the appends as can be read at once in little memory."""
-    events = 0
-    for count, pointer in enumerate(pointers, 1):
-        events += pointer.last - pointer.first + 1
-        if events >= 5 * PAGE:
-            return pointers[:count]
-    return pointers
+                yield Append(stream, command_id, fingerprint, previous, records, cursor)

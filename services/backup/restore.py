@@ -3,15 +3,16 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO
 
+from more_itertools import constrained_batches
 from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Value
 from scorelog.services.base.plugins import INSTALLED, Plugins
-from scorelog.services.store.event_store import PAGE, Append, EventStore, StoredCommand, position_of
+from scorelog.services.store.event_store import PAGE, Append, EventStore, position_of
 from scorelog.services.store.records import Record, chain, kind_opened_by
 from scorelog.services.verification.checking import Verdict
 from scorelog.services.verification.files import verify_file
@@ -51,11 +52,10 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
     backup = BackupFile(file)
     mends = _compare(store, backup)
     for stream, sound in mends.items():
-        for old in store.read_ranges([(stream, r.version, r.version) for r in sound]):
-            for record in old:
-                log.warning(
-                    'Event %s of "%s" is put back. It read %r.', record[0], stream, record.body
-                )
+        versions = {record.version for record in sound}
+        for version, body, _, _ in store.read(stream, min(versions), max(versions)):
+            if version in versions:
+                log.warning('Event %s of "%s" is put back. It read %r.', version, stream, body)
         store.put_back(stream, sound)
 
     restored = sum(map(len, mends.values()))
@@ -84,9 +84,7 @@ def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
         asked = [(a.stream, a.command_id, a.records[0].version == 1) for a in batch]
         found = zip(batch, store.read_ranges(spans), store.stored_commands(asked), strict=True)
         for append, there, known in found:
-            if known == StoredCommand(
-                append.fingerprint, append.records[-1].version, append.stream
-            ):
+            if known == (append.fingerprint, append.records[-1].version, append.stream):
                 if there != append.records:
                     mends[append.stream] += _damaged_in(store, append, there)
             elif there or known:
@@ -159,14 +157,6 @@ def _different_history(stream: str, version: int) -> Refused:
     )
 
 
-def _batches(backup: BackupFile) -> Iterator[list[Append]]:
-    batch: list[Append] = []
-    events = 0
-    for _, append in backup.appends():
-        batch.append(append)
-        events += len(append.records)
-        if events >= PAGE:
-            yield batch
-            batch, events = [], 0
-    if batch:
-        yield batch
+def _batches(backup: BackupFile) -> Iterator[Sequence[Append]]:
+    appends = (append for _, append in backup.appends())
+    return constrained_batches(appends, PAGE, get_len=lambda it: len(it.records), strict=False)

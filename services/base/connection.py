@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import resources
+from itertools import count
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
@@ -94,22 +95,18 @@ def store_unavailable(error: RedisError) -> Unavailable:
 
 def await_redis(url: str, say: Callable[[str], object]) -> None:
     """Return once Redis answers, or turns the password down. The wait is announced once."""
-    said = False
-    while reason := _why_away(url):
-        if not said:
-            say(f"Waiting for Redis at {without_password(url)}: {reason}")
-        said = True
+    for attempt in count():
+        try:
+            with connect(url) as redis:
+                redis.ping()
+            return
+        except RedisError as error:
+            away = isinstance(error, ConnectionError | TimeoutError)
+            if not away or isinstance(error, AuthenticationError):
+                return
+            if not attempt:
+                say(f"Waiting for Redis at {without_password(url)}: {error}")
         time.sleep(0.5)
-
-
-def _why_away(url: str) -> RedisError | None:
-    try:
-        with connect(url) as redis:
-            redis.ping()
-    except RedisError as error:
-        away = isinstance(error, ConnectionError | TimeoutError)
-        return error if away and not isinstance(error, AuthenticationError) else None
-    return None
 
 
 def split_replicas(url: str) -> tuple[str, int]:

@@ -91,14 +91,9 @@ def unused_name(path: Path, why: str) -> Path:
 def keep_tail(path: Path, start: int, beside: Path) -> None:
     """Copy a file from `start` on, since that part is about to be cut off."""
     aside = unused_name(beside, "cut")
-    with writing_to(aside), path.open("rb") as file:
+    with replacing(aside) as copy, path.open("rb") as file:
         file.seek(start)
-        aside.touch(0o600)
-        with aside.open("wb") as copy:
-            shutil.copyfileobj(file, copy)
-            copy.flush()
-            sync(copy.fileno())
-        sync_folder(aside.parent)
+        shutil.copyfileobj(file, copy)
     log.warning(
         "%s ends in an unfinished write. Those bytes are cut off, and kept as %s.", path, aside
     )

@@ -1,5 +1,7 @@
 """Every limit of the service. Each is far above real use; docs/api.md lists them."""
 
+from scorelog.domain.errors import ScorelogError, TooLarge
+
 MIB = 1024 * 1024
 
 BODY_BYTES = MIB
@@ -15,3 +17,8 @@ LIVE_CONNECTIONS = 5_000
 PAGE_ITEMS = 1_000
 FILTER_COMBINATIONS = 500
 FOLLOWERS = 100
+
+
+def over(limit: int, text: str, code: str, kind: type[ScorelogError] = TooLarge) -> ScorelogError:
+    """Return the error for input past a limit. `text` has `{n}` for it, or `{mib}` in MiB."""
+    return kind(text.format(n=f"{limit:,}", mib=limit // MIB), code=code, limit=limit)

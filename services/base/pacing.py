@@ -1,7 +1,7 @@
 """Work that takes time: loops that can be stopped between two steps, progress, and waiting."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -53,7 +53,3 @@ def _stepping(items: Iterable[T], pace: Pace) -> Iterator[T]:
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and out of how much."""
-
-
-def batches(streams: Sequence[str], size: int) -> Iterator[Sequence[str]]:
-    return (streams[at : at + size] for at in range(0, len(streams), size))

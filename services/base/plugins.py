@@ -72,18 +72,18 @@ class Plugin:
 
 
 class Plugins:
-    """The plug-ins of one process: those with an entry point, and those that are `named`.
+    """The plug-ins of one process: the `installed` ones, and those that are `named`.
 
     Without `named`, they are taken from SCORELOG_PLUGINS when they are first needed.
     """
 
-    def __init__(self, named: Mapping[str, Plugin] | None = None) -> None:
-        self._named = named
+    def __init__(self, named: Mapping[str, Plugin] | None = None, installed: bool = True) -> None:
+        self._named, self._installed = named, installed
 
     @cached_property
     def by_name(self) -> dict[str, Plugin]:
         installed = sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name)
-        found = dict(_load(entry.module, entry.attr) for entry in installed)
+        found = dict(_load(entry.module, entry.attr) for entry in installed if self._installed)
         if self._named is not None:
             return found | dict(self._named)
         given = filter(None, map(str.strip, os.environ.get(VARIABLE, "").split(",")))

@@ -43,7 +43,8 @@ def id_of(stream: str) -> str:
     return stream.removeprefix(category_of(stream).prefix)
 
 
-def no_such_stream(stream: str) -> NotFound:
-    noun, id = category_of(stream).noun, id_of(stream)
+def no_such_stream(stream: str, category: Category | None = None) -> NotFound:
+    category = category or category_of(stream)
+    noun, id = category.noun, stream.removeprefix(category.prefix)
     named: dict[str, Any] = {noun: id}
     return NotFound(f'There is no {noun} "{id}".', code=f"no_such_{noun}", **named)

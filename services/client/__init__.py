@@ -3,9 +3,9 @@
 import json
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
-from typing import IO, Any, Self, cast
+from typing import IO, Any
 
 from scorelog.domain.errors import Refused, ScorelogError, Unavailable
 from scorelog.services.base.problems import as_error
@@ -29,7 +29,7 @@ AnyOf = str | Sequence[str] | None
 """A filter's value, or several of which any will do."""
 
 
-class Client:
+class Client(AbstractContextManager["Client"]):
     """A client of a running service. It resends for `patience` seconds at no answer or a 503.
 
     Every write carries an idempotency key, so that it still counts once.
@@ -41,9 +41,6 @@ class Client:
         self._http = Transport(url, token, patience)
         self.url = self._http.url
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -51,7 +48,7 @@ class Client:
         self._http.close()
 
     def open(self, kind: str, *, key: str | None = None, **options: object) -> Game:
-        return cast(Game, self._http.write("/games", {"kind": kind, **options}, key))
+        return self._http.write("/games", {"kind": kind, **options}, key)
 
     def submit(
         self,
@@ -62,7 +59,7 @@ class Client:
         key: str | None = None,
     ) -> Game:
         path = f"{path_of(game_id)}/commands"
-        return cast(Game, self._http.write(path, command, key, expected_version=expected_version))
+        return self._http.write(path, command, key, expected_version=expected_version)
 
     def undo(self, game_id: str, *, expected_version: int | None = None) -> Game:
         return self.submit(game_id, {"type": "undo"}, expected_version=expected_version)
@@ -82,9 +79,7 @@ class Client:
         as_of: datetime | str | None = None,
     ) -> Game:
         time = as_of.isoformat() if isinstance(as_of, datetime) else as_of
-        return cast(
-            Game, self._http.get(path_of(game_id), min_version=min_version, at=at, as_of=time)
-        )
+        return self._http.get(path_of(game_id), min_version=min_version, at=at, as_of=time)
 
     def games(
         self,
@@ -137,7 +132,7 @@ class Client:
         return self._http.pages("/followers")
 
     def forget_follower(self, name: str) -> Json:
-        return dict(self.call("DELETE", path_of(name, "follower")))
+        return self.call("DELETE", path_of(name, "follower"))
 
     def follow(self, game_id: str) -> Iterator[Game]:
         """The game now and after each change, across broken connections, until it is left."""
@@ -149,26 +144,20 @@ class Client:
                 yield game
 
     def register(self, name: str, *, gender: str | None = None, skill: str = "middle") -> Player:
-        return cast(
-            Player, self._http.write("/players", {"name": name, "gender": gender, "skill": skill})
-        )
+        return self._http.write("/players", {"name": name, "gender": gender, "skill": skill})
 
     def player(self, player_id: str) -> Player:
         """Read a player by id or by name, as the three methods below also take them."""
-        return cast(Player, self._http.get(f"/players/{step_of(player_id)}"))
+        return self._http.get(f"/players/{step_of(player_id)}")
 
     def change_player(self, player_id: str, **changes: str | None) -> Player:
-        return cast(
-            Player, self._http.write(f"/players/{step_of(player_id)}", changes, method="PATCH")
-        )
+        return self._http.write(f"/players/{step_of(player_id)}", changes, method="PATCH")
 
     def merge_player(self, player_id: str, other: str) -> Player:
-        return cast(
-            Player, self._http.write(f"/players/{step_of(player_id)}/merge", {"with": other})
-        )
+        return self._http.write(f"/players/{step_of(player_id)}/merge", {"with": other})
 
     def undo_player(self, player_id: str) -> Player:
-        return cast(Player, self._http.write(f"/players/{step_of(player_id)}/undo", {}))
+        return self._http.write(f"/players/{step_of(player_id)}/undo", {})
 
     def players(self) -> Iterator[Player]:
         return self._http.pages("/players")
@@ -198,33 +187,31 @@ class Client:
         return self._http.send("GET", f"{path_of(game_id)}/points.csv").content
 
     def equity(self, hands: Sequence[str], **options: object) -> Json:
-        return dict(
-            self._http.send("POST", "/poker/equity", json={"hands": hands, **options}).json()
-        )
+        return self._http.send("POST", "/poker/equity", json={"hands": hands, **options}).json()
 
     def advice(self, game_id: str) -> Json:
-        return dict(self._http.get(f"{path_of(game_id)}/advice"))
+        return self._http.get(f"{path_of(game_id)}/advice")
 
     def review(self, game_id: str) -> Json:
-        return dict(self._http.get(f"{path_of(game_id)}/review"))
+        return self._http.get(f"{path_of(game_id)}/review")
 
     def roll(self) -> Json:
         """Five dice and their outcomes. Nothing is stored."""
-        return dict(self._http.get("/dice/roll"))
+        return self._http.get("/dice/roll")
 
     def ratings_of(self, player: str) -> Iterator[Json]:
         """A player's tennis rating after each of their matches."""
         return self._http.pages(f"/ratings/{step_of(player)}", fresh=True)
 
     def scorer_key(self, game_id: str, seat: int | None = None) -> str | None:
-        return cast(str | None, self._http.get(f"{path_of(game_id)}/key", seat=seat)["scorer_key"])
+        return self._http.get(f"{path_of(game_id)}/key", seat=seat)["scorer_key"]
 
     def status(self) -> Json:
-        return dict(self._http.get("/status"))
+        return self._http.get("/status")
 
     def signing_key(self) -> str | None:
         """The public key against which this service's receipts and exports verify."""
-        return cast(str | None, self._http.get("/signing-key")["key"])
+        return self._http.get("/signing-key")["key"]
 
     def export(self, into: IO[bytes], game_id: str | None = None) -> int:
         """Write a full backup, or one game's receipt. Returns how many events it has."""
@@ -237,12 +224,10 @@ class Client:
 
     def restore(self, file: IO[bytes]) -> Json:
         parts: Json = {"content": _chunks(file), "resend": False, "timeout": None}
-        return dict(self._http.send("POST", "/restore", **parts).json())
+        return self._http.send("POST", "/restore", **parts).json()
 
     def upload(self, file: IO[bytes]) -> str:
-        return str(
-            self._http.send("POST", "/uploads", content=_chunks(file), resend=False).json()["id"]
-        )
+        return self._http.send("POST", "/uploads", content=_chunks(file), resend=False).json()["id"]
 
     def run(
         self,
@@ -265,7 +250,7 @@ class Client:
 
     def cancel(self, job_id: str) -> Json:
         """Stop a long job, and return its report."""
-        return dict(self.call("DELETE", path_of(job_id, "job")))
+        return self.call("DELETE", path_of(job_id, "job"))
 
     def _outcome(self, report: Json, progress: Callable[[int, int], None] | None) -> Any:
         deadline, warned = time.monotonic() + WORKER_PATIENCE_SECONDS, False

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from scorelog.domain.errors import Malformed, Refused, TooLarge
+from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Command, Opening, parse
 from scorelog.domain.registration import RegisterPlayer
 from scorelog.services.base import limits
@@ -115,11 +115,8 @@ def checked_key(given: object) -> str:
 def _listed(body: object) -> list[object]:
     commands = body if isinstance(body, list) else [body]
     if len(commands) > limits.COMMANDS_A_REQUEST:
-        raise TooLarge(
-            f"A request takes at most {limits.COMMANDS_A_REQUEST:,} commands.",
-            code="too_many_commands",
-            limit=limits.COMMANDS_A_REQUEST,
-        )
+        detail = "A request takes at most {n} commands."
+        raise limits.over(limits.COMMANDS_A_REQUEST, detail, code="too_many_commands")
     return commands
 
 

@@ -7,7 +7,7 @@ from random import SystemRandom
 from typing import Any, NamedTuple, Protocol
 
 from scorelog.domain.corrections import Undo
-from scorelog.domain.errors import Refused, ScorelogError, TooLarge, Unavailable
+from scorelog.domain.errors import Refused, ScorelogError, Unavailable
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
@@ -201,15 +201,7 @@ class Writer:
         opened_at = head.opened_at if head else timestamp(now)
         return Draft(
             Append(stream, request.command_id, request.fingerprint, previous, records),
-            Checkpoint(
-                stream,
-                history.game,
-                opened_at,
-                history.version,
-                records[-1].hash,
-                history.state,
-                history.voided,
-            ),
+            Checkpoint.of(stream, history, opened_at, records[-1].hash),
         )
 
     def _decide(
@@ -253,12 +245,9 @@ def _require_version(request: Request, head: Checkpoint) -> None:
 def _require_room(facts: Sequence[Fact]) -> None:
     late = reversed(facts) if facts[-1].version > limits.EVENTS_A_GAME else ()
     if any(version > last_version_for(event) for version, _, event in late):
-        raise TooLarge(
-            f"A game holds at most {limits.EVENTS_A_GAME:,} events, and after those "
-            f"{limits.CORRECTIONS_BEYOND:,} of undo, void and rename. Open another.",
-            code="too_many_events",
-            limit=limits.EVENTS_A_GAME,
-        )
+        more = f"and after those {limits.CORRECTIONS_BEYOND:,} of undo, void and rename"
+        detail = f"A game holds at most {{n}} events, {more}. Open another."
+        raise limits.over(limits.EVENTS_A_GAME, detail, code="too_many_events")
 
 
 def _repeat(request: Request, known: StoredCommand) -> Written | Exception:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, create_model
 
-from scorelog.domain.errors import Malformed, choose_from
+from scorelog.domain.errors import Malformed, not_among
 from scorelog.domain.messages import Value
 from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.importers.findings import Finding
@@ -70,16 +70,17 @@ class LineForm(_Form):
 
 
 Form = TableForm | LineForm
+_FORMS: Any = TableForm, LineForm
 
 
 def forms_of(plugins: Plugins) -> list[Form]:
-    return [form for _, form in _with_owners(plugins)]
+    return [form for _, form in plugins.parts("forms", *_FORMS)]
 
 
 @cache
 def import_request(plugins: Plugins) -> type[ImportFile]:
     """Return the body of an import job, with the options of every form."""
-    models = {form.options: plugin for plugin, form in _with_owners(plugins)}
+    models = {form.options: plugin for plugin, form in plugins.parts("forms", *_FORMS)}
     models.pop(Value, None)
     owned = [(plugin, model) for model, plugin in models.items()]
     unique("import option", owned, lambda model: model.model_fields, ImportFile.model_fields)
@@ -123,8 +124,8 @@ def _table_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> Table |
     known = sorted(_columns_of(tables))
     for given in options.columns or ():
         if column_name(given) not in known:
-            detail = f'scorelog reads no column "{given}". {choose_from(given, known)}'
-            raise Malformed(detail, code="unknown_column", given=given, known=known)
+            detail = f'scorelog reads no column "{given}".'
+            raise not_among(known, given, detail, code="unknown_column")
     telltales = {name for form in tables for name in form.columns}
     may_repeat = {name for form in tables for name in form.may_repeat}
     return find_table(text, telltales, options.columns, may_repeat)
@@ -166,7 +167,3 @@ def allow_only(options: Value, *usable: str) -> None:
                 code="option_does_not_apply",
                 option=name,
             )
-
-
-def _with_owners(plugins: Plugins) -> list[tuple[str, Any]]:
-    return plugins.parts("forms", TableForm, LineForm)

@@ -1,11 +1,12 @@
 """The import job: a file's findings stored in batches, and reported line by line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from more_itertools import constrained_batches
 from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError
@@ -59,7 +60,7 @@ class ImportReport(Value):
 
 
 class _Batch(NamedTuple):
-    findings: list[Finding]
+    findings: Sequence[Finding]
     games: list[Found]
     requests: list[Request]
     drafts: dict[str, Draft]
@@ -111,35 +112,32 @@ def _ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
             yield batch
 
 
-def _batches(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
-    batch: list[Finding] = []
-    events = rejected = 0
+def _batches(findings: Iterable[Finding]) -> Iterator[Sequence[Finding]]:
+    def events(finding: Finding) -> int:
+        return len(finding.commands) + 1 if isinstance(finding, Found) else 1
+
+    return constrained_batches(_until_hopeless(findings), BATCH_EVENTS, BATCH_GAMES, events, False)
+
+
+def _until_hopeless(findings: Iterable[Finding]) -> Iterator[Finding]:
+    rejected = 0
     for finding in findings:
-        batch.append(finding)
-        events += len(finding.commands) + 1 if isinstance(finding, Found) else 1
-        rejected += isinstance(finding, Rejected)
-        if rejected == MOST_REJECTED:
+        yield finding
+        if (rejected := rejected + isinstance(finding, Rejected)) == MOST_REJECTED:
             reason = "Too much is wrong; the rest was not read."
-            batch.append(Rejected(finding.line + 1, reason, code="too_many_rejected"))
-            break
-        if events >= BATCH_EVENTS or len(batch) == BATCH_GAMES:
-            yield batch
-            batch, events = [], 0
-    if batch:
-        yield batch
+            yield Rejected(finding.line + 1, reason, code="too_many_rejected")
+            return
 
 
 def _decided(
-    backend: Backend, writer: Writer, batches: Iterable[list[Finding]]
+    backend: Backend, writer: Writer, batches: Iterable[Sequence[Finding]]
 ) -> Iterator[_Batch]:
     """The writer has each game's state, so no worker need read the game to make its view.
 
     Left to a fold are a game that is long enough for snapshots, and views that are another's.
     """
-    generation, theirs = (
-        backend.projections.generations.served(),
-        backend.roster.kinds_left_to_others(),
-    )
+    generation = backend.projections.generations.served()
+    theirs = backend.roster.kinds_left_to_others()
 
     def with_view(append: Append, at: Checkpoint) -> Draft:
         if at.version >= FIRST_SNAPSHOT or at.game.kind in theirs or generation.revision > REVISION:
@@ -168,13 +166,9 @@ def _store(writer: Writer, batch: _Batch) -> Iterator[Imported]:
             raise result
         else:
             status = "imported" if result.checkpoint else "duplicate"
-            stored = Imported(
-                line=game.line,
-                status=status,
-                id=result.stream,
-                version=result.version,
-                **(game.remark._asdict() if game.remark else {}),
-            )
+            remark = game.remark._asdict() if game.remark else {}
+            id, version, _ = result
+            stored = Imported(line=game.line, status=status, id=id, version=version, **remark)
             yield _ended(writer, stored, game.ending) if game.ending else stored
     for finding in batch.findings:
         if isinstance(finding, Rejected):

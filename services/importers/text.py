@@ -13,7 +13,7 @@ from typing import IO
 
 from charset_normalizer import from_bytes
 
-from scorelog.domain.errors import Malformed, TooLarge, choose_from
+from scorelog.domain.errors import Malformed, not_among
 from scorelog.domain.players import name_key
 from scorelog.services.base import limits
 from scorelog.services.importers import workbooks
@@ -52,11 +52,8 @@ class Text:
         self._text.seek(0)
         for line in iter(partial(self._text.readline, limits.MIB), ""):
             if len(line) == limits.MIB:
-                raise TooLarge(
-                    "The file has a line of over a million characters.",
-                    code="line_too_long",
-                    limit=limits.MIB,
-                )
+                detail = "The file has a line of over a million characters."
+                raise limits.over(limits.MIB, detail, code="line_too_long")
             plain = line.isascii() and "\x1a" not in line
             yield line if plain else unicodedata.normalize("NFC", line.translate(_SPACES))
 
@@ -96,12 +93,8 @@ def _sheet_named(given: str, names: list[str]) -> str:
     for name in names:
         if name_key(name) == name_key(given):
             return name
-    raise Malformed(
-        f'The workbook has no sheet "{given}" with anything in it. {choose_from(given, names)}',
-        code="no_such_sheet",
-        given=given,
-        known=names,
-    )
+    detail = f'The workbook has no sheet "{given}" with anything in it.'
+    raise not_among(names, given, detail, code="no_such_sheet")
 
 
 def _unpack(packed: IO[bytes], into: IO[bytes]) -> None:
@@ -109,11 +102,8 @@ def _unpack(packed: IO[bytes], into: IO[bytes]) -> None:
         with gzip.open(packed) as unpacked:
             while chunk := unpacked.read(limits.MIB):
                 if into.tell() + into.write(chunk) > limits.IMPORT_BYTES:
-                    raise TooLarge(
-                        f"Unpacked, it is over {limits.IMPORT_BYTES // limits.MIB} MiB.",
-                        code="file_too_large",
-                        limit=limits.IMPORT_BYTES,
-                    )
+                    detail = "Unpacked, it is over {mib} MiB."
+                    raise limits.over(limits.IMPORT_BYTES, detail, code="file_too_large")
     except (OSError, EOFError, zlib.error) as error:
         raise Malformed(
             f"The gzip file is damaged: {error}.", code="gzip_damaged", cause=str(error)

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import compress
 from typing import Any
 
-from pydantic_core import from_json
 from redis import RedisError
 
 from scorelog.domain.errors import Crashed, ScorelogError, Unavailable
@@ -46,10 +45,9 @@ def wake_computers(backend: Backend) -> None:
 
 def play_computers_turns(backend: Backend, writer: Writer) -> None:
     backend.queues.computers.allow_another()
-    known, troubles = troubles_of_computers(backend), []
+    views, known, troubles = backend.projections, troubles_of_computers(backend), []
     for kind in _kinds_waiting(backend):
-        views, _ = backend.projections.page(computer_list(kind), None, limit=100)
-        for stream in (from_json(view.document)["id"] for view in views):
+        for stream in views.members(views.generations.served(), computer_list(kind), most=100):
             try:
                 _play(backend, writer, computers_of(backend.plugins)[kind], stream)
             # One game's trouble must hold up no other. The sweeper asks again in a second.

@@ -78,11 +78,8 @@ class JobReport(Value):
 
 def require_room(queue: Queue) -> None:
     if queue.count >= limits.QUEUED_JOBS:
-        raise Unavailable(
-            f"{limits.QUEUED_JOBS} jobs are waiting already. Try again later.",
-            code="too_many_jobs",
-            limit=limits.QUEUED_JOBS,
-        )
+        detail = "{n} jobs are waiting already. Try again later."
+        raise limits.over(limits.QUEUED_JOBS, detail, code="too_many_jobs", kind=Unavailable)
 
 
 def start_job(queue: Queue, request: Value, key: str | None = None) -> JobReport:

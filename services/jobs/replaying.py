@@ -10,7 +10,7 @@ from scorelog.domain.errors import Malformed, Unavailable
 from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
 from scorelog.services.base.pacing import Progress
-from scorelog.services.base.streams import ID_PATTERN
+from scorelog.services.base.streams import ID_PATTERN, no_such_stream
 from scorelog.services.jobs.long import LongJob, Work
 from scorelog.services.projections.across.rebuilding import begin_building, drop_abandoned
 from scorelog.services.projections.across.reports import edition_of
@@ -20,7 +20,6 @@ from scorelog.services.projections.views.generations import Generation
 from scorelog.services.projections.views.replay import Replay
 from scorelog.services.queues import JOBS
 from scorelog.services.queues.failures import Cancelled
-from scorelog.services.store.folding import no_such_game
 
 WORKER_PATIENCE_SECONDS = 15
 
@@ -70,7 +69,7 @@ class Rebuild(Value):
 
 def _check(request: Rebuild, backend: Backend) -> None:
     if request.game and not backend.store.version(request.game):
-        raise no_such_game(request.game)
+        raise no_such_stream(request.game)
     if request.projection is not None:
         edition_of(backend, request.projection)
 

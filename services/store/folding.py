@@ -13,6 +13,7 @@ from scorelog.domain.history import History
 from scorelog.domain.messages import Opened, describe
 from scorelog.services.base.pacing import paced
 from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.base.streams import no_such_stream
 from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by, time_of
 
@@ -31,6 +32,11 @@ class Checkpoint(NamedTuple):
     hash: bytes
     state: Any
     voided: bool = False
+
+    @classmethod
+    def of(cls, stream: str, history: History[Any], opened_at: str, hash: bytes) -> "Checkpoint":
+        game, version, state = history.game, history.version, history.state
+        return cls(stream, game, opened_at, version, hash, state, history.voided)
 
 
 Snapshots = Callable[[str, int], Iterable[Checkpoint]]
@@ -107,24 +113,15 @@ class Fold:
 
     @property
     def reached(self) -> Checkpoint | None:
-        if not (history := self.history):
-            return None
-        return Checkpoint(
-            self.stream,
-            history.game,
-            self.opened_at,
-            history.version,
-            self._hash,
-            history.state,
-            history.voided,
-        )
+        history = self.history
+        return Checkpoint.of(self.stream, history, self.opened_at, self._hash) if history else None
 
     def checkpoint(self) -> Checkpoint:
         """Where the fold stands, provided that it found the game and got through."""
         if self.stuck:
             raise self._failure(self.stuck)
         if not (reached := self.reached):
-            raise no_such_game(self.stream)
+            raise no_such_stream(self.stream)
         return reached
 
     def _failure(self, reason: str) -> Unreadable:
@@ -149,10 +146,6 @@ class Fold:
         assert isinstance(fact.event, Opened), "it is not an opening"
         self.history = History.begin(game, fact.event)
         return fact
-
-
-def no_such_game(stream: str) -> NotFound:
-    return NotFound(f'There is no game "{stream}".', code="no_such_game", game=stream)
 
 
 def catch_up(

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 from redis import Redis
 
-from scorelog.domain.errors import Malformed, NotFound, TooLarge
+from scorelog.domain.errors import Malformed, NotFound
 from scorelog.domain.messages import Value
 from scorelog.services.base import limits
 from scorelog.services.base.disk import replacing
@@ -60,8 +60,8 @@ class Followers:
         cursor.require_not_ahead(self._store)
         is_new = not self._redis.hexists(FOLLOWERS, _checked(name))
         if is_new and self._redis.hlen(FOLLOWERS) >= limits.FOLLOWERS:
-            detail = f"The store keeps {limits.FOLLOWERS} followers. Forget one first."
-            raise TooLarge(detail, code="too_many_followers", limit=limits.FOLLOWERS)
+            detail = "The store keeps {n} followers. Forget one first."
+            raise limits.over(limits.FOLLOWERS, detail, code="too_many_followers")
         self._redis.hset(FOLLOWERS, name, str(cursor))
         self._write_file()
 

@@ -172,22 +172,16 @@ def _records(events: list[_Event], first: int) -> list[Record]:
 
 
 def _checked(text: bytes, where: str) -> _Append:
-    if len(text) > _SHORT_LINE and not _SHAPE.fullmatch(text):
-        detail = f"{where} is damaged. It is not a list of up to {_MOST_EVENTS:,} events."
-        raise Unreadable(detail, code="line_damaged", where=where)
-    try:
-        found = _Append.model_validate_json(text)
-    except ValidationError as error:
-        raise Unreadable(
-            f"{where} is damaged. {describe(error.errors())}", code="line_damaged", where=where
-        ) from None
-    if any(e.get("sealed") for e in found.events[found.version == 1 :]):
-        raise Unreadable(
-            f"{where} is damaged. Only an opening has a sealed part.",
-            code="line_damaged",
-            where=where,
-        )
-    return found
+    cause = f"It is not a list of up to {_MOST_EVENTS:,} events."
+    if len(text) <= _SHORT_LINE or _SHAPE.fullmatch(text):
+        try:
+            found = _Append.model_validate_json(text)
+            if not any(event.get("sealed") for event in found.events[found.version == 1 :]):
+                return found
+            cause = "Only an opening has a sealed part."
+        except ValidationError as error:
+            cause = describe(error.errors())
+    raise Unreadable(f"{where} is damaged. {cause}", code="line_damaged", where=where)
 
 
 def _line(fields: dict[str, object]) -> bytes:

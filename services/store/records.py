@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 
 from scorelog.domain.corrections import Correction
-from scorelog.domain.errors import TooLarge, Unreadable
+from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
 from scorelog.services.base import limits
@@ -66,8 +66,8 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
     for version, command, event in facts:
         body = _BODY % (time, command, rests[id(event)])
         if len(body) > limits.EVENT_BYTES:
-            detail = f"An event is at most {limits.EVENT_BYTES:,} bytes, not {len(body):,}."
-            raise TooLarge(detail, code="event_too_large", limit=limits.EVENT_BYTES)
+            detail = f"An event is at most {{n}} bytes, not {len(body):,}."
+            raise limits.over(limits.EVENT_BYTES, detail, code="event_too_large")
         previous = chain(previous, stream, version, body)
         records.append(Record(version, body, previous))
     if isinstance(opened := facts[0].event, Opened) and opened.sealed:

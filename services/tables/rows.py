@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +17,6 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.views.finding import Filters, alternatives
-from scorelog.services.tables.cells import as_cell
 
 GAMES_A_READ = 100
 ROWS_A_CHUNK = 1_000
@@ -92,6 +92,11 @@ def as_csv(table: DataTable, chunks: Iterable[list[Row]]) -> Iterator[bytes]:
     for rows in chunks:
         cells = ([as_cell(v) if v and n in texts else v for n, v in row.items()] for row in rows)
         yield _csv(cells).encode()
+
+
+def as_cell(text: str) -> str:
+    """Escape text, so that a spreadsheet neither runs `=1+1` nor takes `6-4` for a date."""
+    return f"'{text}" if re.match(r"[-=+@'\t\r]|[0-9][-0-9/.:eE ]*$", text) else text
 
 
 def as_json_lines(chunks: Iterable[list[Row]]) -> Iterator[bytes]:

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from more_itertools import sliced
+
 from scorelog.domain.errors import some_of
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.services.backend import Backend
-from scorelog.services.base.pacing import Progress, batches, wait_until
+from scorelog.services.base.pacing import Progress, wait_until
 from scorelog.services.base.streams import Category, id_of
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.reports import lagging
@@ -45,7 +47,7 @@ def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -
     for check in checks:
         check.take_values()
     # A batch at a time for all of them, so that each game is folded once.
-    for number, batch in enumerate(batches(streams, GAMES_A_STEP)):
+    for number, batch in enumerate(sliced(streams, GAMES_A_STEP)):
         for check in checks:
             check.take_games(batch, games.counting_for(check.projection, batch).games)
         progress(number * GAMES_A_STEP + len(batch), len(streams))

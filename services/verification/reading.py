@@ -38,11 +38,8 @@ class BackupFile:
             elif ended and not text.strip():
                 continue
             elif ended:
-                raise Unreadable(
-                    f"Line {number} comes after the file's last line.",
-                    code="line_after_end",
-                    line=number,
-                )
+                detail = f"Line {number} comes after the file's last line."
+                raise Unreadable(detail, code="line_after_end", line=number)
             elif not text.endswith(b"\n") and not (text := lines.whole_line_in(text)):
                 break
             elif text.startswith(lines.FOOTER_START):

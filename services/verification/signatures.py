@@ -15,7 +15,9 @@ from scorelog.domain.errors import Malformed
 _ED25519 = b"\x01"
 _PRIVATE = "PRIVATE+KEY+"
 _KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})")
-_SIGNATURE = re.compile(r"— ([^\s+]+) ([A-Za-z0-9+/]{8,}={0,2})\n")
+_SIGNATURE = re.compile(
+    r"— ([^\s+]+) ((?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?)\n"
+)
 
 
 @dataclass(frozen=True)
@@ -98,11 +100,7 @@ class Note:
         signatures = {}
         for line in rest.splitlines(keepends=True):
             found = _SIGNATURE.fullmatch(line)
-            if (
-                not found
-                or len(found[2]) % 4
-                or b64encode(raw := b64decode(found[2])).decode() != found[2]
-            ):
+            if not found or b64encode(raw := b64decode(found[2])).decode() != found[2]:
                 return None
             signatures[f"{found[1]}+{raw[:4].hex()}"] = raw[4:]
         return cls(f"{text}\n", signatures) if signatures else None

@@ -11,7 +11,7 @@ from tests.support.needs import ROOT
 from tests.support.stories import match, point
 
 ERRORS = {"Malformed", "Refused", "NotFound", "NotAllowed", "Unidentified", "TooLarge"} | {
-    *("Unavailable", "Unreadable", "Misfit", "LeaseLost", "NotJson"),
+    *("Unavailable", "Unreadable", "Misfit", "LeaseLost", "NotJson", "over", "not_among"),
 }
 
 
@@ -20,7 +20,7 @@ def raised_in_the_source():
     for folder in ("domain", "services", "workers", "cli", "plugins"):
         for file in (ROOT / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(file.read_text())):
-                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ERRORS:
+                if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in ERRORS:
                     code = next((k.value for k in node.keywords if k.arg == "code"), None)
                     yield f"{file}:{node.lineno}", code
 

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -18,6 +19,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from scorelog.domain.errors import NotAllowed, Refused
+from scorelog.services.base.pacing import wait_until
 from scorelog.services.client import Client
 from tests.manual.test_examples import examples_of
 from tests.support.needs import ROOT
@@ -249,6 +251,10 @@ def test_two_thousand_commands_keep_their_order_while_workers_are_killed(api, qu
     ]
     jobs = queue.enqueue_many([queue.prepare_data(*job) for job in wanted])
     kills, deadline = 0, time.monotonic() + 240
+
+    def has_shrunk_to(length):
+        return queue.count <= length
+
     while queue.count:
         assert time.monotonic() < deadline
         # Mostly the one that is at work, and sometimes one that stands by.
@@ -256,7 +262,7 @@ def test_two_thousand_commands_keep_their_order_while_workers_are_killed(api, qu
         with suppress(ProcessLookupError, IndexError):
             os.kill(random.choice(workers).pid, signal.SIGKILL)
             kills += 1
-        time.sleep(2)
+        wait_until(partial(has_shrunk_to, max(queue.count - 300, 0)), 2)
     assert kills >= 3
     assert {job.get_status() for job in jobs} == {"finished"}
     assert [numbers_in(api.client.events(game)) for game in games] == [list(range(99))] * 20

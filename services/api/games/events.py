@@ -10,7 +10,7 @@ from scorelog.services.api.games.routes import stream_of_game
 from scorelog.services.api.http.bodies import page_reply
 from scorelog.services.api.http.schemas import Limit, Page
 from scorelog.services.api.serving.service import service_of
-from scorelog.services.store.folding import no_such_game
+from scorelog.services.base.streams import no_such_stream
 from scorelog.services.store.records import Record
 
 router = APIRouter(tags=["events"])
@@ -38,7 +38,7 @@ async def list_events(
 
     def read() -> Response:
         if not (head := store.version(stream)):
-            raise no_such_game(id)
+            raise no_such_stream(id)
         items = [to_json(fields_of(record)) for record in store.read(stream, cursor + 1, last)]
         return page_reply(items, str(last) if last < head else None)
 

@@ -8,7 +8,7 @@ from math import prod
 from fastapi import Request
 from pydantic import BaseModel
 
-from scorelog.domain.errors import Malformed, choose_from
+from scorelog.domain.errors import Malformed, choose_from, not_among
 from scorelog.domain.messages import parse
 from scorelog.services.api.serving.service import service_of
 from scorelog.services.base import limits
@@ -23,12 +23,9 @@ def filters_in(request: Request) -> list[Filters]:
     given = {
         name: {*query.getlist(name)} - {""} or {""} for name in names_in(Filters) if name in query
     }
-    if prod(map(len, given.values())) > limits.FILTER_COMBINATIONS:
-        raise Malformed(
-            f"Repeated filters make at most {limits.FILTER_COMBINATIONS:,} combinations.",
-            code="too_many_filters",
-            limit=limits.FILTER_COMBINATIONS,
-        )
+    if prod(map(len, given.values())) > (most := limits.FILTER_COMBINATIONS):
+        detail = "Repeated filters make at most {n} combinations."
+        raise limits.over(most, detail, code="too_many_filters", kind=Malformed)
     choices = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
     found = [parse(Filters, choice) for choice in choices]
     possible = [it for it in found if (it.first_day or date.min) <= (it.last_day or date.max)]
@@ -54,12 +51,7 @@ def require_usable(request: Request, filters: Filters) -> None:
 
 def require_kind(kind: str | None, kinds: Collection[str]) -> None:
     if kind and kind not in kinds:
-        raise Malformed(
-            f'"{kind}" is not a game. {choose_from(kind, kinds)}',
-            code="unknown_kind",
-            given=kind,
-            known=list(kinds),
-        )
+        raise not_among(kinds, kind, f'"{kind}" is not a game.', code="unknown_kind")
 
 
 def names_in(model: type[BaseModel]) -> list[str]:

@@ -27,11 +27,11 @@ from scorelog.services.api.http.schemas import (
 from scorelog.services.api.serving.live import GIVES_EVENTS, live_reply, riding_out_outages
 from scorelog.services.api.serving.service import Service, service_of
 from scorelog.services.base import limits
-from scorelog.services.base.streams import ID_PATTERN
+from scorelog.services.base.streams import ID_PATTERN, Category, no_such_stream
 from scorelog.services.commands import requests
 from scorelog.services.projections.views.finding import Filters
 from scorelog.services.store.documents import document
-from scorelog.services.store.folding import Checkpoint, facts_of, fold_to, fold_until, no_such_game
+from scorelog.services.store.folding import Checkpoint, facts_of, fold_to, fold_until
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ _UNDO: dict[str, object] = {"undo": {"type": "undo"}}
 
 def stream_of_game(game_id: str) -> str:
     if not re.fullmatch(ID_PATTERN, game_id):
-        raise no_such_game(game_id[:80])
+        raise no_such_stream(game_id[:80], Category.GAME)
     return game_id
 
 

@@ -49,7 +49,6 @@ def export_table(request: Request, name: str, filters: Chosen) -> Response:
 def export_table_as_json(request: Request, name: str, filters: Chosen) -> Response:
     """Write a table as an object a line, with nothing changed for a spreadsheet's sake."""
     service = service_of(request)
-    chunks = as_json_lines(
-        rows_of(service.backend, table_named(service.backend.plugins, name), filters_in(request))
-    )
+    table = table_named(service.backend.plugins, name)
+    chunks = as_json_lines(rows_of(service.backend, table, filters_in(request)))
     return download(service.reading.stream(request, "/tables", chunks), f"{name}.jsonl")

@@ -77,16 +77,12 @@ class Access:
 def for_seat(commands: object, seat: int) -> object:
     """Return a request's commands as those of one seat, whose turn the game then checks."""
     if isinstance(commands, list):
-        return [_as_seat(command, seat) for command in commands]
-    return _as_seat(commands, seat)
-
-
-def _as_seat(command: object, seat: int) -> object:
-    if not isinstance(command, dict):
-        return command  # It is refused when it is parsed.
-    if command.get("seat") not in (None, seat) or command.get("type") in ("void", "rename"):
+        return [for_seat(it, seat) if isinstance(it, dict) else it for it in commands]
+    if not isinstance(commands, dict):
+        return commands  # It is refused when it is parsed.
+    if commands.get("seat") not in (None, seat) or commands.get("type") in ("void", "rename"):
         raise only_for_seat(seat)
-    return command | {"seat": seat}
+    return commands | {"seat": seat}
 
 
 def only_for_seat(seat: int) -> NotAllowed:

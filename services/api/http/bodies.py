@@ -7,7 +7,7 @@ from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic_core import from_json, to_json
 
-from scorelog.domain.errors import Malformed, TooLarge
+from scorelog.domain.errors import Malformed
 from scorelog.services.base import limits
 from scorelog.services.store.documents import with_warnings
 
@@ -17,11 +17,8 @@ async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
     async for chunk in request.stream():
         size += len(chunk)
         if size > most:
-            raise TooLarge(
-                f"The body of this request is at most {most // limits.MIB} MiB.",
-                code="body_too_large",
-                limit=most,
-            )
+            detail = "The body of this request is at most {mib} MiB."
+            raise limits.over(most, detail, code="body_too_large")
         yield chunk
 
 

@@ -6,11 +6,7 @@ from pydantic import Field
 from rq import Worker
 
 from scorelog.domain.messages import Value
-from scorelog.services.api.operations.risks import (
-    Memory,
-    memory_of,
-    risks_to,
-)
+from scorelog.services.api.operations.risks import Memory, memory_of, risks_to
 from scorelog.services.backend import Backend
 from scorelog.services.jobs.computers import troubles_of_computers
 from scorelog.services.jobs.long import JobReport, unfinished_jobs
@@ -20,6 +16,7 @@ from scorelog.services.projections.views.lists import STUCK, game_list
 from scorelog.services.queues import is_suspended
 from scorelog.services.queues.failures import Failure, count_failed, latest_failures
 from scorelog.services.store.followers import Follower
+from scorelog.services.store.records import time_of
 
 LAG_SAMPLE = 200
 
@@ -53,6 +50,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
     """Gather the status. Jobs hold what callers sent, so they are shown only `with_jobs`."""
     projections, queues = backend.projections, backend.queues
     games, stuck_games = projections.sizes([game_list(), STUCK])
+    stuck = projections.shown(projections.members(projections.generations.served(), STUCK, 100))
     return Status(
         games=games,
         appends=backend.store.count_appends(),
@@ -68,7 +66,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
         },
         replaying=projections.generations.building() is not None,
         stuck_games=stuck_games,
-        stuck=[view.stuck or "" for view in projections.page(STUCK, None, 100)[0]],
+        stuck=[view.stuck or "" for view in reversed(stuck) if view],
         warnings=_warnings(backend),
         projections=reports(backend),
         plugins=list(backend.plugins.by_name),
@@ -98,10 +96,5 @@ def _lag(backend: Backend) -> float:
     streams = backend.store.marks.unfolded(LAG_SAMPLE)
     nexts = [view.version + 1 if view else 1 for view in backend.projections.shown(streams)]
     pages = backend.store.read_ranges(list(zip(streams, nexts, nexts, strict=True)))
-    now = oldest = datetime.now(UTC)
-    for page in filter(None, pages):
-        try:
-            oldest = min(oldest, datetime.fromisoformat(page[0].fields()["at"]))
-        except (ValueError, KeyError, TypeError):
-            continue  # It shows as a stuck game.
-    return (now - oldest).total_seconds()
+    now = datetime.now(UTC)
+    return (now - min([now, *(time_of(page[0]) or now for page in pages if page)])).total_seconds()

@@ -154,9 +154,8 @@ def _with_records(
         for id, kind, result in product(ids, kinds, RESULTS)
     ]
     sizes = iter(backend.finder.sizes([[Stretch(STUCK)], *unions]))
-    lacking = ["Records leave out the stuck games that `scorelog status` lists."] * bool(
-        next(sizes)
-    )
+    stuck = next(sizes)
+    lacking = ["Records leave out the stuck games that `scorelog status` lists."] if stuck else []
     return [
         RegisteredPlayer(
             **directory.profile(id).model_dump(),

@@ -24,12 +24,9 @@ def riding_out_outages() -> AbstractContextManager[None]:
 
 
 def live_reply(service: Service, events: AsyncGenerator[bytes, None]) -> Response:
-    if service.viewers >= limits.LIVE_CONNECTIONS:
-        raise Unavailable(
-            f"{limits.LIVE_CONNECTIONS:,} viewers are connected already.",
-            code="too_many_viewers",
-            limit=limits.LIVE_CONNECTIONS,
-        )
+    if service.viewers >= (most := limits.LIVE_CONNECTIONS):
+        detail = "{n} viewers are connected already."
+        raise limits.over(most, detail, code="too_many_viewers", kind=Unavailable)
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
     return EventSourceResponse(_counted(service, events), headers=headers)
 

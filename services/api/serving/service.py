@@ -3,7 +3,6 @@
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
-from functools import partial
 
 from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
@@ -65,8 +64,8 @@ class Service:
         async with self._writes.at(request.stream):
             with suppress(_TooLong):
                 return await self._write(request)
-            write = partial(self._write_alone, request)
-            return await self.writing.run(caller, request.stream, write)
+            reply, write = self._writer.reply, self._writer.write
+            return await self.writing.run(caller, request.stream, lambda: reply(write(request)))
 
     async def require_health(self) -> None:
         await self._check(None)
@@ -118,9 +117,6 @@ class Service:
             return result if isinstance(result, Exception) else self._writer.reply(result)
         except Exception as error:
             return error
-
-    def _write_alone(self, request: Request) -> bytes:
-        return self._writer.reply(self._writer.write(request))
 
     def _check_all(self, askers: list[None]) -> list[None]:
         self.backend.require_room()

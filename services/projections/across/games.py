@@ -99,12 +99,11 @@ class PlayedGames:
         return unfolded | {stream_of(entry.decode()) for found in lists for entry in found}
 
     def _played(self, directory: Directory, at: Checkpoint | None) -> PlayedGame | None:
-        with suppress(Exception):
-            if at:
-                facts = partial(self._facts, at)
-                return PlayedGame(
-                    at.stream, at.game, at.state, at.opened_at, facts, directory, at.voided
-                )
+        if at:
+            stream, game, opened_at, _, _, state, voided = at
+            facts = partial(self._facts, at)
+            with suppress(Exception):
+                return PlayedGame(stream, game, state, opened_at, facts, directory, voided)
         return None
 
     def _facts(self, at: Checkpoint) -> list[Fact]:

@@ -1,6 +1,6 @@
 """What the projections across games need of the backend, which lies in a layer above them."""
 
-from typing import Protocol
+from functools import cached_property
 
 from redis import Redis
 
@@ -11,16 +11,19 @@ from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.players import RegisteredPlayers
 
 
-class Sources(Protocol):
+class Sources:
+    redis: Redis
+    store: EventStore
+    projections: ViewStore
+
     @property
-    def redis(self) -> Redis: ...
-    @property
-    def store(self) -> EventStore: ...
-    @property
-    def projections(self) -> ViewStore: ...
-    @property
-    def plugins(self) -> Plugins: ...
-    @property
-    def roster(self) -> Roster: ...
-    @property
-    def players(self) -> RegisteredPlayers: ...
+    def plugins(self) -> Plugins:
+        return self.store.plugins
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.redis, self.plugins)
+
+    @cached_property
+    def players(self) -> RegisteredPlayers:
+        return RegisteredPlayers(self.store)

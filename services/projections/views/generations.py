@@ -1,9 +1,9 @@
 """Views come in generations: one is served while a replay builds the next beside it."""
 
 import secrets
-from itertools import islice
 from typing import Any
 
+from more_itertools import chunked
 from redis import Redis
 
 from scorelog.services.base.connection import load_script
@@ -96,8 +96,7 @@ class Generations:
         return [stream.decode() for stream in taken or ()], left
 
     def drop_unused(self) -> None:
-        found = self._redis.scan_iter(PREFIX + "*:*", count=5_000)
-        while batch := list(islice(found, 2_000)):
+        for batch in chunked(self._redis.scan_iter(PREFIX + "*:*", count=5_000), 2_000):
             # Read after the keys, so that a generation born meanwhile is seen to be in use.
             used = {Generation.named(pointer) for pointer in self._redis.mget(SERVED, BUILDING)}
             if unused := [key for key in batch if key.split(b":")[2].decode() not in used]:

@@ -4,18 +4,22 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence, Set
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
+
+from more_itertools import sliced
 
 from scorelog.domain.errors import Unavailable
 from scorelog.domain.messages import Value
 from scorelog.services.base.background import beating
-from scorelog.services.base.pacing import Progress, batches
+from scorelog.services.base.pacing import Progress
+from scorelog.services.base.streams import no_such_stream
 from scorelog.services.projections.views.generations import Generation
 from scorelog.services.projections.views.lists import CARRIED_OVER
 from scorelog.services.projections.views.projector import BATCH, project, projection_of
 from scorelog.services.projections.views.store import ViewStore, ViewUpdate
 from scorelog.services.store.event_store import EventStore
-from scorelog.services.store.folding import Fold, no_such_game
+from scorelog.services.store.folding import Fold
 
 
 class Replayed(Value):
@@ -25,57 +29,50 @@ class Replayed(Value):
     stuck: int = 0
 
 
+@dataclass(frozen=True)
 class Replay:
     """Folds games afresh, but for the kinds in `theirs`, of which another worker has newer code."""
 
-    def __init__(
-        self,
-        store: EventStore,
-        projections: ViewStore,
-        progress: Progress,
-        theirs: Set[str] = frozenset(),
-    ) -> None:
-        self._theirs = theirs
-        self._store = store
-        self._projections = projections
-        self._generations = projections.generations
-        self._progress = progress
+    store: EventStore
+    projections: ViewStore
+    progress: Progress
+    theirs: Set[str] = frozenset()
 
     def everything(self, call_helpers: Callable[[Generation], None]) -> Replayed:
         """Build a new generation beside the served one, draw level, and switch in one step."""
-        while not (generation := self._generations.claim()):
-            self._progress(0, 0)
+        while not (generation := self.projections.generations.claim()):
+            self.progress(0, 0)
             time.sleep(0.2)
         try:
-            with beating(partial(self._generations.renew, generation)):
-                cursor = self._store.feed_head()
-                streams = self._store.streams()
-                self._generations.share_out(generation, streams)
+            with beating(partial(self.projections.generations.renew, generation)):
+                cursor = self.store.feed_head()
+                streams = self.store.streams()
+                self.projections.generations.share_out(generation, streams)
                 call_helpers(generation)
                 self.build(generation, len(streams))
                 report = self._complete(generation, streams)
                 self._switch(generation, cursor, restates=bool(report.changed))
         finally:
-            self._generations.release(generation)
-        self._projections.announce_all()
-        self._generations.drop_unused()
+            self.projections.generations.release(generation)
+        self.projections.announce_all()
+        self.projections.generations.drop_unused()
         return report
 
     def one(self, stream: str) -> Replayed:
         """Fold one game from its first event, in place."""
-        if not self._store.version(stream):
-            raise no_such_game(stream)
-        if (kind := self._store.kinds_of([stream])[0]) in self._theirs:
+        if not self.store.version(stream):
+            raise no_such_stream(stream)
+        if (kind := self.store.kinds_of([stream])[0]) in self.theirs:
             raise Unavailable(
                 f"The worker that took this job lacks the newest plug-in for {kind}. Try again.",
                 code="worker_lacks_plugin",
                 kind=kind,
             )
-        [before] = self._projections.shown([stream])
-        served = self._generations.served
-        while project(self._store, self._projections, served(), [stream], afresh=True):
+        [before] = self.projections.shown([stream])
+        served = self.projections.generations.served
+        while project(self.store, self.projections, served(), [stream], afresh=True):
             time.sleep(0.01)
-        [after] = self._projections.shown([stream])
+        [after] = self.projections.shown([stream])
         assert after
         changed = before is None or (before.version == after.version and before != after)
         return Replayed(streams=1, events=after.version, changed=changed, stuck=bool(after.stuck))
@@ -86,24 +83,24 @@ class Replay:
         # One batch is folded while the other waits for Redis.
         with ThreadPoolExecutor(max_workers=2) as threads:
             while True:
-                streams, left = self._generations.take_share(generation, BATCH)
+                streams, left = self.projections.generations.take_share(generation, BATCH)
                 if streams:
                     folding.append(threads.submit(self._fold, generation, streams))
                 if not folding:
                     return
                 if len(folding) == 2 or not streams:
                     folding.popleft().result()
-                    self._progress(total - left, total)
+                    self.progress(total - left, total)
 
     def _complete(self, generation: Generation, streams: Sequence[str]) -> Replayed:
         """Fold what a helper took and did not finish, and compare with what is served."""
         events = changed = stuck = 0
-        for batch in batches(streams, 8 * BATCH):
-            built = self._projections.shown_in(generation, batch)
+        for batch in sliced(streams, 8 * BATCH):
+            built = self.projections.shown_in(generation, batch)
             if missing := [stream for stream, new in zip(batch, built, strict=True) if not new]:
                 self._fold(generation, missing)
-                built = self._projections.shown_in(generation, batch)
-            for old, new in zip(self._projections.shown(batch), built, strict=True):
+                built = self.projections.shown_in(generation, batch)
+            for old, new in zip(self.projections.shown(batch), built, strict=True):
                 if new:
                     events += new.version
                     stuck += bool(new.stuck)
@@ -118,42 +115,42 @@ class Replay:
             # Each round leaves less for the next, and so for the pause.
             for _ in range(2):
                 cursor = self._follow_feed(generation, cursor)
-            self._generations.pause(generation)
+            self.projections.generations.pause(generation)
             cursor = self._follow_feed(generation, cursor)
             # No mark is cleared during the pause, so these wait for the new generation.
-            if carried_over := self._projections.members(generation, CARRIED_OVER):
-                self._store.marks.ask_for_fold(*carried_over)
-            if self._generations.switch(generation, restates):
+            if carried_over := self.projections.members(generation, CARRIED_OVER):
+                self.store.marks.ask_for_fold(*carried_over)
+            if self.projections.generations.switch(generation, restates):
                 return
             self._keep_lease(generation)
 
     def _follow_feed(self, generation: Generation, cursor: str) -> str:
-        head = self._store.feed_head()
-        touched = {pointer.stream for pointer in self._store.feed_after(cursor, head)}
+        head = self.store.feed_head()
+        touched = {pointer.stream for pointer in self.store.feed_after(cursor, head)}
         self._fold(generation, sorted(touched))
         return head
 
     def _fold(self, generation: Generation, streams: Sequence[str]) -> None:
-        for batch in batches(streams, BATCH):
+        for batch in sliced(streams, BATCH):
             while batch := project(
-                self._store, self._projections, generation, batch, make=self._make
+                self.store, self.projections, generation, batch, make=self._make
             ):
                 self._keep_lease(generation)
 
     def _make(self, fold: Fold) -> ViewUpdate:
         """Keep the served view of a game that is another worker's, until that one folds it."""
-        new = projection_of(self._store, fold)
-        if fold.kind not in self._theirs:
+        new = projection_of(self.store, fold)
+        if fold.kind not in self.theirs:
             return new
-        served = self._generations.served()
-        [shown] = self._projections.shown_in(served, [fold.stream])
-        [kept] = self._projections.last_folds(served, [fold.stream])
+        served = self.projections.generations.served()
+        [shown] = self.projections.shown_in(served, [fold.stream])
+        [kept] = self.projections.last_folds(served, [fold.stream])
         if shown and kept.hash:
             new = ViewUpdate(fold.stream, shown, kept.hash, None, kept.entry, kept.lists, seen=0)
         return new._replace(lists=sorted({*new.lists, CARRIED_OVER}))
 
     def _keep_lease(self, generation: Generation) -> None:
-        if not self._generations.renew(generation):
+        if not self.projections.generations.renew(generation):
             raise LeaseLost(
                 "The replay stalled and was given up. What is served is unharmed.",
                 code="replay_given_up",

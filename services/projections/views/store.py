@@ -80,41 +80,22 @@ class ViewStore:
         self.generations = Generations(redis)
 
     def shown(self, streams: Sequence[str]) -> list[StoredView | None]:
-        while True:
-            generation = self._served
-            pointer, *views = self._redis.mget(
-                SERVED, *(generation.key("view", s) for s in streams)
-            )
-            self._served = Generation.named(pointer)
-            if Generation.named(pointer) == generation:
-                return [_shown(view) for view in views]
+        names = ["", *streams]  # Redis refuses to be asked for no key at all.
+        [views] = self.read_served(lambda ask, at: ask.mget(at.key("view", s) for s in names))
+        return list(map(_shown, views[1:]))
 
     def shown_in(self, generation: Generation, streams: Sequence[str]) -> list[StoredView | None]:
         views = self._redis.mget([generation.key("view", stream) for stream in streams])
         return [_shown(view) for view in views]
-
-    def page(
-        self, name: str, cursor: str | None, limit: int
-    ) -> tuple[list[StoredView], str | None]:
-        """Views from a list, newest first, and the cursor for more if there are more."""
-        top = f"({cursor}" if cursor else "+"
-        [found] = self.read_served(
-            lambda pipeline, at: pipeline.zrevrangebylex(
-                at.key("list", name), top, "-", 0, limit + 1
-            )
-        )
-        entries = [entry.decode() for entry in found[:limit]]
-        views = self.shown(list(map(stream_of, entries)))
-        return list(filter(None, views)), entries[-1] if len(found) > limit else None
 
     def sizes(self, names: Sequence[str]) -> list[int]:
         return self.read_served(
             lambda pipeline, at: [pipeline.zcard(at.key("list", name)) for name in names]
         )
 
-    def members(self, generation: Generation, name: str) -> list[str]:
-        """Return every stream in a list."""
-        entries = self._redis.zrange(generation.key("list", name), 0, -1)
+    def members(self, generation: Generation, name: str, most: int = 0) -> list[str]:
+        """Return every stream in a list, oldest first, or only the newest so many."""
+        entries = self._redis.zrange(generation.key("list", name), -most, -1)
         return [stream_of(entry.decode()) for entry in entries]
 
     def need_replay(self, revisions: Mapping[str, int]) -> bool:

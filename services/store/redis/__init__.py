@@ -149,7 +149,6 @@ class RedisEventStore(EventStore):
             return [_records(entries) for entries in pipeline.execute()]
 
     def read_tails(self, firsts: Mapping[str, int]) -> list[Iterator[Record]]:
-
         def tail(stream: str, page: list[Record]) -> Iterator[Record]:
             yield from page
             if len(page) == PAGE:

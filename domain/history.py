@@ -19,6 +19,7 @@ from scorelog.domain.errors import Refused, ScorelogError, Unreadable, in_list
 from scorelog.domain.game import Context, Fact, Game, State
 from scorelog.domain.messages import Command, Event, Opened, SeatedCommand
 from scorelog.domain.players import Player
+from scorelog.domain.tuples import made
 
 
 class History(Generic[State]):
@@ -52,7 +53,7 @@ class History(Generic[State]):
                 raise in_list(refusal, number, len(commands)) from None
             first = self.version + 1
             for event in events:
-                fact = Fact(self.version + 1, first, event)
+                fact = made(Fact, (self.version + 1, first, event))
                 self.apply(fact)
                 facts.append(fact)
                 if event.final:

@@ -69,14 +69,15 @@ class _Member:
 def _with_old_names(path: str, run: Callable[[ModuleType], None], module: ModuleType) -> None:
     """Run a module, and have it and its classes answer for the names that have left them."""
     run(module)
-    module.__getattr__ = partial(_old_name, path, module)  # type: ignore[method-assign]
+    own = vars(module).get("__getattr__")
+    module.__getattr__ = partial(_old_name, path, module, own)  # type: ignore[method-assign]
     for place, members in MEMBERS.items():
         where, _, owner = place.partition(":")
         for old, new in members.items() if where == path else ():
             setattr(getattr(module, owner), old, _Member(new))
 
 
-def _old_name(path: str, module: ModuleType, name: str) -> Any:
+def _old_name(path: str, module: ModuleType, own: Callable[[str], Any] | None, name: str) -> Any:
     rest = NAMES.get(f"{path}:*")
     if new := NAMES.get(f"{path}:{name}"):
         return resolve_name(_ROOT + new)
@@ -89,4 +90,6 @@ def _old_name(path: str, module: ModuleType, name: str) -> Any:
     # `from package import module` asks here first, and must then find the package's own.
     if rest and not (name.startswith("__") or PathFinder.find_spec(name, module.__path__)):
         return getattr(import_module(_ROOT + rest), name)
+    if own:
+        return own(name)
     raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")

@@ -11,7 +11,6 @@ from typing import Any, get_type_hints
 from fastapi import Request, Response
 from fastapi.responses import FileResponse
 from more_itertools import sliced
-from redis import Redis
 
 from scorelog.cli.importing import import_commands
 from scorelog.cli.main import application
@@ -125,11 +124,6 @@ def no_such_game(stream: str) -> NotFound:
 
 def no_such_player(stream: str) -> NotFound:
     return no_such_stream(Category.PLAYER.stream(id_of(stream)))
-
-
-def packing_in_c(client: Redis) -> Redis:
-    """Return the client as it is: packing its commands in C gained nothing measurable."""
-    return client
 
 
 def batches(streams: Sequence[str], size: int) -> Iterator[Sequence[str]]:

@@ -9,7 +9,6 @@ MODULES = {
     "cli.tennis": "plugins.tennis.commands",
     "cli.yahtzee": "plugins.yahtzee.commands",
     "domain.registry": "forwards.registry",
-    "domain.tuples": "forwards.tuples",
     "services.api.access": "services.api.http.access",
     "services.api.backup": "services.api.operations.backup",
     "services.api.batcher": "services.api.serving.batcher",
@@ -90,7 +89,6 @@ MODULES = {
 }
 
 NAMES = {
-    "services.base.connection:packing_in_c": "forwards.adapters:packing_in_c",
     "services.queues:log": "services.base.background:log",
     "cli.files:rules_option": "plugins.poker.commands:rules_option",
     "cli.games:feed": "cli.following:feed",
@@ -189,6 +187,7 @@ NAMES = {
     "services.store.players:Registry": "services.store.players:RegisteredPlayers",
     "services.store.records:decode": "forwards.registry:decode",
     "workers.bookkeeping:Books": "workers.bookkeeping:JobRecords",
+    "workers.jobs:F": "services.base.pacing:T",
     "workers.guard:ALLOWED": "forwards.adapters:ALLOWED",
 }
 """Each is under the path that its module has now. `*` stands for every name that is not listed."""

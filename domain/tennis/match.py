@@ -26,6 +26,7 @@ from scorelog.domain.tennis.results import final_score
 from scorelog.domain.tennis.score import Score, server_at
 from scorelog.domain.tennis.sides import SIDES, Pair, Side, other, plus_one, replacing
 from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
+from scorelog.domain.tuples import made
 
 Status = Literal["in_progress", "suspended", "resumed", "completed", "abandoned"] | Forfeit
 
@@ -138,7 +139,7 @@ def _after_point(match: Match, winner: Side, how: Ending, second_serve: bool) ->
     after = score.after_game(winner, points) if ends_game else score.at(points)
     set_run, run = run_after(set_run, winner), run_after(run, winner)
     changed = after, tally + counted, set_run, run, winner, False, "in_progress"
-    match = Match._make(changed + match[7:])
+    match = made(Match, changed + match[7:])
     return _after_game(match, served=score.opened_by) if ends_game else match
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from scorelog.domain.tennis.formats import Format, Race, SetFormat
 from scorelog.domain.tennis.sides import Pair, Side, leader, other, plus_one
+from scorelog.domain.tuples import made
 
 
 class SetScore(NamedTuple):
@@ -41,7 +42,7 @@ class Score(NamedTuple):
         rules = format.set_after(len(sets))
         tiebreak = games == rules.tiebreak_at
         race = rules.race_at(games)
-        return cls(format, opener, sets, games, (0, 0), race, tiebreak, None, None)
+        return made(cls, (format, opener, sets, games, (0, 0), race, tiebreak, None, None))
 
     @property
     def set_format(self) -> SetFormat:
@@ -82,7 +83,9 @@ class Score(NamedTuple):
 
     def at(self, points: Pair) -> "Score":
         format, opener, sets, games, _, race, tiebreak, _, served_first = self
-        return Score(format, opener, sets, games, points, race, tiebreak, None, served_first)
+        return made(
+            Score, (format, opener, sets, games, points, race, tiebreak, None, served_first)
+        )
 
     def after_game(self, side: Side, points: Pair) -> "Score":
         """A tiebreak counts as one game, so whoever opened it receives first in the next set."""

@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import resources
 from itertools import count
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from hiredis import pack_command
 from redis import (
     AuthenticationError,
     BlockingConnectionPool,
@@ -61,6 +63,13 @@ def connect(url: str) -> Redis:
             "That is not a Redis URL. Write redis://[:password@]host:port[/db], "
             f"unix:///path or {SENTINEL_FORM}. In a password, write @ / # ? as %40 %2F %23 %3F."
         ) from None
+    return packing_in_c(client)
+
+
+def packing_in_c(client: Redis) -> Redis:
+    """Have hiredis encode a client's commands, which redis-py would do in Python."""
+    packer = SimpleNamespace(pack=lambda name, *args: [pack_command((*name.split(), *args))])
+    client.connection_pool.connection_kwargs["command_packer"] = packer
     return client
 
 

@@ -132,7 +132,7 @@ def report_progress(job: Job, done: int, total: int) -> None:
         job.meta.update(progress={"done": done, "total": total}, reported=time.time())
         job.save_meta()  # type: ignore[no-untyped-call]
         if not ended and job.connection.hexists(job.key, _CANCELLED):
-            raise _cancelled()
+            raise Cancelled("The job was cancelled.")
 
 
 def unfinished_jobs(queue: Queue) -> list[JobReport]:
@@ -156,7 +156,7 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
         case JobStatus.QUEUED:
             return JobReport(**report, status="queued")
         case JobStatus.CANCELED:
-            return _failed(report, as_document(_cancelled()))
+            return _failed(report, as_document(Cancelled("The job was cancelled.")))
         case JobStatus.FINISHED:
             return JobReport(**report, status="finished", result=job.return_value())
         case JobStatus.STARTED:
@@ -169,10 +169,6 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
     failure = job.latest_result()
     lines = (failure and failure.exc_string) or "The job was stopped."
     return _failed(report, as_document(Crashed(lines.strip().splitlines()[-1])))
-
-
-def _cancelled() -> Cancelled:
-    return Cancelled("The job was cancelled.")
 
 
 def _failed(report: dict[str, Any], problem: dict[str, Any]) -> JobReport:

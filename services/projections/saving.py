@@ -38,7 +38,7 @@ def projections_saved(backend: Sources, journal: Path) -> Iterator[None]:
     copy = _Copy(backend, journal)
     copy.load()
     try:
-        with beating(copy.save_if_at_rest, LOOK_EVERY_SECONDS):
+        with beating(lambda: copy.save() if copy.is_at_rest() else None, LOOK_EVERY_SECONDS):
             yield
     finally:
         copy.save()
@@ -76,14 +76,10 @@ class _Copy:
             loading.execute()
         self._work, self._editions = work, self._editions_now()
 
-    def save_if_at_rest(self) -> None:
-        if self._is_at_rest():
-            self.save()
-
     def save(self) -> None:
         with self._lock:
             cursor, editions = self._store.feed_head(), self._editions_now()
-            at_rest = self._is_at_rest()
+            at_rest = self.is_at_rest()
             work = self._store.count_events() + 10 * self._store.count_appends()
             unsaved = work - self._work if editions == self._editions else work
             if unsaved < WORTH_SAVING or not (stored := self._read_all()):
@@ -98,7 +94,7 @@ class _Copy:
             except Unavailable as error:
                 log.info("The projections were not saved for the next start: %s", error)
 
-    def _is_at_rest(self) -> bool:
+    def is_at_rest(self) -> bool:
         return not lagging(self._backend, or_stuck=False) and not self._store.marks.count_unfolded()
 
     def _editions_now(self) -> object:

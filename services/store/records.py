@@ -14,6 +14,7 @@ from scorelog.domain.corrections import Correction
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
+from scorelog.domain.tuples import made
 from scorelog.services.base import limits
 from scorelog.services.base.plugins import NAME_PATTERN
 
@@ -69,7 +70,7 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
             detail = f"An event is at most {{n}} bytes, not {len(body):,}."
             raise limits.over(limits.EVENT_BYTES, detail, code="event_too_large")
         previous = chain(previous, stream, version, body)
-        records.append(Record(version, body, previous))
+        records.append(made(Record, (version, body, previous, None)))
     if isinstance(opened := facts[0].event, Opened) and opened.sealed:
         records[0] = records[0]._replace(sealed=opened.sealed.encode())
     return records
@@ -97,7 +98,7 @@ def fact_in(record: Record, game: Game[Any]) -> Fact:
         raise Unreadable("it is not in the form of an event", code="not_an_event")
     rest = body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
-    return Fact(version, int(head[1]), read(game, rest))
+    return made(Fact, (version, int(head[1]), read(game, rest)))
 
 
 def time_of(record: Record) -> datetime | None:

@@ -80,9 +80,12 @@ class ViewStore:
         self.generations = Generations(redis)
 
     def shown(self, streams: Sequence[str]) -> list[StoredView | None]:
-        names = ["", *streams]  # Redis refuses to be asked for no key at all.
-        [views] = self.read_served(lambda ask, at: ask.mget(at.key("view", s) for s in names))
-        return list(map(_shown, views[1:]))
+        while True:
+            at = self._served
+            pointer, *views = self._redis.mget(SERVED, *(at.key("view", s) for s in streams))
+            self._served = Generation.named(pointer)
+            if Generation.named(pointer) == at:
+                return list(map(_shown, views))
 
     def shown_in(self, generation: Generation, streams: Sequence[str]) -> list[StoredView | None]:
         views = self._redis.mget([generation.key("view", stream) for stream in streams])

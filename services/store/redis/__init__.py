@@ -8,6 +8,7 @@ from typing import Any
 from redis import Redis
 
 from scorelog.domain.errors import Unavailable
+from scorelog.domain.tuples import made
 from scorelog.services.base import keys
 from scorelog.services.base.connection import Call, load_script, run_each
 from scorelog.services.base.plugins import INSTALLED, Plugins
@@ -204,7 +205,7 @@ def _stored_command(stream: str, text: bytes) -> StoredCommand:
 def _records(entries: list[tuple[bytes, list[bytes]]]) -> list[Record]:
     """Read entries whose fields are a flat list: `e`, the body, `h`, the hash, and perhaps `s`."""
     return [
-        Record(int(id.partition(b"-")[0]), fields[1], fields[3], None)
+        made(Record, (int(id.partition(b"-")[0]), fields[1], fields[3], None))
         if len(fields) == 4
         else _rare_record(id, fields)
         for id, fields in entries

@@ -8,8 +8,12 @@ MOST_VALUES = 1_000
 MOST_CHARACTERS = 20_000
 
 
-def require_bounded(data: object) -> None:
-    """Refuse JSON that is far larger than any real request, without looking at the rest of it."""
+def require_bounded(data: object, times: int = 1) -> None:
+    """Refuse JSON that is far larger than any real request, without looking at the rest of it.
+
+    What must hold many names, as a competition's plan does, may be so many `times` as large.
+    """
+    most_values, most_characters = times * MOST_VALUES, times * MOST_CHARACTERS
     values = characters = 0
     waiting: list[tuple[tuple[str | int, ...], object]] = [((), data)]
     while waiting:
@@ -18,14 +22,14 @@ def require_bounded(data: object) -> None:
             characters += len(value)
         elif isinstance(value, dict | list | tuple):
             values += len(value)
-            if values > MOST_VALUES:
-                _refuse(path, MOST_VALUES, "values")
+            if values > most_values:
+                _refuse(path, most_values, "values")
             if isinstance(value, dict):
                 characters += sum(len(str(name)) for name in value)
             items = value.items() if isinstance(value, dict) else enumerate(value)
             waiting += [((*path, step), item) for step, item in items]
-        if characters > MOST_CHARACTERS:
-            _refuse(path, MOST_CHARACTERS, "characters")
+        if characters > most_characters:
+            _refuse(path, most_characters, "characters")
 
 
 def _refuse(path: tuple[str | int, ...], limit: int, what: str) -> NoReturn:

@@ -1,8 +1,8 @@
 """The protocol that every kind of game follows. Nothing outside a game's folder knows its rules."""
 
 import datetime
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 from types import UnionType
@@ -63,6 +63,15 @@ class Standing:
     """Whether it is made up. It is then listed, but counts in no record or projection."""
     casual: bool = False
     """Whether it is a one-off that nobody will finish, such as a shaker."""
+    scores: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """In a game of two sides, each side's counts for a table, such as `{"sets": (2, 1)}`.
+
+    Give them from the start, and a competition has a column for each and checks its tie-breaks.
+    """
+    score: str | None = None
+    """The final score from the first side's view, if it says more than the first count."""
+    walkover: Mapping[str, int] = field(default_factory=dict)
+    """What the winner of a walkover is counted, such as `{"sets": 2}`."""
 
     def with_each(self, change: Callable[[Player], Player]) -> "Standing":
         """Return the same standing with every player changed."""
@@ -116,6 +125,11 @@ class Game(Generic[State]):
     """What the game can prove beyond its hash chain, given its events and any sealed part."""
     revision: int = 1
     """Raise it when the state or the view changes, and running services replay by themselves."""
+    swap_sides: Callable[[Any], Any] | None = None
+    """Return an opening or a command as the other of two sides would give it.
+
+    With it, a fixture takes a result from either side's view.
+    """
 
     def __post_init__(self) -> None:
         tags = [(self.opening, "kind"), *((model, "type") for model in _members(self.commands))]

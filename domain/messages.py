@@ -63,8 +63,8 @@ class View(Value):
 ValueT = TypeVar("ValueT", bound=BaseModel)
 
 
-def parse(model: type[ValueT], data: object) -> ValueT:
-    require_bounded(data)
+def parse(model: type[ValueT], data: object, times: int = 1) -> ValueT:
+    require_bounded(data, times)
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -59,6 +59,11 @@ def name_key(name: str) -> str:
     return " ".join(name.lower().split())
 
 
+def identity_of(*team: Player) -> str:
+    """Return what a player or a pair is told apart by. Unregistered names may differ in case."""
+    return " / ".join(sorted(player.id or name_key(player.name) for player in team))
+
+
 def warnings_about(names: Iterable[str]) -> list[str]:
     """Return a warning for each name that may have been meant as a registered player's id."""
     return [

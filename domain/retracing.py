@@ -18,7 +18,8 @@ class Retrace:
 
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
-        self._history: History[Any] | None = None
+        self.history: History[Any] | None = None
+        self.first_state: object = None
         self._command: list[Fact] = []
         """The facts of the latest command, which may have made more."""
 
@@ -33,9 +34,9 @@ class Retrace:
         """Return the game's summary."""
         last = self._command[-1]
         self._settle()
-        assert self._history
+        assert self.history
         try:
-            return self._game.view(self._history.state).summary + " (void)" * self._history.voided
+            return self._game.view(self.history.state).summary + " (void)" * self.history.voided
         except Exception as error:
             raise _impossible(last, _cause(error)) from error
 
@@ -55,14 +56,15 @@ class Retrace:
         if any(isinstance(event, Opened | Correction) for event in events) and len(events) > 1:
             return "an opening, an undo, a void or a rename is a command by itself"
         if isinstance(first, Opened):
-            if self._history:
+            if self.history:
                 return "the game was open already"
-            self._history, facts = History.begin(game, first), ()
-        assert self._history, "the game had not been opened"
-        if (again := list(_redo(self._history, events))) != events:
+            self.history, facts = History.begin(game, first), ()
+            self.first_state = self.history.state
+        assert self.history, "the game had not been opened"
+        if (again := list(_redo(self.history, events))) != events:
             return f"the rules give {', '.join(map(_spelt, again)):.600}"
         for fact in facts:
-            self._history.apply(fact)
+            self.history.apply(fact)
         return None
 
 

@@ -4,6 +4,7 @@ from scorelog.domain.game import Game
 from scorelog.domain.tennis import decisions, match, redoing, view
 from scorelog.domain.tennis.commands import OpenMatch, TennisCommand
 from scorelog.domain.tennis.events import MatchOpened, TennisEvent
+from scorelog.domain.tennis.swapping import swap_sides
 
 GAME = Game(
     opening=OpenMatch,
@@ -19,4 +20,5 @@ GAME = Game(
     standing=view.standing,
     redo=redoing.redo,
     revision=3,
+    swap_sides=swap_sides,
 )

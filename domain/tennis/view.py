@@ -7,14 +7,14 @@ from pydantic import Field
 from scorelog.domain.game import Standing
 from scorelog.domain.messages import Value, View
 from scorelog.domain.players import Player
+from scorelog.domain.rounds import round_named
 from scorelog.domain.tennis import scoreboard
 from scorelog.domain.tennis.calls import call
 from scorelog.domain.tennis.events import Partner
 from scorelog.domain.tennis.match import Match, Status
 from scorelog.domain.tennis.odds import win_probability
-from scorelog.domain.tennis.rounds import round_named
 from scorelog.domain.tennis.scoreboard import Court, Stake
-from scorelog.domain.tennis.sides import Pair, Side, other
+from scorelog.domain.tennis.sides import Pair, Side, other, replacing
 from scorelog.domain.tennis.stats import Stats, stats
 
 
@@ -138,7 +138,26 @@ def standing(match: Match) -> Standing:
         competition=opened.competition,
         partners=sides if match.is_doubles else (),
         simulated=bool(opened.simulated),
+        scores=_counted(match),
+        score=_final_score(match) if match.finished else None,
+        walkover={"sets": match.score.format.sets_to_win},
     )
+
+
+def _counted(match: Match) -> dict[str, Pair]:
+    """A match that was given up counts as straight sets, and its games for nobody."""
+    score, sets, games = match.score, (0, 0), (0, 0)
+    if match.winner and match.status != "completed":
+        sets = replacing(sets, match.winner, score.format.sets_to_win)
+    elif match.winner:
+        one, two = zip(*(done.games for done in score.sets), strict=True)
+        sets, games = score.sets_won, (sum(one), sum(two))
+    return {"sets": sets, "games": games}
+
+
+def _final_score(match: Match) -> str:
+    ending = {"retired": "ret.", "defaulted": "def.", "walkover": "w/o", "abandoned": "abd"}
+    return f"{match.score} {ending.get(match.status, '')}".strip()
 
 
 def _receiving_partner(match: Match) -> Partner | None:

@@ -74,13 +74,17 @@ def winners(table: Table) -> list[int]:
 def standing(table: Table) -> Standing:
     """A game played alone or given up counts in nobody's record."""
     players, best = table.opened.players, winners(table)
+    totals = [card.total for card in table.cards]
+    scores = {"total": (totals[0], totals[1])} if len(totals) == 2 else {}
     if not best or len(players) == 1:
-        return Standing(table.finished, players, computer_to_move=table.computer_to_move)
+        return Standing(
+            table.finished, players, computer_to_move=table.computer_to_move, scores=scores
+        )
     top = [players[seat - 1] for seat in best]
     rest = [player for seat, player in enumerate(players, 1) if seat not in best]
     if len(top) > 1:
-        return Standing(True, players, drawn=top, lost=rest)
-    return Standing(True, players, won=top, lost=rest)
+        return Standing(True, players, drawn=top, lost=rest, scores=scores)
+    return Standing(True, players, won=top, lost=rest, scores=scores)
 
 
 def _card_view(card: Card) -> CardView:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scorelog.domain.players import Player
+from scorelog.domain.players import Player, identity_of
 from scorelog.domain.poker.table import Table
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.domain.tennis.formats import SINGLE_GAME
@@ -11,7 +11,7 @@ from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import SIDES, leader
 from scorelog.domain.tennis.stats import SideStats, stats
 from scorelog.domain.yahtzee.table import Table as Cards
-from scorelog.plugins.records.players import identity_of, keys_of
+from scorelog.plugins.records.players import keys_of
 
 Figures = dict[str, Any]
 Career = dict[str, Figures]

@@ -4,8 +4,9 @@ from collections import defaultdict
 from itertools import product
 from typing import Any
 
+from scorelog.domain.players import identity_of
 from scorelog.domain.projection import PlayedGame, Projection
-from scorelog.plugins.records.players import identity_of, keys_of
+from scorelog.plugins.records.players import keys_of
 
 Row = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scorelog.domain.messages import Value
+from scorelog.domain.players import identity_of
 from scorelog.domain.projection import PlayedGame, Projection
-from scorelog.plugins.records.players import identity_of
 
 START = 1500.0
 

@@ -1,4 +1,7 @@
-"""Each competition's group tables and knockout rounds."""
+"""The tables and rounds of competitions that are only named in their matches.
+
+A fixture's game is left out, since its competition has tables of its own.
+"""
 
 import re
 from collections import defaultdict
@@ -6,13 +9,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from scorelog.domain.players import name_key
+from scorelog.domain.competition.results import GameId
+from scorelog.domain.players import identity_of, name_key
 from scorelog.domain.projection import PlayedGame, Projection
+from scorelog.domain.rounds import UNKNOWN, round_named
 from scorelog.domain.tennis.match import Match
-from scorelog.domain.tennis.rounds import UNKNOWN, round_named
-from scorelog.domain.tennis.sides import Pair, replacing
 from scorelog.plugins.records.group_tables import Meeting, table_of
-from scorelog.plugins.records.players import identity_of
 
 
 def contribute(game: PlayedGame) -> dict[str, Meeting]:
@@ -21,9 +23,8 @@ def contribute(game: PlayedGame) -> dict[str, Meeting]:
     opened = match.opened
     sides = [list(map(game.who, team)) for team in opened.sides]
     identities = [identity_of(*team) for team in sides]
-    if not opened.competition or identities[0] == identities[1]:
+    if not opened.competition or identities[0] == identities[1] or GameId.parse(game.id):
         return {}
-    sets, games = _counted(match)
     meeting = Meeting(
         game=game.id,
         group=opened.group,
@@ -33,21 +34,9 @@ def contribute(game: PlayedGame) -> dict[str, Meeting]:
         status=match.status if match.finished else "in_progress",
         score=str(match.score) if match.finished else None,
         winner=match.winner,
-        sets=sets,
-        games=games,
+        **game.standing.scores,
     )
     return {opened.competition: meeting}
-
-
-def _counted(match: Match) -> tuple[Pair, Pair]:
-    """A match that was given up counts as straight sets, and its games for nobody."""
-    score = match.score
-    if match.winner is None:
-        return (0, 0), (0, 0)
-    if match.status != "completed":
-        return replacing((0, 0), match.winner, score.format.sets_to_win), (0, 0)
-    one, two = zip(*(done.games for done in score.sets), strict=True)
-    return score.sets_won, (sum(one), sum(two))
 
 
 def evolve(meetings: list[Meeting], meeting: Meeting) -> list[Meeting]:

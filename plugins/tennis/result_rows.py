@@ -113,7 +113,10 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
         seen[repr(content)] += 1
         when = str(date) if date else seen[repr(content)]
         remark = _WINNERS_VIEW if turned else None
-        return Found(row.line, opening, [command], ["result", when, *content], remark=remark)
+        guessed = set() if options.format or row("format") or row("bestof") else {"format"}
+        return Found(
+            row.line, opening, [command], ["result", when, *content], None, remark, guessed
+        )
 
     return table.read_each(read)
 

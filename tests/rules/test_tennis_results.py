@@ -3,7 +3,7 @@
 import pytest
 
 from scorelog.domain.errors import Malformed
-from scorelog.domain.tennis.rounds import round_named
+from scorelog.domain.rounds import round_named
 from tests.support.stories import SIX_ALL, UNDO, games, given, match, point, points, result
 from tests.support.strategies import FORMATS
 

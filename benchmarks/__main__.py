@@ -8,6 +8,7 @@ from benchmarks import (
     across,
     bulk,
     commands,
+    competitions,
     games,
     live,
     matches,
@@ -31,7 +32,7 @@ BENCHMARKS = {
         ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
         *(across.projections, season.season, neighbours.neighbours, games.poker, games.yahtzee),
-        tuning.tuning,
+        *(competitions.competitions, tuning.tuning),
     )
 }
 

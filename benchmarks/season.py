@@ -30,10 +30,10 @@ FILTERS = {
 def season(folder: Path) -> Iterator[Figure]:
     with stack(folder / "small") as (_, small), stack(folder / "large") as (redis, large):
         rows = len(_rows())
-        took = seconds(partial(_import, small, [2023]))
+        took = seconds(partial(import_seasons, small, [2023]))
         yield Figure(f"Importing {rows:,} results, results/s", rows / took, at_least=500)
         empty = redis.client.info()["used_memory"]
-        took = seconds(partial(_import, large, range(2014, 2024)))
+        took = seconds(partial(import_seasons, large, range(2014, 2024)))
         yield Figure(f"Importing {10 * rows:,} results, results/s", 10 * rows / took, at_least=500)
         used = redis.client.info()["used_memory"] - empty
         yield Figure("Redis memory, bytes a result", used / rows / 10)
@@ -66,7 +66,7 @@ def _rows() -> list[dict[str, str]]:
     ]
 
 
-def _import(service: Service, years: range | list[int]) -> None:
+def import_seasons(service: Service, years: range | list[int]) -> None:
     """Each year is the same season again, with the same players."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _rows()[0])

@@ -11,6 +11,7 @@ from typing import IO, Annotated, Any, cast
 
 from typer import Argument, BadParameter, Exit, Option, Typer
 
+from scorelog.cli.competition_layout import show_competition
 from scorelog.cli.files import reading, writing
 from scorelog.cli.output import count
 from scorelog.cli.session import Session, progress_bar, with_session
@@ -154,7 +155,7 @@ def _verify_file(name: str, key: str | None = None, plugins: Plugins = INSTALLED
 
     trusted = None if key is None else VerifierKey.parse(key)
     with reading(name) as given, _seekable(given) as file, progress_bar("Verifying"):
-        return verify_file(file, plugins, trusted).model_dump()
+        return verify_file(file, plugins, trusted).model_dump(mode="json")
 
 
 @contextmanager
@@ -183,6 +184,9 @@ def _show_restore(report: dict[str, Any]) -> None:
 def _show_verdict(verdict: dict[str, Any]) -> None:
     for line in _findings(verdict) if verdict["ok"] else ["Not verified.", *verdict["problems"]]:
         print(one_line(line))
+    if competition := verdict.get("competition"):
+        print()
+        show_competition(competition)
 
 
 def _findings(verdict: dict[str, Any]) -> Iterator[str]:

@@ -59,7 +59,7 @@ def games(
 @with_session
 def table(
     session: Session,
-    name: Annotated[str, Argument(help="games, points, showdowns or rolls.")],
+    name: Annotated[str, Argument(help="games, points, showdowns, rolls, standings or fixtures.")],
     file: Annotated[str, Argument(help="Parquet if it ends in .parquet, else CSV. - is stdout.")],
     kind: Kind = None,
     finished: Finished = None,
@@ -94,7 +94,7 @@ def table(
 
 def _filters_among(options: dict[str, Any]) -> dict[str, Any]:
     names = "kind finished player opponent q competition from_ to voided casual"
-    return {name: options[name] for name in names.split()}
+    return {name: options[name] for name in names.split()} | {"voided": options["voided"] or None}
 
 
 def _show(games: list["Game"]) -> None:

@@ -18,7 +18,7 @@ def feed(
     session: Session,
     cursor: Annotated[str | None, Option(help="Start after the event with this cursor.")] = None,
     *,
-    kind: Annotated[list[str] | None, Option(help="Only these kinds of game, or player.")] = None,
+    kind: Annotated[list[str] | None, Option(help="A game, player or competition.")] = None,
     game: Annotated[list[str] | None, Option(metavar="ID", help="Only these games.")] = None,
     with_game: Annotated[bool, Option("--with-game", help="Add each game's view.")] = False,
     follow: Annotated[bool, Option("--follow", help="Keep waiting for more.")] = False,

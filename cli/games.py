@@ -65,7 +65,7 @@ def open_game(
     game: Annotated[str | None, Option("--id", help="Its id. Otherwise one is made up.")] = None,
 ) -> None:
     """Open a game of any kind."""
-    given = _json(options)
+    given = json_in(options)
     if not isinstance(given, dict) or given.keys() & {"kind", "key"}:
         raise BadParameter("the options are a JSON object, without the kind.")
     session.show(session.games.open(kind, **({"id": game} | given)), show_game)
@@ -81,7 +81,7 @@ def submit(
     key: Annotated[str | None, Option(help="An idempotency key.")] = None,
 ) -> None:
     """Send any command to a game."""
-    body = _json(command)
+    body = json_in(command)
     after = session.games.submit(game, body, expected_version=expected_version, key=key)
     session.show(after, show_game)
 
@@ -138,7 +138,7 @@ def game_of_kind(session: Session, game: str, kind: str) -> Any:
     return found
 
 
-def _json(text: str) -> Any:
+def json_in(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -12,6 +12,7 @@ from typer.main import get_command_name
 
 from scorelog.cli import (
     backup,
+    competitions,
     finding,
     following,
     games,
@@ -39,7 +40,7 @@ def application(plugins: Plugins) -> Typer:
     app.callback()(scorelog)
     imports = importing.import_commands(plugins)
     own = [serving.app, finding.app, games.app, following.app, querying.app, imports]
-    own += [backup.app, upkeep.app, players.app]
+    own += [backup.app, upkeep.app, players.app, competitions.app]
     brought = plugins.parts("commands", Typer)
     unique("command", brought, _names, [name for commands in own for name in _names(commands)])
     for commands in (*own, *(commands for _, commands in brought)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from scorelog.domain.errors import Unavailable
@@ -21,6 +21,10 @@ def write_parquet(
             "Parquet needs pyarrow. Install scorelog's extra `parquet`, or `pip install pyarrow`."
         )
         raise Unavailable(detail, code="parquet_missing") from None
+    first = list(islice(rows, 1))
+    # A competition's table also has a column for each thing that its game counts.
+    columns = {name: columns.get(name, "integer") for name in (first[0] if first else columns)}
+    rows = chain(first, rows)
     schema = arrow.schema({name: _TYPES.get(type, "string") for name, type in columns.items()})
     with parquet.ParquetWriter(out, schema) as writer:
         while group := list(islice(rows, ROWS_A_GROUP)):

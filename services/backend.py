@@ -21,6 +21,7 @@ from scorelog.services.base.connection import (
 from scorelog.services.base.disk import require_room
 from scorelog.services.base.plugins import INSTALLED, Plugins
 from scorelog.services.commands.writer import Writer
+from scorelog.services.competitions.reading import Competitions
 from scorelog.services.projections.across.sources import Sources
 from scorelog.services.projections.views.finding import Finder
 from scorelog.services.projections.views.store import ViewStore
@@ -53,6 +54,10 @@ class Backend(Sources):
     @cached_property
     def finder(self) -> Finder:
         return Finder(self.projections, self.players.directory)
+
+    @cached_property
+    def competitions(self) -> Competitions:
+        return Competitions(self)
 
     def require_room(self) -> None:
         if self.disk:

@@ -1,4 +1,4 @@
-"""Every RQ job. `open_game` and `submit` are for outside callers; scorelog enqueues the rest.
+"""Every RQ job. The first three are for outside callers, and scorelog enqueues the rest.
 
 A long job of type `x` goes by the name `run_x` in this module, whichever plug-in brings it.
 """
@@ -24,6 +24,7 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.plugins import Plugins
 from scorelog.services.commands import requests
 from scorelog.services.commands.requests import Request
+from scorelog.services.competitions import playing
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.jobs.computers import play_computers_turns, wake_computers
 from scorelog.services.jobs.long import Work, report_progress
@@ -45,7 +46,7 @@ LONGEST_REST_SECONDS = 0.1
 log = logging.getLogger(__name__)
 
 _OWN_JOBS = {
-    queues.COMMANDS: ["open_game", "submit", "move_computers"],
+    queues.COMMANDS: ["open_game", "submit", "play_fixture", "move_computers"],
     queues.FOLDS: ["fold"],
     queues.PROJECTIONS: ["keep_projections", "lend_a_core"],
     queues.LONG: ["help_replay"],
@@ -74,6 +75,22 @@ def submit(
     """Takes a command or a list, and returns the game. The command id is `key` or the job's id."""
     _, _, job = current()
     return from_json(write_and_reply(_to_submit(job, game_id, command, expected_version, key)))
+
+
+def play_fixture(
+    competition: str,
+    fixture: str,
+    command: object,
+    key: str | None = None,
+    date: str | None = None,
+    side1: str | None = None,
+) -> Any:
+    """Takes a command or a list for a fixture's game, which it opens if need be and returns."""
+    backend, writer, job = current()
+    place, options = (str(competition), str(fixture)), {"date": date, "side1": side1}
+    key = _command_id(job, key)
+    written = playing.play_fixture(backend.competitions, writer, place, command, key, options)
+    return from_json(writer.reply(written))
 
 
 def is_stored(backend: Backend, job: Job) -> bool:

@@ -34,7 +34,9 @@ class Direct:
 
     def open(self, kind: str, *, key: str | None = None, **options: object) -> Any:
         if key is None and (body := self._as_sent({"kind": kind, **options})):
-            return self._write(requests.to_open(body, None, self._backend.plugins))
+            game = self._write(requests.to_open(body, None, self._backend.plugins))
+            name = options.get("competition")
+            return self._backend.competitions.with_warning(game, name) if name else game
         return self._start_the_rest().open(kind, key=key, **options)
 
     def submit(

@@ -10,7 +10,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 
 from scorelog.services.api import site
-from scorelog.services.api.games import events, feed, tables
+from scorelog.services.api.games import competitions, events, feed, tables
 from scorelog.services.api.games import routes as games
 from scorelog.services.api.http.access import OnlyThisMachine
 from scorelog.services.api.http.head import HeadAsGet
@@ -29,7 +29,7 @@ PREFIX = "/api/v1"
 
 def routers_of(plugins: Plugins) -> list[APIRouter]:
     """Return the routers under /api/v1, provided that no plug-in's route hides another."""
-    modules = (games, events, feed, players, projections, tables, jobs, backup)
+    modules = (games, events, feed, competitions, players, projections, tables, jobs, backup)
     own = [module.router for module in modules]
     brought = plugins.parts("routes", APIRouter)
     taken = [name for router in (*own, operations.router) for name in _addresses(router)]

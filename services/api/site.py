@@ -33,7 +33,7 @@ def read_page() -> Response:
 
 for _path in ("", "dice", "players", "season"):
     router.add_api_route(f"/{_path}", read_page)
-for _path in ("players", "season", "new", "games"):
+for _path in ("players", "season", "new", "games", "competitions"):
     router.add_api_route(f"/{_path}/{{rest:path}}", read_page)
 
 

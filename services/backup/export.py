@@ -1,10 +1,9 @@
 """Writing the store, or one game, as JSON Lines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import islice
 
-from more_itertools import constrained_batches
+from more_itertools import chunked, constrained_batches
 
 from scorelog.services.base.streams import no_such_stream
 from scorelog.services.store import lines
@@ -18,17 +17,24 @@ def export(store: EventStore, key: SigningKey | None = None) -> Iterator[bytes]:
     return _file("export", _appends(store, store.feed_head()), key)
 
 
-def receipt(store: EventStore, stream: str, key: SigningKey | None = None) -> Iterator[bytes]:
-    """Yield one game's events as a file for anyone, with no sealed part or command ids."""
-    head = store.version(stream)
-    if not head:
+def receipt(
+    store: EventStore, stream: str, key: SigningKey | None = None, games: Sequence[str] = ()
+) -> Iterator[bytes]:
+    """Yield a stream's events as a file for anyone, with no sealed part or command ids.
+
+    A competition's comes with its `games`.
+    """
+    heads = {name: store.version(name) for name in (stream, *games)}
+    if not heads[stream]:
         raise no_such_stream(stream)
 
     def pages() -> Iterator[Append]:
-        records, previous = store.read(stream, last=head), GENESIS
-        while page := [record._replace(sealed=None) for record in islice(records, PAGE)]:
-            yield Append(stream, "", "", previous, page, cursor="")
-            previous = page[-1].hash
+        for name, head in heads.items():
+            previous = GENESIS
+            for page in chunked(store.read(name, last=head), PAGE):
+                records = [record._replace(sealed=None) for record in page]
+                yield Append(name, "", "", previous, records, cursor="")
+                previous = records[-1].hash
 
     return _file("receipt", pages(), key)
 

@@ -12,6 +12,8 @@ EVENTS_A_GAME = 100_000
 CORRECTIONS_BEYOND = 10_000
 """A full game still takes this many events of undo, void and rename."""
 EVENT_BYTES = 64 * 1024
+OPENING_BYTES = MIB
+"""A competition's opening names all its entrants."""
 QUEUED_JOBS = 100
 LIVE_CONNECTIONS = 5_000
 PAGE_ITEMS = 1_000

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Any
 
-from scorelog.domain.errors import NotFound
+from scorelog.domain.errors import NotFound, Refused
 
 ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 """No id holds a colon, so a stream of one category is never taken for one of another."""
@@ -14,6 +14,7 @@ class Category(Enum):
 
     GAME = "", None
     PLAYER = "player:", "scorelog.domain.registration:PLAYER"
+    COMPETITION = "competition:", "scorelog.domain.competition:COMPETITION"
 
     def __init__(self, prefix: str, decider: str | None) -> None:
         self.prefix, self.decider = prefix, decider
@@ -48,3 +49,9 @@ def no_such_stream(stream: str, category: Category | None = None) -> NotFound:
     noun, id = category.noun, stream.removeprefix(category.prefix)
     named: dict[str, Any] = {noun: id}
     return NotFound(f'There is no {noun} "{id}".', code=f"no_such_{noun}", **named)
+
+
+def exists_already(stream: str) -> Refused:
+    noun, id = category_of(stream).noun, id_of(stream)
+    named: dict[str, Any] = {noun: id}
+    return Refused(f'There is already a {noun} "{id}".', code=f"{noun}_exists", **named)

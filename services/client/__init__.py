@@ -25,6 +25,7 @@ __all__ = ["Client", "Event", "FeedEvent", "Game", "Json", "Player"]
 
 WORKER_PATIENCE_SECONDS = 15
 
+Commands = Mapping[str, object] | Sequence[Mapping[str, object]]
 AnyOf = str | Sequence[str] | None
 """A filter's value, or several of which any will do."""
 
@@ -53,7 +54,7 @@ class Client(AbstractContextManager["Client"]):
     def submit(
         self,
         game_id: str,
-        command: Mapping[str, object] | Sequence[Mapping[str, object]],
+        command: Commands,
         *,
         expected_version: int | None = None,
         key: str | None = None,
@@ -162,6 +163,54 @@ class Client(AbstractContextManager["Client"]):
     def players(self) -> Iterator[Player]:
         return self._http.pages("/players")
 
+    def create_competition(
+        self, name: str, kind: str, *, key: str | None = None, **plan: object
+    ) -> Json:
+        """Make a competition of `groups`, a `knockout` or both, as `POST /competitions` does."""
+        return self._http.write("/competitions", {"name": name, "kind": kind, **plan}, key)
+
+    def competition(self, id: str) -> Json:
+        return self._http.get(path_of(id, "competition"))
+
+    def competitions(self, **filters: object) -> Iterator[Json]:
+        """List competitions. It takes every filter of `GET /competitions`."""
+        return self._http.pages("/competitions", **filters)
+
+    def organise(
+        self,
+        id: str,
+        command: Commands,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+    ) -> Json:
+        """Send an organiser's command, such as a withdrawal, and return the competition."""
+        path = f"{path_of(id, 'competition')}/commands"
+        return self._http.write(path, command, key, expected_version=expected_version)
+
+    def play_fixture(
+        self,
+        id: str,
+        fixture: str,
+        command: Commands = (),
+        *,
+        date: object = None,
+        side1: str | None = None,
+        key: str | None = None,
+    ) -> Game:
+        """Send a command or a list to a fixture's game, which is opened if need be."""
+        path = path_of(id, "competition") + path_of(fixture, "fixture")
+        return self._http.write(path, command, key, date=date and str(date), side1=side1)
+
+    def next_league(self, id: str, name: str, move: int = 1, *, new_id: str | None = None) -> Json:
+        path = f"{path_of(id, 'competition')}/next"
+        return self._http.write(path, {"name": name, "move": move, "id": new_id})
+
+    def follow_competition(self, id: str) -> Iterator[Json]:
+        """Yield a competition now and after each change, until it is left."""
+        lines = self._http.live_lines(f"{path_of(id, 'competition')}/live", {})
+        return (json.loads(line[6:]) for line in lines if line.startswith(b"data: "))
+
     def projections(self) -> Iterator[Json]:
         """The projections across games, and how far behind each is."""
         return self._http.pages("/projections")
@@ -213,10 +262,13 @@ class Client(AbstractContextManager["Client"]):
         """The public key against which this service's receipts and exports verify."""
         return self._http.get("/signing-key")["key"]
 
-    def export(self, into: IO[bytes], game_id: str | None = None) -> int:
-        """Write a full backup, or one game's receipt. Returns how many events it has."""
+    def export(
+        self, into: IO[bytes], game_id: str | None = None, *, competition: str | None = None
+    ) -> int:
+        """Write a full backup, or a game's or competition's receipt. Returns how many events."""
         tail = b""
-        path = f"{path_of(game_id)}/receipt" if game_id else "/export"
+        of = path_of(competition, "competition") if competition else game_id and path_of(game_id)
+        path = f"{of}/receipt" if of else "/export"
         for chunk in self._http.download(path):
             into.write(chunk)
             tail = (tail + chunk)[-4096:]

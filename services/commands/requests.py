@@ -34,7 +34,7 @@ def to_open(body: object, command_id: str | None = None, plugins: Plugins = INST
     return Request(
         new_game_id() if game_id is None else _checked_id(game_id),
         plugins.parse_opening(options),
-        _listed([] if commands is None else commands),
+        listed([] if commands is None else commands),
         checked_key(command_id),
         fingerprint_of(body),
     )
@@ -43,7 +43,7 @@ def to_open(body: object, command_id: str | None = None, plugins: Plugins = INST
 def to_submit(
     game_id: object, body: object, command_id: str | None = None, expected_version: object = None
 ) -> Request:
-    commands = _listed(body)
+    commands = listed(body)
     if not commands:
         raise Malformed("The list of commands is empty.", code="no_commands")
     if expected_version is not None and type(expected_version) is not int:
@@ -112,7 +112,8 @@ def checked_key(given: object) -> str:
     return given
 
 
-def _listed(body: object) -> list[object]:
+def listed(body: object) -> list[object]:
+    """Return one command or several as a list."""
     commands = body if isinstance(body, list) else [body]
     if len(commands) > limits.COMMANDS_A_REQUEST:
         detail = "A request takes at most {n} commands."

@@ -14,6 +14,7 @@ from scorelog.domain.messages import Command
 from scorelog.domain.players import warnings_about
 from scorelog.services.base import limits
 from scorelog.services.base.pacing import PacedList
+from scorelog.services.base.streams import exists_already
 from scorelog.services.commands.requests import Request, key_reused
 from scorelog.services.store.documents import document, with_warnings
 from scorelog.services.store.event_store import Append, EventStore, StoredCommand
@@ -111,6 +112,21 @@ class Writer:
                     )
         return [results[at] for at in range(len(requests))]
 
+    def repeated(self, request: Request, also_in: Sequence[str] = ()) -> Written | None:
+        """Return a request's first outcome if its command id is known. Raises if that is reused.
+
+        One that may have opened a game, or gone to one of several, names those in `also_in`.
+        """
+        places = [(request.stream, bool(request.opening or also_in))]
+        places += [(stream, False) for stream in also_in]
+        asked = [(stream, request.command_id, opens) for stream, opens in places]
+        if not (known := next(filter(None, self._store.stored_commands(asked)), None)):
+            return None
+        self._store.await_replicas()
+        if isinstance(outcome := _repeat(request, known), Exception):
+            raise outcome
+        return outcome
+
     def latest(self, stream: str) -> Checkpoint:
         return self._states.load([stream])[stream].checkpoint()
 
@@ -156,21 +172,18 @@ class Writer:
                 self._states.remember(stream, draft.after)
                 results[stream] = Written(stream, draft.after.version, draft.after)
             elif request.opening:
-                results[stream] = Refused(
-                    f'There is already a game "{stream}".', code="game_exists", game=stream
-                )
+                results[stream] = exists_already(stream)
             else:
                 results[stream] = None
         return [results[request.stream] for request in requests]
 
     def _refuse(self, request: Request, refusal: ScorelogError) -> Written | Exception:
         """Return a refusal unless the command id is known: a retried match point is no error."""
-        [known] = self._store.stored_commands(
-            [(request.stream, request.command_id, bool(request.opening))]
-        )
-        if known:
-            self._store.await_replicas()
-            return _repeat(request, known)
+        try:
+            if written := self.repeated(request):
+                return written
+        except Refused as reused:
+            return reused
         if isinstance(refusal, NothingHappened):
             return Written(request.stream, refusal.params["version"], None)
         return refusal
@@ -209,7 +222,7 @@ class Writer:
     ) -> tuple[History[Any], list[Fact]]:
         """Run commands. For an undo, reread from ever further back until its state is at hand."""
         if Undo not in map(type, commands):
-            history = History(head.game, head.state, head.version, head.voided)
+            history = head.history()
             return history, history.execute(commands, context)
         nearby = self._snapshots(head.stream, head.version - 1)
         for fold in refolds(self._store, head.stream, head.version, nearby):

@@ -1,12 +1,14 @@
 """What an importer finds in a file: games to store, and lines to reject."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field
 
 from scorelog.domain.errors import Malformed, ScorelogError
-from scorelog.domain.messages import Command, Opening
+from scorelog.domain.messages import Command, Opening, Value
 
 
 class Remark(NamedTuple):
@@ -26,6 +28,8 @@ class Found(NamedTuple):
     ending: Command | None = None
     """A last command that is no part of the id, and is added to a game stored without it."""
     remark: Remark | None = None
+    guessed: Set[str] = frozenset()
+    """The fields of the opening that the file does not state. A competition's own come first."""
 
     @property
     def id(self) -> str:
@@ -51,3 +55,26 @@ class Rejected(NamedTuple):
 
 
 Finding = Found | Rejected
+
+
+class Imported(Value):
+    """What became of one finding."""
+
+    line: int
+    status: Literal["imported", "duplicate", "rejected"]
+    id: str | None = None
+    version: int | None = None
+    reason: str | None = None
+    note: str | None = Field(default=None, description="What to check in a game that is stored.")
+    code: str | None = Field(default=None, description="Of the reason, or of the note.")
+    params: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, found: Found, id: str, version: int, is_new: bool) -> "Imported":
+        remark = found.remark._asdict() if found.remark else {}
+        status = "imported" if is_new else "duplicate"
+        return cls(line=found.line, status=status, id=id, version=version, **remark)
+
+    @classmethod
+    def rejecting(cls, rejected: Rejected) -> "Imported":
+        return cls(status="rejected", **rejected._asdict())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from more_itertools import constrained_batches
 from pydantic import Field
@@ -15,7 +15,8 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.pacing import Progress
 from scorelog.services.commands.requests import Request, to_record, to_submit
 from scorelog.services.commands.writer import Draft, Writer
-from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
+from scorelog.services.importers.findings import Finding, Found, Imported, Rejected, Remark
+from scorelog.services.importers.fixtures import FixtureImport
 from scorelog.services.importers.forms import (
     ImportFile,
     findings_in,
@@ -38,17 +39,6 @@ BATCH_EVENTS = 4_000
 BATCH_GAMES = 50
 """Redis serves nobody else while it stores a batch."""
 MOST_REJECTED = 10_000
-
-
-class Imported(Value):
-    line: int
-    status: Literal["imported", "duplicate", "rejected"]
-    id: str | None = None
-    version: int | None = None
-    reason: str | None = None
-    note: str | None = Field(default=None, description="What to check in a game that is stored.")
-    code: str | None = Field(default=None, description="Of the reason, or of the note.")
-    params: dict[str, Any] | None = None
 
 
 class ImportReport(Value):
@@ -82,11 +72,13 @@ def import_upload(
     records: list[Imported] = []
     is_known = partial(is_in_a_form, options=options, forms=forms)
     with open_upload(options.upload, sheet=options.sheet, is_wanted=is_known) as text:
-        batches = _batches(findings_in(text, options, forms, open_upload))
+        fixtures = FixtureImport(backend, writer)
+        batches = _batches(fixtures.taken_from(findings_in(text, options, forms, open_upload)))
         for batch in _ahead(_decided(backend, writer, batches)):
             records += _store(writer, batch)
             backend.queues.keepers.send()
             progress(batch.findings[-1].line - 1, text.line_count)
+        records += fixtures.store(lambda done: progress(len(records) + done, text.line_count))
     if not records:
         raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")
     await_folds(
@@ -161,18 +153,15 @@ def _store(writer: Writer, batch: _Batch) -> Iterator[Imported]:
     results = writer.write_all(batch.requests, batch.drafts)
     for game, result in zip(batch.games, results, strict=True):
         if isinstance(result, ScorelogError):
-            yield _rejection(Rejected.because(game.line, result))
+            yield Imported.rejecting(Rejected.because(game.line, result))
         elif isinstance(result, Exception):
             raise result
         else:
-            status = "imported" if result.checkpoint else "duplicate"
-            remark = game.remark._asdict() if game.remark else {}
-            id, version, _ = result
-            stored = Imported(line=game.line, status=status, id=id, version=version, **remark)
+            stored = Imported.of(game, result.stream, result.version, bool(result.checkpoint))
             yield _ended(writer, stored, game.ending) if game.ending else stored
     for finding in batch.findings:
         if isinstance(finding, Rejected):
-            yield _rejection(finding)
+            yield Imported.rejecting(finding)
 
 
 def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:
@@ -185,7 +174,3 @@ def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:
         return stored.model_copy(update=Remark(note, "ending_not_added", {})._asdict())
     status = "imported" if result.checkpoint else stored.status
     return stored.model_copy(update={"status": status, "version": result.version})
-
-
-def _rejection(rejected: Rejected) -> Imported:
-    return Imported(status="rejected", **rejected._asdict())

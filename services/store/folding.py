@@ -38,6 +38,9 @@ class Checkpoint(NamedTuple):
         game, version, state = history.game, history.version, history.state
         return cls(stream, game, opened_at, version, hash, state, history.voided)
 
+    def history(self) -> History[Any]:
+        return History(self.game, self.state, self.version, self.voided)
+
 
 Snapshots = Callable[[str, int], Iterable[Checkpoint]]
 """Gives a stream's kept states at or before a version, each about twice as far back as the last."""
@@ -57,9 +60,7 @@ class Fold:
         self.kind = start.game.kind if start else None
         """The kind of game, once a sound opening has named it."""
         self._plugins = plugins
-        self.history = (
-            History(start.game, start.state, start.version, start.voided) if start else None
-        )
+        self.history = start.history() if start else None
         self.opened_at = start.opened_at if start else ""
         self._hash = start.hash if start else GENESIS
         self.stuck: str | None = None

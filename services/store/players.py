@@ -7,8 +7,9 @@ from scorelog.domain.directory import Biography, Directory
 from scorelog.domain.errors import Malformed, Unreadable
 from scorelog.domain.players import Player, is_player_id
 from scorelog.services.base.streams import Category, id_of
-from scorelog.services.store.event_store import EventStore, Pointer
+from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.folding import Fold
+from scorelog.services.store.watching import FeedWatch
 
 
 class RegisteredPlayers:
@@ -22,26 +23,17 @@ class RegisteredPlayers:
         self._lock = threading.Lock()
         self._players: dict[str, Biography] = {}
         self._directory = Directory()
-        self._seen: Pointer | None = None
-        self._restatements = 0
+        self._watch = FeedWatch(store)
 
     def directory(self) -> Directory:
-        with self._lock:
-            store, head = self._store, self._store.feed_head()
-            if (restatements := store.marks.count_restatements()) != self._restatements:
-                self._seen, self._restatements = None, restatements
-            if (self._seen.cursor if self._seen else "0-0") == head:
-                return self._directory
-            # After a failover the feed may no longer have what was seen.
-            if self._seen and store.feed(self._seen.cursor, count=1) == [self._seen]:
-                later = {pointer.stream for pointer in store.feed_after(self._seen.cursor, head)}
-                players, changed = dict(self._players), set(filter(Category.PLAYER.holds, later))
-            else:
-                players, changed = {}, set(store.streams(Category.PLAYER.prefix))
-            players |= _biographies(store, *changed)
-            if changed or len(players) != len(self._players):
-                self._players, self._directory = players, Directory(players)
-            self._seen = next(iter(store.feed(head, count=1)), None)
+        with self._lock, self._watch.changes() as changed:
+            known = {} if changed is None else self._players
+            streams = self._store.streams(Category.PLAYER.prefix) if changed is None else changed
+            if (grown := list(filter(Category.PLAYER.holds, streams))) or len(known) < len(
+                self._players
+            ):
+                self._players = known | _biographies(self._store, *grown)
+                self._directory = Directory(self._players)
             return self._directory
 
 

@@ -18,7 +18,7 @@ from scorelog.domain.tuples import made
 from scorelog.services.base import limits
 from scorelog.services.base.plugins import NAME_PATTERN
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 GENESIS = bytes(32)
 
 # What differs from one event to the next comes first, so that the rest is parsed only once.
@@ -66,14 +66,18 @@ def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) ->
     records = []
     for version, command, event in facts:
         body = _BODY % (time, command, rests[id(event)])
-        if len(body) > limits.EVENT_BYTES:
+        if len(body) > (most := _most_bytes(version)):
             detail = f"An event is at most {{n}} bytes, not {len(body):,}."
-            raise limits.over(limits.EVENT_BYTES, detail, code="event_too_large")
+            raise limits.over(most, detail, code="event_too_large")
         previous = chain(previous, stream, version, body)
         records.append(made(Record, (version, body, previous, None)))
     if isinstance(opened := facts[0].event, Opened) and opened.sealed:
         records[0] = records[0]._replace(sealed=opened.sealed.encode())
     return records
+
+
+def _most_bytes(version: int) -> int:
+    return limits.OPENING_BYTES if version == 1 else limits.EVENT_BYTES
 
 
 def _rest(event: Event) -> bytes:
@@ -83,7 +87,7 @@ def _rest(event: Event) -> bytes:
 
 def kind_opened_by(record: Record) -> str | None:
     """Return the kind of game that a stream's first record names, unless it is damaged."""
-    if len(record.body) > limits.EVENT_BYTES:
+    if len(record.body) > limits.OPENING_BYTES:
         return None
     with suppress(ValueError, KeyError, TypeError):
         if re.fullmatch(NAME_PATTERN, kind := record.fields()["data"]["kind"]):
@@ -94,7 +98,7 @@ def kind_opened_by(record: Record) -> str | None:
 def fact_in(record: Record, game: Game[Any]) -> Fact:
     """Decode a record as an event of `game`."""
     version, body, _, _ = record
-    if len(body) > limits.EVENT_BYTES or not (head := _HEAD.match(body)):
+    if len(body) > _most_bytes(version) or not (head := _HEAD.match(body)):
         raise Unreadable("it is not in the form of an event", code="not_an_event")
     rest = body[head.end() :]
     read = _short_event if len(rest) < 200 else _event

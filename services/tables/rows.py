@@ -17,6 +17,7 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.views.finding import Filters, alternatives
+from scorelog.services.tables.competitions import FIXTURES, STANDINGS, CompetitionTable
 
 GAMES_A_READ = 100
 ROWS_A_CHUNK = 1_000
@@ -47,11 +48,26 @@ def tables_of(plugins: Plugins) -> dict[str, DataTable]:
     return unique("table", plugins.parts("tables", DataTable), lambda table: [table.name])
 
 
-def table_named(plugins: Plugins, name: str) -> DataTable:
-    if name not in (tables := tables_of(plugins)):
+def every_table(plugins: Plugins) -> dict[str, Any]:
+    """Return the plug-ins' tables, and those of competitions whose names no plug-in has taken."""
+    own = tables_of(plugins)
+    return own | {table.name: table for table in (STANDINGS, FIXTURES) if table.name not in own}
+
+
+def table_named(plugins: Plugins, name: str) -> Any:
+    if name not in (tables := every_table(plugins)):
         detail = f'There is no table "{name:.80}". {choose_from(name, tables)}'
         raise NotFound(detail, code="no_such_table", given=name[:80], known=list(tables))
     return tables[name]
+
+
+def read_table(
+    backend: Backend, name: str, filters: Sequence[Filters]
+) -> tuple[DataTable | CompetitionTable, Iterator[list[Row]]]:
+    table = table_named(backend.plugins, name)
+    if isinstance(table, CompetitionTable):
+        return table.read(backend.competitions, filters)
+    return table, rows_of(backend, table, filters)
 
 
 def rows_of(
@@ -85,7 +101,7 @@ def _rows(table: DataTable, game: PlayedGame) -> Iterator[Row]:
     return (start | {name: row.get(name) for name in table.columns} for row in table.rows(game))
 
 
-def as_csv(table: DataTable, chunks: Iterable[list[Row]]) -> Iterator[bytes]:
+def as_csv(table: DataTable | CompetitionTable, chunks: Iterable[list[Row]]) -> Iterator[bytes]:
     """Yield CSV, with the byte order mark that makes Excel read accents as UTF-8."""
     texts = {name for name, type in table.all_columns.items() if type == "text"}
     yield _csv([list(table.all_columns)]).encode("utf-8-sig")

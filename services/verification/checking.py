@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from scorelog.domain.competition.view import CompetitionView
 from scorelog.domain.corrections import Voided
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Audit, Fact, Game
@@ -39,6 +40,11 @@ class Verdict(BaseModel):
         default=None, description="A file's. It is checked against the key that was given."
     )
     signed_by: str | None = Field(default=None, description="That key's name and id.")
+    competition: CompetitionView | None = Field(
+        default=None,
+        exclude_if=lambda found: found is None,
+        description="What a competition's receipt works out to.",
+    )
 
     def object(self, problem: str) -> None:
         self.ok = False
@@ -59,11 +65,12 @@ class StreamCheck:
         self.stream, self.version, self.hash = stream, 0, GENESIS
         self.problem: str | None = None
         self.kind: str | None = None
+        self.opened_at = ""
         self.summary: str | None = None
         """The game in one line, once it is finished with no problem."""
         self._plugins = plugins
         self._game: Game[Any] | None = None
-        self._retrace: Retrace | None = None
+        self.retrace: Retrace | None = None
         self._sealed: str | None = None
         self._facts: list[Fact] = []
         self._where = self._where_before = self._why_unread = ""
@@ -79,9 +86,9 @@ class StreamCheck:
         if not self.problem:
             if problem := self._problem_with(record, fact):
                 self._object(verdict, where, self.version + 1, problem)
-            elif fact and self._retrace:
+            elif fact and self.retrace:
                 try:
-                    self._retrace.take(fact)
+                    self.retrace.take(fact)
                 except Unreadable as error:
                     at = error.params["version"]
                     line = where if at == record.version else self._where_before
@@ -98,9 +105,9 @@ class StreamCheck:
         if not game.redo:
             why = "were folded, but not decided again: its plug-in has no redo"
             verdict.note(f'Games of "{self.kind}" {why}.')
-        if self._retrace and not self.problem:
+        if self.retrace and not self.problem:
             try:
-                self.summary = self._retrace.finish()
+                self.summary = self.retrace.finish()
             except Unreadable as error:
                 self._object(verdict, self._where, error.params["version"], str(error))
         if self._facts and game.audit:
@@ -135,7 +142,8 @@ class StreamCheck:
             if record.version == 1:
                 self.kind = kind_opened_by(record)
                 self._game = self._plugins.kinds.get(self.kind or "")
-                self._retrace = Retrace(self._game) if self._game else None
+                self.retrace = Retrace(self._game) if self._game else None
+                self.opened_at = record.fields()["at"]
                 self._sealed = record.sealed.decode() if record.sealed else None
             if self._game:
                 fact = fact_in(record, self._game)

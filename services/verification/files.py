@@ -7,6 +7,7 @@ from scorelog.domain.errors import Unreadable
 from scorelog.services.base.plugins import INSTALLED, Plugins
 from scorelog.services.verification.checking import MOST_PROBLEMS, StreamCheck, Verdict
 from scorelog.services.verification.reading import BackupFile
+from scorelog.services.verification.receipts import say_what_is_proved
 from scorelog.services.verification.signatures import Note, VerifierKey
 
 
@@ -17,31 +18,29 @@ def verify_file(
     verdict = Verdict()
     try:
         backup = BackupFile(file)
-        last = _check_streams(backup, plugins, verdict)
+        kept = _check_streams(backup, plugins, verdict)
     except Unreadable as error:
         verdict.object(str(error))
         return verdict
-    if backup.content == "receipt" and verdict.streams != 1:
-        verdict.object(f"A receipt holds one game, and this file has {verdict.streams:,}.")
     if backup.is_torn:
         verdict.note("The journal ends in an unfinished write, which the next start cuts off.")
     _check_signature(backup.note, key, verdict)
-    if backup.content == "receipt" and verdict.ok and last:
-        score = last.summary or f"A game of {last.kind}"
-        verdict.proves = (
-            f"{score} (game {last.stream}, version {last.version}, hash {last.hash.hex()})"
-        )
+    if backup.content == "receipt":
+        say_what_is_proved(kept, verdict)
     return verdict
 
 
-def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> StreamCheck | None:
-    """Check each stream. The file is read twice, so that a game is forgotten at its last line."""
+def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> list[StreamCheck]:
+    """Check each stream, and return the checks if the file is a receipt.
+
+    The file is read twice, so that any other's game is forgotten at its last line.
+    """
     last_lines: dict[str, int] = {}
     with suppress(Unreadable):
         for number, append in backup.appends():
             last_lines[append.stream] = number
     checks: dict[str, StreamCheck] = {}
-    check = None
+    kept: list[StreamCheck] = []
     for number, append in backup.appends():
         stream = append.stream
         check = checks[stream] = checks.get(stream) or StreamCheck(stream, plugins)
@@ -52,11 +51,12 @@ def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> St
             verdict.object(f'Line {number} names the wrong previous hash for "{stream}".')
         if number == last_lines.get(stream):
             checks.pop(stream).finish(verdict)
+            kept += [check] * (backup.content == "receipt")
         if len(verdict.problems) == MOST_PROBLEMS:
             break
     for grown in checks.values():  # A journal may be in use.
         grown.finish(verdict)
-    return check
+    return [*kept, *checks.values()]
 
 
 def _check_signature(note: Note | None, key: VerifierKey | None, verdict: Verdict) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scorelog.domain.poker import rule_set
 from scorelog.services.store.records import FORMAT_VERSION
+from tests.support.club import BOXES, CLUB_POINTS, EVERY_DECISION, names
 from tests.support.processes import Service, eventually
 from tests.support.stories import (
     UNDO,
@@ -73,6 +74,13 @@ def play_every_kind_of_event(client):
     )
     eventually(lambda: client.game("revealed")["state"]["round"] == 2, 120)
     client.submit("revealed", {"type": "give_up"})
+    client.create_competition("Boxes", "tennis", groups=BOXES, points=CLUB_POINTS)
+    client.play_fixture("boxes", "2v3", result("6-4 3-6 7-5"), date="2026-01-12")
+    client.organise("boxes", EVERY_DECISION)
+    client.create_competition(
+        "Open", "tennis", knockout={"entrants": names(5), "third_place": True}
+    )
+    client.create_competition("Finals", "yahtzee", groups=BOXES, knockout={"qualify": 2})
 
 
 def main():
@@ -83,6 +91,8 @@ def main():
             play_every_kind_of_event(service.client)
             service.settle()
             (target / "games.json").write_text(json.dumps(list(service.client.games())) + "\n")
+            competitions = json.dumps(list(service.client.competitions()))
+            (target / "competitions.json").write_text(competitions + "\n")
             service.json("export", target / "export.jsonl")
             (target / "journal-folder").mkdir()
             shutil.copy(service.data / "journal.jsonl", target / "journal-folder")

@@ -44,6 +44,9 @@ def test_stored_data_opens(fixture, stored, with_redis, tmp_path):
         client.run({"type": "replay"})
         expected = json.loads((fixture / "games.json").read_text())
         assert as_far_as(expected, list(client.games())) == expected
+        for file in fixture.glob("competitions.json"):
+            expected = json.loads(file.read_text())
+            assert as_far_as(expected, list(client.competitions())) == expected
         assert client.run({"type": "verify"})["ok"]
         assert next(client.players())["record"]["tennis"]["wins"] == 1
         assert (

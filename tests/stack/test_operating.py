@@ -112,7 +112,7 @@ def test_an_earlier_folder_is_made_private_and_fit_for_every_server(tmp_path):
     for name in ("ours", "theirs"):
         shutil.copytree(FORMAT_1, tmp_path / name)
     said = roll_in(tmp_path / "ours").stderr
-    assert ("new signing key" in said, "now has format 3" in said) == (True, True)
+    assert ("new signing key" in said, "now has format 4" in said) == (True, True)
     status = json.loads(scorelog("status", "--json", "--data", tmp_path / "ours").stdout)
     assert max(queue["workers"] for queue in status["queues"].values()) <= 1
     files = [path for path in (tmp_path / "ours").rglob("*") if path.is_file()]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from scorelog.services import queues
+from scorelog.services.base.background import beating
 from scorelog.services.base.plugins import Plugins
 from scorelog.services.commands import requests
 from scorelog.services.jobs.catalogue import jobs_of
@@ -44,6 +45,10 @@ class Store:
 
     def work(self, queue=queues.FOLDS):
         work(self.backend, queue, ThreadWorker, burst=True)
+
+    def folding(self):
+        """Keep folding in the background, for a job that waits until its games have views."""
+        return beating(self.work, every=0.02)
 
     def keep_projections(self):
         """Until each has caught up or is stuck."""

@@ -15,6 +15,8 @@ from scorelog.services.store.records import Record
 
 router = APIRouter(tags=["events"])
 
+After = Annotated[int, Query(ge=0, le=2**53, description="Start after this version.")]
+
 
 class StoredEvent(BaseModel):
     version: int
@@ -28,17 +30,18 @@ class StoredEvent(BaseModel):
 
 @router.get("/games/{id}/events", response_model=Page[StoredEvent])
 async def list_events(
-    request: Request,
-    id: str,
-    cursor: Annotated[int, Query(ge=0, le=2**53, description="Start after this version.")] = 0,
-    limit: Limit = 1_000,
+    request: Request, id: str, cursor: After = 0, limit: Limit = 1_000
 ) -> Response:
-    service, stream = service_of(request), stream_of_game(id)
+    return await events_of(request, stream_of_game(id), cursor, limit)
+
+
+async def events_of(request: Request, stream: str, cursor: int, limit: int) -> Response:
+    service = service_of(request)
     store, last = service.backend.store, cursor + limit
 
     def read() -> Response:
         if not (head := store.version(stream)):
-            raise no_such_stream(id)
+            raise no_such_stream(stream[:99])
         items = [to_json(fields_of(record)) for record in store.read(stream, cursor + 1, last)]
         return page_reply(items, str(last) if last < head else None)
 

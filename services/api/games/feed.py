@@ -36,7 +36,8 @@ _PARAMETERS = ("cursor", "limit", "kind", "game", "with")
 router = APIRouter(tags=["events"])
 
 Kind = Annotated[
-    list[str] | None, Query(description="Any of these kinds. `player` gives players' events.")
+    list[str] | None,
+    Query(description="Any of these kinds. `player` and `competition` are two more."),
 ]
 GameId = Annotated[
     list[str] | None, Query(description="Any of these games, which need not exist yet.")

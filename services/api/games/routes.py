@@ -24,7 +24,12 @@ from scorelog.services.api.http.schemas import (
     Version,
     takes,
 )
-from scorelog.services.api.serving.live import GIVES_EVENTS, live_reply, riding_out_outages
+from scorelog.services.api.serving.live import (
+    GIVES_EVENTS,
+    KEEP_ALIVE_SECONDS,
+    live_reply,
+    riding_out_outages,
+)
 from scorelog.services.api.serving.service import Service, service_of
 from scorelog.services.base import limits
 from scorelog.services.base.streams import ID_PATTERN, Category, no_such_stream
@@ -34,9 +39,6 @@ from scorelog.services.store.documents import document
 from scorelog.services.store.folding import Checkpoint, facts_of, fold_to, fold_until
 
 T = TypeVar("T")
-
-KEEP_ALIVE_SECONDS = 5
-"""The page takes a stream that is silent for much longer to be dead."""
 
 router = APIRouter(tags=["games"])
 
@@ -124,6 +126,8 @@ async def open_game(request: Request) -> Response:
     key, body = request.headers.get("idempotency-key"), await json_body(request)
     wanted = requests.to_open(body, key, service.backend.plugins)
     game = from_json(await service.write(wanted, request))
+    if name := getattr(wanted.opening, "competition", None):
+        game = await run_in_threadpool(service.backend.competitions.with_warning, game, name)
     key = service.access.scorer_key(game["id"])
     return json_reply(to_json(game | {"scorer_key": key} if key else game), 201)
 

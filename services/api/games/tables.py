@@ -10,14 +10,7 @@ from scorelog.services.api.http.bodies import download
 from scorelog.services.api.http.schemas import Page, gives_a_file
 from scorelog.services.api.serving.service import service_of
 from scorelog.services.projections.views.finding import Filters
-from scorelog.services.tables.rows import (
-    ColumnType,
-    as_csv,
-    as_json_lines,
-    rows_of,
-    table_named,
-    tables_of,
-)
+from scorelog.services.tables.rows import ColumnType, as_csv, as_json_lines, every_table, read_table
 
 router = APIRouter(tags=["tables"])
 
@@ -32,7 +25,7 @@ class TableShape(BaseModel):
 
 @router.get("/tables")
 def list_tables(request: Request) -> Page[TableShape]:
-    tables = tables_of(service_of(request).backend.plugins).values()
+    tables = every_table(service_of(request).backend.plugins).values()
     return Page(items=[TableShape(name=t.name, columns=t.all_columns) for t in tables], next=None)
 
 
@@ -40,8 +33,7 @@ def list_tables(request: Request) -> Page[TableShape]:
 def export_table(request: Request, name: str, filters: Chosen) -> Response:
     """Write a table as CSV, for the games that `GET /games` lists with these filters."""
     service = service_of(request)
-    table = table_named(service.backend.plugins, name)
-    chunks = as_csv(table, rows_of(service.backend, table, filters_in(request)))
+    chunks = as_csv(*read_table(service.backend, name, filters_in(request)))
     return download(service.reading.stream(request, "/tables", chunks), f"{name}.csv", "text/csv")
 
 
@@ -49,6 +41,5 @@ def export_table(request: Request, name: str, filters: Chosen) -> Response:
 def export_table_as_json(request: Request, name: str, filters: Chosen) -> Response:
     """Write a table as an object a line, with nothing changed for a spreadsheet's sake."""
     service = service_of(request)
-    table = table_named(service.backend.plugins, name)
-    chunks = as_json_lines(rows_of(service.backend, table, filters_in(request)))
+    chunks = as_json_lines(read_table(service.backend, name, filters_in(request))[1])
     return download(service.reading.stream(request, "/tables", chunks), f"{name}.jsonl")

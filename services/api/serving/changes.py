@@ -12,6 +12,7 @@ from redis import Redis
 from redis.exceptions import NoPermissionError
 
 from scorelog.services.base.background import carrying_on
+from scorelog.services.competitions.reading import tag_in
 from scorelog.services.projections.views.store import CHANNEL, EVERYTHING
 
 PING_SECONDS = 5
@@ -69,12 +70,14 @@ class Changes:
                     self._announce(message["data"].decode())
 
     def _announce(self, stream: str) -> None:
-        if stream == EVERYTHING or stream in self._watchers or ANYTHING in self._watchers:
+        """Wake whoever watches a stream, or the tag of the competition that it belongs to."""
+        names = [stream, tag_in(stream) or stream, ANYTHING]
+        if stream == EVERYTHING or any(name in self._watchers for name in names):
             with suppress(RuntimeError):  # The loop has ended.
-                self._loop.call_soon_threadsafe(self._wake, stream)
+                self._loop.call_soon_threadsafe(self._wake, names)
 
-    def _wake(self, stream: str) -> None:
-        for name in list(self._watchers) if stream == EVERYTHING else [stream, ANYTHING]:
+    def _wake(self, names: list[str]) -> None:
+        for name in list(self._watchers) if EVERYTHING in names else names:
             for changed in self._watchers.get(name, ()):
                 changed.set()
 

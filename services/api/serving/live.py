@@ -12,6 +12,8 @@ from scorelog.domain.errors import Unavailable
 from scorelog.services.api.serving.service import Service
 from scorelog.services.base import limits
 
+KEEP_ALIVE_SECONDS = 5
+"""The page takes a stream that is silent for much longer to be dead."""
 GIVES_EVENTS: dict[str, Any] = {
     "response_class": Response,
     "responses": {200: {"content": {"text/event-stream": {}}}},

@@ -50,7 +50,7 @@ class Service:
         self.request_times = request_times()
         self.reading, self.writing, self.following = Pool(), Pool(), Pool()
         """Anyone may ask for a long read or follow the feed, and so cannot use up another pool."""
-        self._writer = backend.writer()
+        self.writer = backend.writer()
         self._writes = Turns()
         self._write = Batcher(self._write_briefly)
         self._read = Batcher(self._read_all)
@@ -64,7 +64,7 @@ class Service:
         async with self._writes.at(request.stream):
             with suppress(_TooLong):
                 return await self._write(request)
-            reply, write = self._writer.reply, self._writer.write
+            reply, write = self.writer.reply, self.writer.write
             return await self.writing.run(caller, request.stream, lambda: reply(write(request)))
 
     async def require_health(self) -> None:
@@ -90,7 +90,7 @@ class Service:
         return found
 
     def latest(self, stream: str) -> Checkpoint:
-        return self._writer.latest(stream)
+        return self.writer.latest(stream)
 
     async def follow(self, stream: str, every: float) -> AsyncIterator[StoredView | None]:
         """Yield a game's view now, after each change, and at least `every` so many seconds."""
@@ -110,11 +110,11 @@ class Service:
 
     def _write_briefly(self, requests: list[Request]) -> list[bytes | Exception]:
         with pacing(_stop_if_long):
-            return list(map(self._reply, self._writer.write_all(requests)))
+            return list(map(self._reply, self.writer.write_all(requests)))
 
     def _reply(self, result: Written | Exception) -> bytes | Exception:
         try:
-            return result if isinstance(result, Exception) else self._writer.reply(result)
+            return result if isinstance(result, Exception) else self.writer.reply(result)
         except Exception as error:
             return error
 

@@ -1,0 +1,1 @@
+"""Competitions: reading them with their games, organising them, and playing their fixtures."""

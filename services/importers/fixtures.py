@@ -1,0 +1,254 @@
+"""Putting a file's games on the fixtures of the competitions that they name.
+
+Rows may come in any order, so they are placed in waves: each may open fixtures for the next.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from scorelog.domain.competition.checks import require_playable
+from scorelog.domain.competition.entrants import numbers_of
+from scorelog.domain.competition.results import Result
+from scorelog.domain.competition.situation import Fixture, Situation
+from scorelog.domain.errors import Refused, ScorelogError
+from scorelog.domain.players import Player, as_named, name_key
+from scorelog.domain.rounds import round_named
+from scorelog.services.backend import Backend
+from scorelog.services.commands.requests import Request, to_record
+from scorelog.services.commands.writer import Writer
+from scorelog.services.competitions.playing import (
+    game_of,
+    labels_of,
+    on_a_new_game,
+    opening_for,
+    swapped,
+)
+from scorelog.services.importers.findings import Finding, Found, Imported, Rejected, Remark
+
+
+class FixtureImport:
+    """Keeps back the games that name a competition, and stores them once the file is read."""
+
+    def __init__(self, backend: Backend, writer: Writer) -> None:
+        self._backend, self._writer = backend, writer
+        self._kept_back: defaultdict[str, list[Found]] = defaultdict(list)
+
+    def taken_from(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Yield the findings that are for no competition's fixtures."""
+        id_of = cache(self._backend.competitions.named)
+        for finding in findings:
+            name = getattr(getattr(finding, "opening", None), "competition", None)
+            if isinstance(finding, Found) and name and (id := id_of(name)):
+                self._kept_back[id].append(finding)
+            else:
+                yield finding
+
+    def store(self, progress: Callable[[int], None]) -> list[Imported]:
+        records: list[Imported] = []
+        for id, games in self._kept_back.items():
+            for record in _Placing(self._backend, self._writer, id).place(games):
+                records.append(record)
+                progress(len(records))
+        return records
+
+
+class _Row(NamedTuple):
+    found: Found
+    sides: tuple[int, ...]
+    """The numbers of its entrants, in the row's own order."""
+
+    @property
+    def date(self) -> str:
+        return str(getattr(self.found.opening, "date", None) or "")
+
+
+class _Placing:
+    """Places the rows of one competition. A fixture takes one row."""
+
+    def __init__(self, backend: Backend, writer: Writer, id: str) -> None:
+        self._backend, self._writer, self._id = backend, writer, id
+        self._taken: set[str] = set()
+        self._look()
+
+    def place(self, games: Sequence[Found]) -> Iterator[Imported]:
+        rows = []
+        for found in games:
+            try:
+                rows.append(_Row(found, self._entrants_in(found.opening)))
+            except ScorelogError as error:
+                yield Imported.rejecting(Rejected.because(found.line, error))
+        waiting = []
+        for row in sorted(rows, key=lambda row: row.date):
+            if record := self._imported_before(row):
+                yield record
+            else:
+                waiting.append(row)
+        for settle in (self._entered_before, *[self._play] * len(waiting)):
+            before, waiting = waiting, []
+            for row in before:
+                if record := settle(row):
+                    yield record
+                else:
+                    waiting.append(row)
+            self._look()
+            if settle == self._play and len(waiting) == len(before):
+                break
+        for row in waiting:
+            yield self._entered_before(row, on_any_day=True) or self._rejection(row)
+
+    def _look(self) -> None:
+        now = self._backend.competitions.read(self._id)
+        self._situation: Situation = now.situation
+        self._game = game_of(now, self._backend.plugins)
+        self._of_pair = defaultdict(list)
+        for fixture in now.situation.fixtures.values():
+            for sides in now.situation.lineups(fixture):
+                self._of_pair[frozenset(sides)].append((fixture, sides))
+
+    def _entrants_in(self, opening: Any) -> tuple[int, ...]:
+        state, directory = self._situation.state, self._backend.players.directory()
+        if opening.kind != state.rules.kind:
+            detail = f"{state.name} is played in {state.rules.kind}, and this is {opening.kind}."
+            raise Refused(detail, code="wrong_kind", expected=state.rules.kind)
+        numbers = []
+        for side in opening.players:
+            names = [side] if isinstance(side, str) else side
+            people = [directory.who(Player(name=name), "~").name for name in names]
+            found = numbers_of(state, names) or numbers_of(state, people)
+            if not (found := [n for n in found if len(state.entrant(n).players) == len(names)]):
+                given = " / ".join(names)
+                detail = f'The row fits no fixture: "{given}" is not entered in {state.name}.'
+                raise Refused(detail, code="not_entered", given=given)
+            numbers.append(found[-1])
+        return tuple(numbers)
+
+    def _fixtures_for(self, row: _Row) -> list[tuple[Fixture, tuple[int, ...]]]:
+        """Two may meet in a group and again in the knockout, which the row's round tells apart."""
+        found = self._of_pair[frozenset(row.sides)]
+        round = getattr(row.found.opening, "round", None)
+        if round and self._situation.state.rules.qualifiers:
+            in_a_group = round_named(round).stage != "knockout"
+            return [
+                (fixture, sides) for fixture, sides in found if bool(fixture.group) == in_a_group
+            ]
+        return found
+
+    def _imported_before(self, row: _Row) -> Imported | None:
+        """A row is stored once, whatever has been done to its game since."""
+        if not (written := self._writer.repeated(self._bare_request(row))):
+            return None
+        for fixture, _ in self._fixtures_for(row):
+            if fixture.result and str(fixture.result.id) == written.stream:
+                self._taken.add(fixture.id)
+        return Imported.of(row.found, written.stream, written.version, is_new=False)
+
+    def _entered_before(self, row: _Row, on_any_day: bool = False) -> Imported | None:
+        """Find a fixture that has the row's result already, however that came in."""
+        for fixture, sides in self._fixtures_for(row):
+            if fixture.status != "done" or fixture.id in self._taken or fixture.sides != sides:
+                continue
+            with suppress(ScorelogError):
+                own, known = self._result_of(row, fixture, sides), fixture.result
+                same_day = on_any_day or not (row.date and known) or known.date == row.date
+                if known and same_day and (own.winner, own.score) == (known.winner, known.score):
+                    self._taken.add(fixture.id)
+                    version = self._backend.store.version(str(known.id))
+                    return Imported.of(row.found, str(known.id), version, is_new=False)
+                if not known and own.unplayed and own.winner == fixture.winner:
+                    self._taken.add(fixture.id)
+                    return Imported(line=row.found.line, status="duplicate")
+        return None
+
+    def _play(self, row: _Row) -> Imported | None:
+        free = [pair for pair in self._fixtures_for(row) if pair[0].id not in self._taken]
+        # A row of the same day as a result that no other row has is that result, mistyped.
+        if any(fixture.result and fixture.result.date == row.date for fixture, _ in free):
+            return None
+        for fixture, sides in free:
+            if fixture.status == "open":
+                try:
+                    request = self._request(row, fixture, sides)
+                    id = self._situation.game_for(fixture.id, sides)
+                    request = on_a_new_game(self._writer, request, self._situation, id)
+                    stream, version, stored = self._writer.write(request)
+                except ScorelogError as error:
+                    return Imported.rejecting(Rejected.because(row.found.line, error))
+                if stored:
+                    self._taken.add(fixture.id)
+                return Imported.of(self._noting_a_twin(row.found), stream, version, bool(stored))
+        return self._imported_before(row)
+
+    def _noting_a_twin(self, found: Found) -> Found:
+        if not self._backend.store.version(found.id) or self._writer.latest(found.id).voided:
+            return found
+        note = f'An earlier import stored it as "{found.id}", on no fixture. Void that game.'
+        return found.noting(Remark(note, "stored_off_fixture", {"game": found.id}))
+
+    def _rejection(self, row: _Row) -> Imported:
+        try:
+            for fixture, sides in self._fixtures_for(row):
+                if fixture.result and fixture.status != "conflict":
+                    raise _differing(fixture.result, self._result_of(row, fixture, sides))
+                require_playable(self._situation, fixture)
+            raise _fitting_no_fixture(self._situation, row.sides)
+        except ScorelogError as error:
+            return Imported.rejecting(Rejected.because(row.found.line, error))
+
+    def _bare_request(self, row: _Row) -> Request:
+        found = row.found
+        commands = [*found.commands, *filter(None, [found.ending])]
+        return to_record(found.id, found.opening, commands, f"import-{self._id}-{found.id}")
+
+    def _request(self, row: _Row, fixture: Fixture, sides: Sequence[int]) -> Request:
+        """Return the row's game from the view of the fixture's first side, under its rules."""
+        request, state = self._bare_request(row), self._situation.state
+        opening, *commands = (row.found.opening, *request.commands)
+        if row.sides[0] != sides[0]:
+            opening, *commands = swapped(self._game, [opening, *commands])
+        stated = opening.model_dump(exclude_unset=True)
+        own = {
+            name: value
+            for name, value in state.rules.game.items()
+            if stated.get(name) is None or name in row.found.guessed
+        }
+        players = map(
+            _in_the_rows_order, (state.entrant(n).players for n in sides), stated["players"]
+        )
+        labels = labels_of(self._situation, fixture)
+        opening = opening_for(self._game, list(players), stated | own, labels)
+        return request._replace(opening=opening, commands=commands)
+
+    def _result_of(self, row: _Row, fixture: Fixture, sides: Sequence[int]) -> Result:
+        at = self._writer.draft(self._request(row, fixture, sides)).after
+        id = self._situation.game_for(fixture.id, sides)
+        return Result.of(id, at.history(), at.opened_at, lambda: None)
+
+
+def _differing(known: Result, own: Result) -> Refused:
+    sides, stored, game = " v ".join(known.names), known.score or "in play", str(known.id)
+    detail = (
+        f"{sides} is stored as {stored}, and this row has {own.score}. "
+        f'If the row is right, void "{game}" and import it again.'
+    )
+    return Refused(
+        detail, code="result_differs", sides=sides, stored=stored, given=own.score, game=game
+    )
+
+
+def _fitting_no_fixture(situation: Situation, entrants: Sequence[int]) -> Refused:
+    sides = " v ".join(situation.state.entrant(number).name for number in entrants)
+    waits = any(fixture.status == "waiting" for fixture in situation.fixtures.values())
+    detail = f"The row fits no fixture: {sides} is not to be played in {situation.state.name}."
+    return Refused(
+        detail + " Is an earlier result missing?" * waits, code="fits_no_fixture", sides=sides
+    )
+
+
+def _in_the_rows_order(players: Sequence[Player], written: Sequence[str]) -> list[str]:
+    """Keep a pair in the order of the row, by which a file of points says who serves."""
+    return [
+        as_named(p) for p in sorted(players, key=lambda p: name_key(p.name) != name_key(written[0]))
+    ]

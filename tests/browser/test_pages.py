@@ -35,7 +35,19 @@ def pages(service):
     service.settle()
     open_match(service, "1" * 48, names, competition=MARKUP, round="F")
     open_match(service, "1" * 48, names, competition=MARKUP)
-    forms = ("result", "import", "tennis", "simulation", "poker", "comparison", "yahtzee")
+    plan = {"groups": {MARKUP: [*names, "Cy"], "B": ["Di", "Ed"]}, "knockout": {"qualify": 2}}
+    cup = service.client.create_competition(MARKUP + "!", "tennis", **plan)["id"]
+    service.client.play_fixture(cup, "1v2", {"type": "result", "score": "7-6(10) 6-7(11) 7-6(12)"})
+    forms = (
+        "competition",
+        "result",
+        "import",
+        "tennis",
+        "simulation",
+        "poker",
+        "comparison",
+        "yahtzee",
+    )
     return {
         "/": ".game-card",
         "/dice": ".roll",
@@ -43,6 +55,12 @@ def pages(service):
         f"/players/{quote(MARKUP)}": ".rating-chart",
         "/season": ".competitions a",
         f"/season/{quote(MARKUP)}": ".ties",
+        f"/competitions/{cup}": ".bracket",
+        f"/competitions/{cup}/fixtures": ".ties",
+        f"/competitions/{cup}/fixtures/2v3": "form",
+        f"/competitions/{cup}/organise": ".panel.with-button",
+        f"/competitions/{cup}/share": ".qr",
+        f"/competitions/{cup}/embed": ".bracket",
         f"/games/{match}/correct": "form",
         **{f"/new/{form}": "form" for form in forms},
         "/new/nothing": "h1",
@@ -160,6 +178,7 @@ def test_every_code_that_the_service_can_give_has_a_phrase():
     listed = listed.split("**The client and the command line")[0]
     codes = dict(re.findall(r"`(\w+)(?:\((.*?)\))?`", listed))
     phrases = json.loads((WEB / "src/locales/en/errors.json").read_bytes())
+    phrases |= json.loads((WEB / "src/locales/en/competition.json").read_bytes())["errors"]
     general = json.loads((WEB / "src/locales/general.json").read_bytes())
     assert len(codes) > 200
     assert general.keys() <= phrases.keys()

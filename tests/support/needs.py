@@ -34,7 +34,9 @@ def mount_namespaces():
 
 
 def chromium():
-    return program("chromium", "chromium-browser", "google-chrome", how="apt install chromium.")
+    """The headless shell comes first, since it opens a page with far less work."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return program(*names, how="apt install chromium-headless-shell.")
 
 
 def outside_data(name):

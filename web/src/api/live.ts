@@ -1,4 +1,4 @@
-/** Keeps a game in the cache up to date: by a live stream if one can be had, and else by asking. */
+/** Keeps something in the cache up to date: by a live stream if one can be had, and else by asking. */
 
 import { useEffect } from "react";
 import { PersistedValue } from "../app/sharedValues";
@@ -17,27 +17,36 @@ const places = [1, 2, 3].map(
   (place) => new PersistedValue(`stream-${place}`, { holder: "", until: 0 }),
 );
 
-export function useLive(id: string) {
+type Followed<Value> = {
+  read: (signal: AbortSignal) => Promise<Value>;
+  remember: (value: Value) => void;
+};
+
+export const useLive = (id: string) =>
+  useFollowing(`games/${id}`, { read: (signal) => readGame(id, signal), remember: rememberGame });
+
+/** Follows what is at a path under /api/v1, for as long as the component is shown. */
+export function useFollowing<Value>(path: string, followed: Followed<Value>) {
   useEffect(() => {
     const leaving = new AbortController();
-    follow(id, leaving.signal);
+    follow(path, followed, leaving.signal);
     return () => leaving.abort();
-  }, [id]);
+  }, [path]);
 }
 
-async function follow(id: string, left: AbortSignal) {
+async function follow<Value>(path: string, followed: Followed<Value>, left: AbortSignal) {
   while (!left.aborted) {
-    if (!document.hidden) await listen(id, left).catch(() => {});
-    if (!document.hidden && !left.aborted) await ask(id);
+    if (!document.hidden) await listen(path, followed.remember, left).catch(() => {});
+    if (!document.hidden && !left.aborted) await ask(followed);
     await pause(ASK_EVERY_MS);
   }
 }
 
-async function ask(id: string) {
+async function ask<Value>({ read, remember }: Followed<Value>) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), ASK_PATIENCE_MS);
   try {
-    rememberGame(await readGame(id, abort.signal));
+    remember(await read(abort.signal));
   } catch (error) {
     if (!isRefusal(error)) cutOff.set(true);
   } finally {
@@ -46,7 +55,7 @@ async function ask(id: string) {
 }
 
 /** `EventSource` hides the comments that show a stream to be alive, so this reads it itself. */
-async function listen(id: string, left: AbortSignal) {
+async function listen<Value>(path: string, remember: (value: Value) => void, left: AbortSignal) {
   const place = places.find((each) => each.get().until < Date.now());
   if (!place) return;
   const [holder, abort] = [randomText(), new AbortController()];
@@ -62,7 +71,7 @@ async function listen(id: string, left: AbortSignal) {
   left.addEventListener("abort", end);
   addEventListener("offline", end);
   try {
-    const reply = await fetch(`/api/v1/games/${id}/live`, {
+    const reply = await fetch(`/api/v1/${path}/live`, {
       signal: abort.signal,
       cache: "no-store",
     });
@@ -72,8 +81,7 @@ async function listen(id: string, left: AbortSignal) {
       heard = Date.now();
       const lines = (text + decoder.decode(chunk.value, { stream: true })).split("\n");
       text = lines.pop() ?? "";
-      for (const line of lines)
-        if (line.startsWith("data: ")) rememberGame(JSON.parse(line.slice(6)));
+      for (const line of lines) if (line.startsWith("data: ")) remember(JSON.parse(line.slice(6)));
     }
   } finally {
     end();

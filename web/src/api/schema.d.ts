@@ -205,6 +205,164 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/competitions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Competitions
+         * @description List competitions, newest first.
+         */
+        get: operations["list_competitions"];
+        put?: never;
+        /** Create Competition */
+        post: operations["create_competition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Competition */
+        get: operations["read_competition"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/live": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow Competition
+         * @description Send a competition as server-sent events, now and whenever it changes.
+         */
+        get: operations["follow_competition"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Organise
+         * @description Send one of the organiser's commands, or a list that is applied all or nothing.
+         */
+        post: operations["organise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Next League
+         * @description Make the next league from this one's tables as they stand.
+         */
+        post: operations["create_next_league"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/fixtures/{fixture}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit To Fixture
+         * @description Send a command or a list to a fixture's game, which is opened if need be.
+         */
+        post: operations["submit_to_fixture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Decisions
+         * @description List the organiser's decisions. Results are in the events of the games.
+         */
+        get: operations["list_decisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/receipt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Competition Receipt
+         * @description Export a competition and its games, as a signed file from which its tables follow.
+         */
+        get: operations["export_competition_receipt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/players": {
         parameters: {
             query?: never;
@@ -800,6 +958,39 @@ export interface components {
              */
             type: "abandon";
         };
+        /** AdjustPoints */
+        AdjustPoints: {
+            /**
+             * Type
+             * @default adjust
+             * @constant
+             */
+            type: "adjust";
+            /**
+             * Player
+             * @description An entrant's name or number. A pair answers to either partner's name.
+             */
+            player: number | string | [
+                string,
+                string
+            ];
+            /**
+             * Points
+             * @description Below zero, they are taken away.
+             */
+            points: number;
+            /** Reason */
+            reason: string;
+        };
+        /** AdjustmentView */
+        AdjustmentView: {
+            /** Player */
+            player: string;
+            /** Points */
+            points: number;
+            /** Reason */
+            reason: string;
+        };
         /** Advice */
         Advice: {
             /** Best */
@@ -844,6 +1035,29 @@ export interface components {
             chips: number[];
             reason: components["schemas"]["Reason"];
         };
+        /** AwardWalkover */
+        AwardWalkover: {
+            /**
+             * Type
+             * @default walkover
+             * @constant
+             */
+            type: "walkover";
+            /**
+             * Fixture
+             * @example 1v2
+             * @example r1-4
+             */
+            fixture: string;
+            /**
+             * Winner
+             * @description Null if neither side came.
+             */
+            winner: (number | string | [
+                string,
+                string
+            ]) | null;
+        };
         /**
          * CallFault
          * @description A missed serve. The second in a row is a double fault, and loses the point.
@@ -873,6 +1087,18 @@ export interface components {
             yahtzee_bonus: number;
             /** Total */
             total: number;
+        };
+        /**
+         * CloseGroups
+         * @description End the groups. A fixture that is not played by then counts for neither side.
+         */
+        CloseGroups: {
+            /**
+             * Type
+             * @default close
+             * @constant
+             */
+            type: "close";
         };
         /**
          * CloseTable
@@ -919,6 +1145,80 @@ export interface components {
             reason: components["schemas"]["Reason"];
             /** Notes */
             notes: components["schemas"]["Note"][];
+        };
+        CompetitionCommands: components["schemas"]["EnterLate"] | components["schemas"]["WithdrawEntrant"] | components["schemas"]["ReplaceEntrant"] | components["schemas"]["MoveEntrant"] | components["schemas"]["ScheduleFixture"] | components["schemas"]["AwardWalkover"] | components["schemas"]["ReopenFixture"] | components["schemas"]["AdjustPoints"] | components["schemas"]["CloseGroups"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | (components["schemas"]["EnterLate"] | components["schemas"]["WithdrawEntrant"] | components["schemas"]["ReplaceEntrant"] | components["schemas"]["MoveEntrant"] | components["schemas"]["ScheduleFixture"] | components["schemas"]["AwardWalkover"] | components["schemas"]["ReopenFixture"] | components["schemas"]["AdjustPoints"] | components["schemas"]["CloseGroups"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"])[];
+        CompetitionRequest: components["schemas"]["NewCompetition"];
+        /** CompetitionView */
+        CompetitionView: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /**
+             * Version
+             * @description Of the organiser's decisions. A result does not change it.
+             */
+            version: number;
+            /** Voided */
+            voided: boolean;
+            /** Finished */
+            finished: boolean;
+            /** Winner */
+            winner: string | null;
+            /** Game */
+            game: {
+                [key: string]: unknown;
+            };
+            /** Legs */
+            legs: number;
+            points: components["schemas"]["PointsRule"];
+            /** Order */
+            order: string[];
+            /** Counts */
+            counts: string[];
+            /** Qualify */
+            qualify: number | null;
+            /** Closed */
+            closed: boolean;
+            /** Entrants */
+            entrants: components["schemas"]["EntrantView"][];
+            /** Groups */
+            groups: components["schemas"]["GroupView"][];
+            /** Fixtures */
+            fixtures: components["schemas"]["FixtureView"][];
+            /** Adjustments */
+            adjustments: components["schemas"]["AdjustmentView"][];
+            /** Conflicts */
+            conflicts: components["schemas"]["ConflictView"][];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings?: string[];
+        };
+        /** ConflictView */
+        ConflictView: {
+            /** Fixture */
+            fixture: string;
+            /** Game */
+            game: string;
+            /**
+             * Sides
+             * @description Those who played the game.
+             */
+            sides: string[];
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "other_sides" | "two_games" | "no_winner" | "no_fixture";
+            /**
+             * Detail
+             * @description What is wrong, and the way out.
+             */
+            detail: string;
         };
         /**
          * CorrectScore
@@ -990,6 +1290,50 @@ export interface components {
              * @description The side that is disqualified.
              */
             side: number;
+        };
+        /**
+         * EnterLate
+         * @description Add an entrant, or bring back one who withdrew or was replaced.
+         */
+        EnterLate: {
+            /**
+             * Type
+             * @default enter
+             * @constant
+             */
+            type: "enter";
+            /** Player */
+            player: string | string[];
+            /**
+             * Group
+             * @description By default the last of the smallest.
+             * @default null
+             */
+            group?: string | null;
+            /**
+             * Against
+             * @description In a knockout: who loses their bye.
+             * @default null
+             */
+            against?: (number | string | [
+                string,
+                string
+            ]) | null;
+        };
+        /** EntrantView */
+        EntrantView: {
+            /** Number */
+            number: number;
+            /** Name */
+            name: string;
+            /** Players */
+            players: components["schemas"]["Player"][];
+            /** Group */
+            group: string | null;
+            /** Seed */
+            seed: number | null;
+            /** Left */
+            left: ("withdrew" | "struck" | "replaced") | null;
         };
         /** Equity */
         Equity: {
@@ -1142,6 +1486,79 @@ export interface components {
             /** Description */
             description: string;
         };
+        /** FixtureView */
+        FixtureView: {
+            /** Id */
+            id: string;
+            /**
+             * Group
+             * @description Null in a knockout.
+             */
+            group: string | null;
+            /**
+             * Round
+             * @description It counts from 1 in the groups, and again in the knockout.
+             */
+            round: number;
+            /**
+             * Stage
+             * @example RR
+             * @example R16
+             * @example QF
+             * @example SF
+             * @example BR
+             * @example F
+             */
+            stage: string;
+            /** Sides */
+            sides: [
+                string | null,
+                string | null
+            ];
+            /**
+             * Entrants
+             * @description The numbers of its sides.
+             */
+            entrants: [
+                number | null,
+                number | null
+            ];
+            /** Awaits */
+            awaits: [
+                components["schemas"]["Qualifier"] | null,
+                components["schemas"]["Qualifier"] | null
+            ];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "open" | "playing" | "done" | "bye" | "conflict";
+            /** Winner */
+            winner: string | null;
+            /** Game */
+            game: string | null;
+            /**
+             * Score
+             * @description From the first side's view.
+             */
+            score: string | null;
+            /**
+             * Unplayed
+             * @description Why it is done with no play.
+             */
+            unplayed: ("walkover" | "withdrawal" | "closed") | null;
+            /** Played On */
+            played_on: string | null;
+            /**
+             * Date
+             * @description For when it is scheduled.
+             */
+            date?: string | null;
+            /** Time */
+            time?: string | null;
+            /** Court */
+            court?: string | null;
+        };
         /** Follower */
         Follower: {
             /** Name */
@@ -1227,6 +1644,13 @@ export interface components {
              * @description The side that does not play.
              */
             side: number;
+        };
+        /** GroupView */
+        GroupView: {
+            /** Name */
+            name: string;
+            /** Rows */
+            rows: components["schemas"]["RowView"][];
         };
         /** HandEquity */
         HandEquity: {
@@ -1406,6 +1830,47 @@ export interface components {
             warnings?: string[];
         };
         /**
+         * KnockoutPlan
+         * @description A knockout has one of `entrants`, `draw` and `qualify`.
+         */
+        KnockoutPlan: {
+            /**
+             * Entrants
+             * @description The best comes first.
+             * @default null
+             */
+            entrants?: (string | string[])[] | null;
+            /**
+             * Seeds
+             * @description By default a quarter of the draw, and at least two.
+             * @default null
+             */
+            seeds?: number | null;
+            /**
+             * By Rating
+             * @description Order the entrants by their ratings.
+             * @default false
+             */
+            by_rating?: boolean;
+            /**
+             * Draw
+             * @description A draw made elsewhere, from top to bottom, with null for a bye.
+             * @default null
+             */
+            draw?: (string | string[] | null)[] | null;
+            /**
+             * Qualify
+             * @description How many of each group go on to the knockout.
+             * @default null
+             */
+            qualify?: number | null;
+            /**
+             * Third Place
+             * @default false
+             */
+            third_place?: boolean;
+        };
+        /**
          * LowRanking
          * @description The lowest hand wins.
          */
@@ -1580,6 +2045,100 @@ export interface components {
             /** Items */
             items: components["schemas"]["Point"][];
         };
+        /** MoveEntrant */
+        MoveEntrant: {
+            /**
+             * Type
+             * @default move
+             * @constant
+             */
+            type: "move";
+            /**
+             * Player
+             * @description An entrant's name or number. A pair answers to either partner's name.
+             */
+            player: number | string | [
+                string,
+                string
+            ];
+            /**
+             * Group
+             * @description In a league, a new name makes a new group.
+             */
+            group: string;
+        };
+        /** NewCompetition */
+        NewCompetition: {
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @description The kind of game it plays.
+             */
+            kind: string;
+            /**
+             * Game
+             * @description Options for each game's opening.
+             * @default {}
+             */
+            game?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Groups
+             * @default {}
+             */
+            groups?: {
+                [key: string]: (string | string[])[];
+            };
+            /**
+             * Legs
+             * @description How often each pair of a group meets.
+             * @default 1
+             */
+            legs?: number;
+            /**
+             * @description By default a win is worth 1, and a draw a half.
+             * @default null
+             */
+            points?: components["schemas"]["PointsRule"] | null;
+            /**
+             * Order
+             * @default null
+             * @example [
+             *       "points",
+             *       "meeting",
+             *       "sets",
+             *       "games_difference"
+             *     ]
+             */
+            order?: string[] | null;
+            /** @default null */
+            knockout?: components["schemas"]["KnockoutPlan"] | null;
+            /**
+             * Id
+             * @description By default it is made of the name.
+             * @default null
+             */
+            id?: string | null;
+        };
+        /** NextLeague */
+        NextLeague: {
+            /** Name */
+            name: string;
+            /**
+             * Move
+             * @description How many go up and down between neighbouring groups.
+             * @default 1
+             */
+            move?: number;
+            /**
+             * Id
+             * @default null
+             */
+            id?: string | null;
+        };
+        NextLeagueRequest: components["schemas"]["NextLeague"];
         /**
          * Note
          * @description Something that looks like a better hand than it is.
@@ -1846,6 +2405,22 @@ export interface components {
              */
             tiebreak_opener: number | null;
         };
+        /** Page[CompetitionView] */
+        Page_CompetitionView_: {
+            /** Items */
+            items: components["schemas"]["CompetitionView"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
+        };
         /** Page_FeedEvent_ */
         Page_FeedEvent_: {
             /** Items */
@@ -2051,15 +2626,9 @@ export interface components {
         Player: {
             /** Name */
             name: string;
-            /**
-             * Id
-             * @default null
-             */
+            /** Id */
             id?: string | null;
-            /**
-             * Skill
-             * @default null
-             */
+            /** Skill */
             skill?: ("weak" | "middle" | "strong") | null;
         };
         PlayerChange: components["schemas"]["PlayerChanges"];
@@ -2123,6 +2692,63 @@ export interface components {
             call: string;
             /** Win Probability */
             win_probability: number;
+        };
+        /**
+         * PointsRule
+         * @description What a result is worth in a table. A pair of amounts has the winner's first.
+         */
+        PointsRule: {
+            /**
+             * Win
+             * @default 0
+             */
+            win?: number;
+            /**
+             * Draw
+             * @default 0
+             */
+            draw?: number;
+            /**
+             * Loss
+             * @default 0
+             */
+            loss?: number;
+            /**
+             * By Score
+             * @description By the game's first count, such as sets. It takes the place of win and loss.
+             * @default {}
+             * @example {
+             *       "2-1": [
+             *         3,
+             *         1
+             *       ]
+             *     }
+             */
+            by_score?: {
+                [key: string]: [
+                    number,
+                    number
+                ];
+            };
+            /**
+             * Each
+             * @description Added for each of a count that is won.
+             * @default {}
+             * @example {
+             *       "sets": 1
+             *     }
+             */
+            each?: {
+                [key: string]: number;
+            };
+            /**
+             * Unplayed
+             * @description For a walkover. Otherwise it is a straight win against nothing.
+             */
+            unplayed?: [
+                number,
+                number
+            ] | null;
         };
         /** Problem */
         Problem: {
@@ -2208,6 +2834,16 @@ export interface components {
              * @description A signed note's verifier key.
              */
             key: string | null;
+        };
+        /**
+         * Qualifier
+         * @description Whoever ends a group in a certain place.
+         */
+        Qualifier: {
+            /** Group */
+            group: string;
+            /** Place */
+            place: number;
         };
         /** QueueStatus */
         QueueStatus: {
@@ -2416,6 +3052,45 @@ export interface components {
              */
             to: string;
         };
+        /**
+         * ReopenFixture
+         * @description Take back a fixture's walkover, or with no fixture the closing of the groups.
+         */
+        ReopenFixture: {
+            /**
+             * Type
+             * @default reopen
+             * @constant
+             */
+            type: "reopen";
+            /**
+             * Fixture
+             * @default null
+             */
+            fixture?: string | null;
+        };
+        /**
+         * ReplaceEntrant
+         * @description Give a stand-in the fixtures that an entrant has still to play.
+         */
+        ReplaceEntrant: {
+            /**
+             * Type
+             * @default replace
+             * @constant
+             */
+            type: "replace";
+            /**
+             * Player
+             * @description An entrant's name or number. A pair answers to either partner's name.
+             */
+            player: number | string | [
+                string,
+                string
+            ];
+            /** With */
+            with: string | string[];
+        };
         /** Restored */
         Restored: {
             /** Restored */
@@ -2517,6 +3192,35 @@ export interface components {
              */
             dice?: number[] | null;
         };
+        /**
+         * RowView
+         * @description A row of a table. It also has each of the competition's `counts`, as won and lost.
+         */
+        RowView: {
+            /** Entrant */
+            entrant: number;
+            /** Player */
+            player: string;
+            /** Played */
+            played: number;
+            /** Wins */
+            wins: number;
+            /** Draws */
+            draws: number;
+            /** Losses */
+            losses: number;
+            /** Points */
+            points: number;
+            /**
+             * Decided By
+             * @description The step of `order` that placed it, or `level`.
+             */
+            decided_by: string | null;
+            /** Left */
+            left: ("withdrew" | "struck" | "replaced") | null;
+        } & {
+            [key: string]: unknown;
+        };
         /** RuleSet */
         RuleSet: {
             /**
@@ -2546,6 +3250,39 @@ export interface components {
             must_use?: number | null;
             high?: components["schemas"]["Ranking"] | null;
             low?: components["schemas"]["LowRanking"] | null;
+        };
+        /**
+         * ScheduleFixture
+         * @description Say when and where a fixture is played. What is left out is cleared.
+         */
+        ScheduleFixture: {
+            /**
+             * Type
+             * @default schedule
+             * @constant
+             */
+            type: "schedule";
+            /**
+             * Fixture
+             * @example 1v2
+             * @example r1-4
+             */
+            fixture: string;
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Time
+             * @default null
+             */
+            time?: string | null;
+            /**
+             * Court
+             * @default null
+             */
+            court?: string | null;
         };
         /** ScoreBox */
         ScoreBox: {
@@ -3174,6 +3911,30 @@ export interface components {
              */
             type: "void";
         };
+        /** WithdrawEntrant */
+        WithdrawEntrant: {
+            /**
+             * Type
+             * @default withdraw
+             * @constant
+             */
+            type: "withdraw";
+            /**
+             * Player
+             * @description An entrant's name or number. A pair answers to either partner's name.
+             */
+            player: number | string | [
+                string,
+                string
+            ];
+            /**
+             * Results
+             * @description If they stand, the fixtures that are left are walkovers.
+             * @default stand
+             * @enum {string}
+             */
+            results?: "stand" | "struck";
+        };
         /** YahtzeeView */
         YahtzeeView: {
             /**
@@ -3572,7 +4333,7 @@ export interface operations {
             query?: {
                 cursor?: string | null;
                 limit?: number;
-                /** @description Any of these kinds. `player` gives players' events. */
+                /** @description Any of these kinds. `player` and `competition` are two more. */
                 kind?: string[] | null;
                 /** @description Any of these games, which need not exist yet. */
                 game?: string[] | null;
@@ -3618,7 +4379,7 @@ export interface operations {
         parameters: {
             query?: {
                 cursor?: string | null;
-                /** @description Any of these kinds. `player` gives players' events. */
+                /** @description Any of these kinds. `player` and `competition` are two more. */
                 kind?: string[] | null;
                 /** @description Any of these games, which need not exist yet. */
                 game?: string[] | null;
@@ -3802,6 +4563,421 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Follower"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_competitions: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+                /** @description Its whole name, in any case. */
+                name?: string | null;
+                /** @description Theirs, with only their fixtures. */
+                player?: string | null;
+                /** @description The one that this game is played in. */
+                game?: string | null;
+                finished?: boolean | null;
+                /** @description The voided ones, in place of the others. */
+                voided?: boolean;
+                /** @description Leave out entrants, tables and fixtures. */
+                brief?: boolean;
+                /** @description A competition always holds all that is stored. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CompetitionView_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_competition: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompetitionRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompetitionView"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_competition: {
+        parameters: {
+            query?: {
+                /** @description A competition always holds all that is stored. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompetitionView"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    follow_competition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    organise: {
+        parameters: {
+            query?: {
+                expected_version?: number | null;
+            };
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompetitionCommands"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompetitionView"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_next_league: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextLeagueRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompetitionView"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    submit_to_fixture: {
+        parameters: {
+            query?: {
+                /** @description When it was played. */
+                date?: string | null;
+                /** @description Whom the commands call side 1. */
+                side1?: string | null;
+            };
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+                fixture: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Commands"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenedGame"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_decisions: {
+        parameters: {
+            query?: {
+                /** @description Start after this version. */
+                cursor?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StoredEvent_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_competition_receipt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": unknown;
                 };
             };
             /** @description Refused; `detail` says why. */

@@ -1,6 +1,7 @@
 import type { ComponentType } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, Route, Switch } from "wouter";
+import { CompetitionPage, Embedded, NewCompetition } from "../competition/lazily";
 import { ShakerPage } from "../dice/Shaker";
 import { GamePage } from "../game/GamePage";
 import { Home } from "../home/Home";
@@ -27,6 +28,7 @@ const OPENINGS = {
   yahtzee: NewYahtzee,
   result: NewResult,
   import: NewImport,
+  competition: NewCompetition,
 } satisfies Record<string, ComponentType>;
 
 /** The router decodes only a part of an address, and a name may hold any character. */
@@ -40,6 +42,7 @@ export function App() {
   return (
     <Switch>
       <Route path="/games/:id/overlay">{({ id }) => <Overlay id={id} />}</Route>
+      <Route path="/competitions/:id/embed">{({ id }) => <Embedded id={id} />}</Route>
       <Route>
         <Frame>
           <Switch>
@@ -52,6 +55,9 @@ export function App() {
             <Route path="/season" component={Season} />
             <Route path="/season/*">
               {() => <Competition key={lastStep()} name={lastStep()} />}
+            </Route>
+            <Route<{ id: string }> path="/competitions/:id/:tab?/:fixture?">
+              {(place) => <CompetitionPage key={place.id} {...place} />}
             </Route>
             {Object.entries(OPENINGS).map(([name, Form]) => (
               <Route key={name} path={`/new/${name}`}>

@@ -19,7 +19,7 @@ async function load(language: string) {
   const { default: words } = await (language === "de"
     ? import("../locales/de")
     : import("../locales/es"));
-  i18next.addResourceBundle(language, "translation", words);
+  i18next.addResourceBundle(language, "translation", words, true);
 }
 
 export async function startTranslating() {

@@ -5,6 +5,7 @@ import { useLive } from "../api/live";
 import { useAccess, useGame } from "../api/reads";
 import type { Game } from "../api/types";
 import { WithAccess } from "../app/WithAccess";
+import { PartOf } from "../competition/lazily";
 import { ShakerGame } from "../dice/Shaker";
 import { PokerTable } from "../poker/PokerTable";
 import { confirmedHistories } from "../tennis/confirmedHistory";
@@ -77,6 +78,7 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
         <NavLink href={`${home}/share`}>{t("game.share")}</NavLink>
         {mayCorrect && <NavLink href={`${home}/correct`}>{t("correct.title")}</NavLink>}
       </nav>
+      {game.id.startsWith("fx-") && (tab !== "score" || game.finished) && <PartOf game={game.id} />}
       {game.stuck && (
         <p className="refusal" role="alert">
           {t("game.stuck")} <span lang="en">{game.stuck}</span>

@@ -20,11 +20,7 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   const seats = game.kind === "yahtzee" ? peopleOf(game.state) : [];
   return (
     <>
-      {LOOPBACK.test(location.hostname) && (
-        <p className="notice">
-          {t("share.onlyHere")} <code>scorelog serve --host 0.0.0.0</code>
-        </p>
-      )}
+      <OnlyHere />
       <div className="columns">
         <Panel title={t("share.watch")}>
           <p className="muted">{t("share.watchNote")}</p>
@@ -87,6 +83,17 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   );
 }
 
+/** Says so where the page's own address is of no use to another device. */
+export function OnlyHere() {
+  const { t } = useTranslation();
+  if (!LOOPBACK.test(location.hostname)) return null;
+  return (
+    <p className="notice">
+      {t("share.onlyHere")} <code>scorelog serve --host 0.0.0.0</code>
+    </p>
+  );
+}
+
 type LinkProps = { id: string; address: string; seat?: number; summary: string; label: string };
 
 /** Folded away, so that whoever is scanning one code cannot scan this one too. */
@@ -111,7 +118,7 @@ function ScoringLink({ id, address, seat, summary, label }: LinkProps) {
   );
 }
 
-function PublicKey() {
+export function PublicKey() {
   const { t } = useTranslation();
   const found = useQuery({
     queryKey: ["signing-key"],
@@ -121,13 +128,13 @@ function PublicKey() {
   return found.data.key && <CopyField label={t("share.publicKey")} text={found.data.key} />;
 }
 
-function QrCode({ label, url }: { label: string; url: string }) {
+export function QrCode({ label, url }: { label: string; url: string }) {
   const { t } = useTranslation();
   const image = `data:image/svg+xml,${encodeURIComponent(renderSVG(url, { border: 4, ecc: "M" }))}`;
   return <img className="qr" src={image} alt={t("share.qr", { label })} />;
 }
 
-function CopyField({ label, text }: { label: string; text: string }) {
+export function CopyField({ label, text }: { label: string; text: string }) {
   const { t } = useTranslation();
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Redirect } from "wouter";
 import { useAccess, usePlayers } from "../api/reads";
+import { StillToPlay } from "../competition/lazily";
 import { GameList, useGames } from "../home/GameList";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
@@ -25,6 +26,7 @@ export function PlayerPage({ name }: { name: string }) {
     <Page title={player?.name ?? name}>
       <LeftOut projection="head-to-head" under={name} />
       {games.data?.length === 0 && <p className="muted">{t("players.noGames")}</p>}
+      <StillToPlay name={name} />
       <div className="columns">
         <div className="stack">
           <RatingChart name={name} />

@@ -2,12 +2,13 @@ import { useTranslation } from "react-i18next";
 import { Link, Redirect } from "wouter";
 import { useProjection } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
+import { HasFixtures } from "../competition/lazily";
 import { GameList, useGames } from "../home/GameList";
-import { playerPath } from "../players/names";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { competitionPath, roundName } from "./competitions";
+import { GroupTable } from "./GroupTable";
 import "./season.css";
 
 type Status = Schemas["MatchView"]["status"];
@@ -44,6 +45,7 @@ export function Competition({ name }: { name: string }) {
   return (
     <Page title={name}>
       <LeftOut projection="standings" under={name} />
+      <HasFixtures name={name} goThere={standings.data === null} />
       <div className="row">
         <Link
           href={`/new/result?competition=${encodeURIComponent(name)}`}
@@ -66,7 +68,16 @@ export function Competition({ name }: { name: string }) {
                   })
             }
           >
-            <GroupTable rows={group.rows} />
+            <GroupTable
+              rows={group.rows}
+              columns={[
+                { heading: t("season.played"), cell: (row) => row.played },
+                { heading: t("players.wins"), cell: (row) => row.wins, isChief: true },
+                { heading: t("career.sets"), cell: (row) => row.sets.join("–") },
+                { heading: t("tennis.games"), cell: (row) => row.games.join("–") },
+              ]}
+              note={(row) => row.decided_by && t(`season.decided.${row.decided_by}`)}
+            />
           </Panel>
         ))}
         {knockout.map(({ round, matches }) => (
@@ -86,40 +97,6 @@ export function Competition({ name }: { name: string }) {
       <GameList title={t("home.live")} list={live} />
       <GameList title={t("home.finished")} list={finished} />
     </Page>
-  );
-}
-
-function GroupTable({ rows }: { rows: Row[] }) {
-  const { t } = useTranslation();
-  return (
-    <table className="figures standings">
-      <thead>
-        <tr>
-          <th scope="col">{t("players.player")}</th>
-          <th scope="col">{t("season.played")}</th>
-          <th scope="col">{t("players.wins")}</th>
-          <th scope="col">{t("career.sets")}</th>
-          <th scope="col">{t("tennis.games")}</th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows
-          .map((row, at) => ({ ...row, rank: at + 1 }))
-          .map(({ rank, player, played, wins, sets, games, decided_by }) => (
-            <tr key={rank}>
-              <th scope="row">
-                <span className="rank">{rank}</span>
-                {player.includes(" / ") ? player : <Link href={playerPath(player)}>{player}</Link>}
-                {decided_by && <small className="muted">{t(`season.decided.${decided_by}`)}</small>}
-              </th>
-              <td className="plain">{played}</td>
-              <td>{wins}</td>
-              <td className="plain">{sets.join("–")}</td>
-              <td className="plain">{games.join("–")}</td>
-            </tr>
-          ))}
-      </tbody>
-    </table>
   );
 }
 

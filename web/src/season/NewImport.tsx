@@ -1,10 +1,12 @@
 import { useId, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { useSearchParams } from "wouter";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
 import type { Schemas } from "../api/types";
 import { runJob, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
+import { OntoFixtures } from "../competition/lazily";
 import { Form } from "../ui/Form";
 import { Select, TextField } from "../ui/fields";
 import { Working } from "../ui/Page";
@@ -59,7 +61,8 @@ function optionsIn({ columns, ...texts }: typeof EMPTY): Options {
 
 export function NewImport() {
   const { t } = useTranslation();
-  const [id, [draft, change]] = [useId(), useDraft("import", EMPTY)];
+  const [id, named] = [useId(), useSearchParams()[0].get("competition") ?? ""];
+  const [draft, change] = useDraft(`import${named}`, { ...EMPTY, competition: named });
   const [file, setFile] = useState<File>();
   const [{ report }, show, forgetReport] = useDraft<{ report?: Report }>("import report", {});
   const importing = useWrite(
@@ -105,6 +108,7 @@ export function NewImport() {
           value={draft.competition}
           onChange={(competition) => change({ competition })}
         />
+        <OntoFixtures name={draft.competition} />
         <details>
           <summary>{t("season.import.more")}</summary>
           <div className="stack">

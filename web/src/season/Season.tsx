@@ -1,5 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
+import { CompetitionList } from "../competition/lazily";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { competitionPath, useCompetitions } from "./competitions";
@@ -11,13 +12,17 @@ export function Season() {
   return (
     <Page title={t("season.title")} narrow>
       <div className="row">
-        <Link href="/new/result" className="button primary">
+        <Link href="/new/competition" className="button primary">
+          {t("start.competition")}
+        </Link>
+        <Link href="/new/result" className="button">
           {t("start.result")}
         </Link>
         <Link href="/new/import" className="button">
           {t("start.import")}
         </Link>
       </div>
+      <CompetitionList />
       <Panel title={t("season.competitions")}>
         {!competitions.data && <Waiting query={competitions} />}
         {competitions.data?.length === 0 && <p className="muted">{t("season.none")}</p>}

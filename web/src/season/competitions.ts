@@ -29,6 +29,6 @@ export const competitionPath = (name: string) => `/season/${encodeURIComponent(n
 /** The short forms in words. Any other round is shown as it was written. */
 export function roundName(round: string, t: TFunction): string {
   const named = NAMED_ROUNDS.find((short) => short === round.toUpperCase());
-  const size = /^R(16|32|64|128)$/i.exec(round)?.[1];
+  const size = /^R(16|32|64|128|256|512|1024)$/i.exec(round)?.[1];
   return named ? t(`season.rounds.${named}`) : size ? t("season.rounds.of", { size }) : round;
 }

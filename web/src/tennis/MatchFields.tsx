@@ -3,6 +3,7 @@
 import type { TFunction } from "i18next";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
+import { HasFixtures } from "../competition/lazily";
 import { NameField, useIdentify } from "../players/NameField";
 import { roundName, speltAsBefore, useCompetitions } from "../season/competitions";
 import { Segments, TextField } from "../ui/fields";
@@ -118,6 +119,7 @@ export function CompetitionFields({ draft, change, errors }: Props) {
   return (
     <>
       {field("competition", competitions)}
+      {draft.competition && <HasFixtures name={draft.competition} />}
       <div className="pair">
         {field("group", [])}
         {field("round", ROUNDS)}

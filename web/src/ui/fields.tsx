@@ -34,12 +34,17 @@ export function TextField({ label, onChange, error, addon, ...input }: TextField
   );
 }
 
-export function Select<Value extends string>({ label, value, options, onChange }: Choice<Value>) {
-  const id = useId();
+export function Select<Value extends string>(props: Choice<Value> & { required?: boolean }) {
+  const [id, { label, value, options, onChange, required }] = [useId(), props];
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      <select id={id} value={value} onChange={(event) => onChange(event.target.value as Value)}>
+      <select
+        id={id}
+        required={required}
+        value={value}
+        onChange={(event) => onChange(event.target.value as Value)}
+      >
         {options.map(([option, text]) => (
           <option key={option} value={option}>
             {text}

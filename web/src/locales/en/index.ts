@@ -1,4 +1,5 @@
 import app from "./app.json";
+import type competition from "./competition.json";
 import dice from "./dice.json";
 import errors from "./errors.json";
 import poker from "./poker.json";
@@ -11,6 +12,6 @@ export default en;
 
 declare module "i18next" {
   interface CustomTypeOptions {
-    resources: { translation: typeof en };
+    resources: { translation: typeof en & typeof competition };
   }
 }

@@ -1,0 +1,261 @@
+import { useTranslation } from "react-i18next";
+import { Link, useLocation } from "wouter";
+import type { Game } from "../api/types";
+import { useDraft } from "../app/drafts";
+import { confirmed } from "../ui/Confirmation";
+import { Form } from "../ui/Form";
+import { errorsByField, refusalOf } from "../ui/fieldErrors";
+import { Checkbox, Segments, TextField } from "../ui/fields";
+import { Panel } from "../ui/Page";
+import { Refusal } from "../ui/Refusal";
+import { VoidGame } from "./Conflicts";
+import { type Competition, type Fixture, isToPlay, useDecision, usePlay } from "./data";
+import { dayName, outcomeOf, stageName, versus, whenAndWhere, winningSide } from "./wording";
+
+type Props = { now: Competition; fixture: Fixture; leave: (news: string) => void };
+type PageProps = {
+  now: Competition;
+  id: string;
+  isHost: boolean;
+  back: string;
+  say: (news: string) => void;
+};
+
+/** One fixture, and for the organiser all that can be done with it. */
+export function FixturePage({ now, id, isHost, back, say }: PageProps) {
+  const { t } = useTranslation();
+  const [fixture, [, navigate]] = [now.fixtures.find((it) => it.id === id), useLocation()];
+  if (!fixture) return <p className="muted">{t("errors.no_such_fixture")}</p>;
+  const { status, game, winner, unplayed, played_on } = fixture;
+  const mayChange = isHost && !now.voided;
+  const isUndecided = now.conflicts.some((it) => it.fixture === id && it.reason === "no_winner");
+
+  function leave(news: string) {
+    say(news);
+    navigate(back, { replace: true });
+  }
+
+  const props = { now, fixture, leave };
+  return (
+    <div className="stack fixture">
+      <Panel title={versus(fixture, t)}>
+        <p className="muted">
+          {[stageName(fixture, t), played_on ? dayName(played_on) : whenAndWhere(fixture, t)]
+            .filter(Boolean)
+            .join(" · ")}
+        </p>
+        <p>
+          {winner && <strong>{t("competition.wonBy", { name: winner })}: </strong>}
+          {outcomeOf(fixture, Math.max(winningSide(fixture), 0), t)}
+        </p>
+        {unplayed && unplayed !== "walkover" && (
+          <p className="muted">{t(`competition.settled.${unplayed}`)}</p>
+        )}
+        {game && (
+          <Link
+            href={`/games/${game}${mayChange && status === "playing" ? padOf(now) : ""}`}
+            className="button"
+          >
+            {t("competition.toTheGame")}
+          </Link>
+        )}
+        {mayChange && game && status !== "conflict" && (
+          <>
+            <p className="muted">{t("competition.wrongResult")}</p>
+            <VoidGame game={game} />
+          </>
+        )}
+        {mayChange && !game && unplayed === "walkover" && <Reopen {...props} />}
+        {mayChange && status === "open" && now.kind === "tennis" && <Result {...props} />}
+        {mayChange && status === "open" && <Start {...props} />}
+      </Panel>
+      {mayChange && isToPlay(fixture) && <Schedule {...props} />}
+      {mayChange && (status === "open" || isUndecided) && <Walkover {...props} />}
+    </div>
+  );
+}
+
+const padOf = ({ kind }: Competition) => (kind === "tennis" ? "/score" : "");
+
+/** Today where the browser is, as year-month-day. */
+const today = () => new Date().toLocaleDateString("sv");
+
+/** The score is asked for from the winner's view, as people report one, so a slip is refused. */
+function Result({ now, fixture, leave }: Props) {
+  const { t } = useTranslation();
+  const planned = fixture.date && fixture.date < today() ? fixture.date : today();
+  const blank = { winner: "", score: "", retired: false, date: planned };
+  const [draft, change, forget] = useDraft(
+    `result:${now.id}:${fixture.id}:${fixture.sides}`,
+    blank,
+  );
+  const play = usePlay(now.id, fixture.id, "result", ({ state }: Game) => {
+    forget();
+    const { players, score, winner } = state as Extract<Game, { kind: "tennis" }>["state"];
+    const sides = t("tennis.versus", { one: players[0], two: players[1] });
+    leave(
+      `${t("season.saved")} ${sides}: ${score}. ${winner ? t("competition.wonBy", { name: players[winner - 1] }) : ""}`,
+    );
+  });
+  const errors = errorsByField(play.error, ["score"]);
+
+  function save() {
+    const { winner, score, retired, date } = draft;
+    if (!winner) return play.refuse(refusalOf("choose_the_winner", ["winner"]));
+    const result = { type: "result", score, winner: 1, retired: retired ? 2 : null } as const;
+    play.write({ commands: [result], side1: winner, date: date || undefined });
+  }
+
+  const isReversed = (errors.form as { code?: string } | undefined)?.code === "wrong_winner";
+  return (
+    <Form
+      action={t("season.save")}
+      onSubmit={save}
+      request={play}
+      entered={draft}
+      error={isReversed ? t("competition.winnerLost", { name: draft.winner }) : errors.form}
+    >
+      <Segments
+        label={t("winner")}
+        value={draft.winner}
+        options={fixture.sides.map((name) => [name ?? "", name ?? ""])}
+        onChange={(winner) => change({ winner })}
+      />
+      <TextField
+        label={t("competition.winnersScore")}
+        placeholder="6-4 3-6 7-6(5)"
+        required={!draft.retired}
+        value={draft.score}
+        onChange={(score) => change({ score })}
+        error={errors.score}
+      />
+      <Checkbox
+        label={t("competition.loserRetired")}
+        value={draft.retired}
+        onChange={(retired) => change({ retired })}
+      />
+      <TextField
+        label={t("competition.playedOn")}
+        type="date"
+        max={today()}
+        value={draft.date}
+        onChange={(date) => change({ date })}
+      />
+    </Form>
+  );
+}
+
+function Start({ now, fixture }: Props) {
+  const { t } = useTranslation();
+  const [, navigate] = useLocation();
+  const play = usePlay(now.id, fixture.id, "start", ({ id }) =>
+    navigate(`/games/${id}${padOf(now)}`),
+  );
+  const date = now.kind === "tennis" ? today() : undefined;
+  return (
+    <>
+      <button
+        type="button"
+        aria-disabled={play.busy}
+        onClick={() => play.write({ commands: [], date })}
+      >
+        {t("competition.scoreLive")}
+      </button>
+      <Refusal error={play.error} />
+    </>
+  );
+}
+
+function Schedule({ now, fixture, leave }: Props) {
+  const { t } = useTranslation();
+  const set = { date: fixture.date ?? "", time: fixture.time ?? "", court: fixture.court ?? "" };
+  const [draft, change, forget] = useDraft(
+    `schedule:${now.id}:${fixture.id}:${Object.values(set)}`,
+    set,
+  );
+  const decision = useDecision(now, `schedule:${fixture.id}`, () => {
+    forget();
+    leave(t("competition.events.FixtureScheduled", { sides: versus(fixture, t) }));
+  });
+  const [date, time, court] = [draft.date, draft.time, draft.court.trim()].map((it) => it || null);
+  return (
+    <details className="panel">
+      <summary>{t("competition.schedule")}</summary>
+      <Form
+        action={t("competition.save")}
+        onSubmit={() =>
+          decision.write({ type: "schedule", fixture: fixture.id, date, time, court })
+        }
+        request={decision}
+        entered={draft}
+        error={decision.error}
+      >
+        <div className="pair">
+          <TextField
+            label={t("competition.date")}
+            type="date"
+            value={draft.date}
+            onChange={(date) => change({ date })}
+          />
+          <TextField
+            label={t("competition.time")}
+            type="time"
+            value={draft.time}
+            onChange={(time) => change({ time })}
+          />
+        </div>
+        <TextField
+          label={t("competition.court")}
+          value={draft.court}
+          onChange={(court) => change({ court })}
+        />
+      </Form>
+    </details>
+  );
+}
+
+function Walkover({ now, fixture, leave }: Props) {
+  const { t } = useTranslation();
+  const decision = useDecision(now, `walkover:${fixture.id}`, () =>
+    leave(t("competition.events.WalkoverAwarded", { sides: versus(fixture, t) })),
+  );
+  const choices = [
+    ...fixture.entrants.map((winner, at) => ({
+      winner,
+      label: t("competition.walkoverFor", { name: fixture.sides[at] }),
+    })),
+    { winner: null, label: t("competition.walkoverForNeither") },
+  ];
+
+  async function award(winner: number | null, label: string) {
+    if (await confirmed(`${versus(fixture, t)}: ${label}?`, t("competition.save")))
+      decision.write({ type: "walkover", fixture: fixture.id, winner });
+  }
+
+  return (
+    <details className="panel">
+      <summary>{t("competition.walkover")}</summary>
+      <div className="stack">
+        {choices.map(({ winner, label }) => (
+          <button key={winner} type="button" onClick={() => award(winner, label)}>
+            {label}
+          </button>
+        ))}
+        <Refusal error={decision.error} />
+      </div>
+    </details>
+  );
+}
+
+function Reopen({ now, fixture }: Props) {
+  const { t } = useTranslation();
+  const decision = useDecision(now, `reopen:${fixture.id}`);
+  return (
+    <Form
+      action={t("competition.reopen")}
+      onSubmit={() => decision.write({ type: "reopen", fixture: fixture.id })}
+      request={decision}
+      error={decision.error}
+    />
+  );
+}

@@ -1,0 +1,283 @@
+import { useId } from "react";
+import { useTranslation } from "react-i18next";
+import { useLocation } from "wouter";
+import { api, bodyOf } from "../api/client";
+import { useProjection } from "../api/reads";
+import type { Schemas } from "../api/types";
+import { useWrite, writeHeaders } from "../api/writes";
+import { useDraft } from "../app/drafts";
+import { FormatField } from "../tennis/FormatField";
+import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
+import { Checkbox, Segments, Select, TextField } from "../ui/fields";
+import { pathOf } from "./data";
+import {
+  BLANK,
+  byRating,
+  COUNTS,
+  type Draft,
+  groupsOf,
+  isHeading,
+  linesIn,
+  ORDERS,
+  POINTS,
+  planOf,
+  stepsOf,
+} from "./plan";
+import { stepName } from "./wording";
+
+type Props = { draft: Draft; change: (fields: Partial<Draft>) => void };
+
+const NUMBER = { inputMode: "numeric", pattern: "\\d+" } as const;
+
+export function NewCompetition() {
+  const { t } = useTranslation();
+  const [[draft, change, forget], [, navigate]] = [useDraft("competition", BLANK), useLocation()];
+  const creating = useWrite(
+    "competition",
+    (body: Schemas["CompetitionRequest"], key) =>
+      bodyOf(api.POST("/api/v1/competitions", { body, ...writeHeaders(key) })),
+    ({ id }) => {
+      forget();
+      navigate(pathOf(id));
+    },
+  );
+  const [errors, { shape }] = [errorsByField(creating.error, ["name", "game"]), draft];
+  const hasHeadings = linesIn(draft.names).some(isHeading);
+  const isOneTable = Number(draft.groups) <= 1 && !hasHeadings;
+  const nameOf = (number: number) =>
+    isOneTable
+      ? t("season.table")
+      : t(shape === "both" ? "season.groupNamed" : "competition.box", { name: number });
+
+  return (
+    <Form
+      action={t("competition.create")}
+      onSubmit={() => creating.write(planOf(draft, nameOf))}
+      request={creating}
+      entered={draft}
+      error={errors.form ?? errors.game}
+      enterMovesOn
+    >
+      <TextField
+        label={t("name")}
+        required
+        value={draft.name}
+        onChange={(name) => change({ name })}
+        error={errors.name}
+      />
+      <Select
+        label={t("competition.shape")}
+        value={shape}
+        options={(["league", "knockout", "both"] as const).map((it) => [
+          it,
+          t(`competition.shapes.${it}`),
+        ])}
+        onChange={(shape) => change({ shape })}
+      />
+      <Entrants {...{ draft, change }} />
+      {shape === "knockout" ? (
+        <Draw {...{ draft, change }} />
+      ) : (
+        <>
+          <div className="pair">
+            {!hasHeadings && (
+              <TextField
+                label={t("competition.groupCount")}
+                {...NUMBER}
+                required
+                value={draft.groups}
+                onChange={(groups) => change({ groups })}
+              />
+            )}
+            {shape === "both" && (
+              <TextField
+                label={t("competition.qualify")}
+                {...NUMBER}
+                required
+                value={draft.qualify}
+                onChange={(qualify) => change({ qualify })}
+              />
+            )}
+          </div>
+          <ul className="preview muted">
+            {[...groupsOf(draft, nameOf)].map(([name, lines]) => (
+              <li key={name}>
+                <strong>
+                  {name} ({lines.length}):
+                </strong>{" "}
+                {lines.join(", ")}
+              </li>
+            ))}
+          </ul>
+          <Checkbox
+            label={t("competition.twice")}
+            value={draft.twice}
+            onChange={(twice) => change({ twice })}
+          />
+        </>
+      )}
+      {shape !== "league" && (
+        <Checkbox
+          label={t("competition.thirdPlace")}
+          value={draft.thirdPlace}
+          onChange={(thirdPlace) => change({ thirdPlace })}
+        />
+      )}
+      <Segments
+        label={t("home.kind")}
+        value={draft.kind}
+        options={(["tennis", "yahtzee"] as const).map((kind) => [kind, t(`kind.${kind}`)])}
+        onChange={(kind) => change({ kind, points: BLANK.points, order: BLANK.order })}
+      />
+      {draft.kind === "tennis" ? (
+        <FormatField value={draft.format} onChange={(format) => change({ format })} />
+      ) : (
+        <Checkbox
+          label={t("competition.realDice")}
+          value={draft.realDice}
+          onChange={(realDice) => change({ realDice })}
+        />
+      )}
+      {shape !== "knockout" && <Points {...{ draft, change }} />}
+      {shape !== "knockout" && <Order {...{ draft, change }} />}
+    </Form>
+  );
+}
+
+function Entrants({ draft, change }: Props) {
+  const { t } = useTranslation();
+  const [id, lines] = [useId(), linesIn(draft.names)];
+  const ratings = useProjection<{ player: string; rating: number }[]>("ratings", draft.kind).data;
+  const isDrawn = draft.shape === "knockout" && draft.drawn;
+  return (
+    <div className="field">
+      <label htmlFor={id}>{t("competition.entrants")}</label>
+      <textarea
+        id={id}
+        rows={8}
+        required
+        aria-describedby={`${id}-note`}
+        value={draft.names}
+        onChange={({ target }) => change({ names: target.value })}
+      />
+      <p id={`${id}-note`} className="muted aside">
+        {t(isDrawn ? "competition.drawnNote" : "competition.entrantsNote")}{" "}
+        {draft.shape !== "knockout" && t("competition.headingsNote")}
+      </p>
+      {ratings && lines.length > 1 && !isDrawn && !lines.some(isHeading) && (
+        <button type="button" onClick={() => change({ names: byRating(draft.names, ratings) })}>
+          {t("competition.byRating")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Draw({ draft, change }: Props) {
+  const { t } = useTranslation();
+  return (
+    <>
+      <Checkbox
+        label={t("competition.drawn")}
+        value={draft.drawn}
+        onChange={(drawn) => change({ drawn })}
+      />
+      {!draft.drawn && (
+        <TextField
+          label={t("competition.seeds")}
+          {...NUMBER}
+          placeholder={t("theme.auto")}
+          value={draft.seeds}
+          onChange={(seeds) => change({ seeds })}
+        />
+      )}
+    </>
+  );
+}
+
+/** The name of the preset that a value is, if it is one. */
+const presetOf = <Name extends string>(presets: Record<Name, unknown>, value: unknown) =>
+  (Object.keys(presets) as Name[]).find(
+    (name) => JSON.stringify(presets[name]) === JSON.stringify(value),
+  );
+
+function Points({ draft: { points, kind }, change }: Props) {
+  const { t } = useTranslation();
+  const hasSets = kind === "tennis";
+  const presets = hasSets
+    ? (["wins", "closeLoss", "playing", "sets"] as const)
+    : (["wins", "draws", "playing"] as const);
+  const fields = hasSets
+    ? (["win", "loss", "closeLoss", "eachSet", "walkover"] as const)
+    : (["win", "draw", "loss", "walkover"] as const);
+  const preset = presetOf(POINTS, points);
+  return (
+    <div>
+      <Select
+        label={t("competition.steps.points")}
+        value={preset ?? "own"}
+        options={[...presets, ...(preset ? [] : ["own" as const])].map((name) => [
+          name,
+          t(`competition.pointPresets.${name}`),
+        ])}
+        onChange={(name) => name !== "own" && change({ points: POINTS[name] })}
+      />
+      <details>
+        <summary>{t("competition.pointPresets.own")}</summary>
+        <div className="pair">
+          {fields.map((name) => (
+            <TextField
+              key={name}
+              label={t(`competition.pointsFor.${name}`)}
+              inputMode="decimal"
+              pattern="-?\d+([.,]\d+)?"
+              value={points[name]}
+              onChange={(text) => change({ points: { ...points, [name]: text } })}
+            />
+          ))}
+        </div>
+      </details>
+    </div>
+  );
+}
+
+function Order({ draft, change }: Props) {
+  const { t } = useTranslation();
+  const [steps, preset] = [stepsOf(draft).filter(Boolean), presetOf(ORDERS, draft.order)];
+  const ofCounts = (COUNTS[draft.kind] ?? []).flatMap((count) => [count, `${count}_difference`]);
+  const known = ["points", "wins", "played", "meeting", ...ofCounts];
+  const places = [...steps, ""].slice(0, known.length).map((step, at) => ({ step, place: at + 1 }));
+  return (
+    <div>
+      <Select
+        label={t("competition.order")}
+        value={preset ?? "own"}
+        options={(
+          ["shares", "differences", "tour", ...(preset ? [] : ["own" as const])] as const
+        ).map((name) => [name, t(`competition.orderPresets.${name}`)])}
+        onChange={(name) => name !== "own" && change({ order: ORDERS[name] })}
+      />
+      <details>
+        <summary>{t("competition.orderPresets.own")}</summary>
+        <div className="pair">
+          {places.map(({ step, place }) => (
+            <Select
+              key={place}
+              label={t("competition.step", { place })}
+              value={step}
+              options={[["", ""], ...known.map((it) => [it, stepName(it, t)] as const)]}
+              onChange={(chosen) =>
+                change({
+                  order: places
+                    .map((it) => (it.place === place ? chosen : it.step))
+                    .filter(Boolean),
+                })
+              }
+            />
+          ))}
+        </div>
+      </details>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+/** The screens of competitions are loaded when first shown, which keeps the first load small. */
+
+import { type ComponentProps, type ComponentType, lazy, Suspense } from "react";
+import { useTranslation } from "react-i18next";
+
+type Screens = typeof import("./screens");
+
+function NotLoaded() {
+  const { t } = useTranslation();
+  return (
+    <button type="button" onClick={() => location.reload()}>
+      {t("retry")}
+    </button>
+  );
+}
+
+function lazily<Name extends keyof Screens>(name: Name) {
+  const Screen = lazy<ComponentType<object>>(() =>
+    import("./screens").then(
+      (screens) => ({ default: screens[name] as ComponentType<object> }),
+      () => ({ default: NotLoaded }),
+    ),
+  );
+  return (props: ComponentProps<Screens[Name]> & object) => (
+    <Suspense>
+      <Screen {...props} />
+    </Suspense>
+  );
+}
+
+export const CompetitionPage = lazily("CompetitionPage");
+export const CompetitionList = lazily("CompetitionList");
+export const Embedded = lazily("Embedded");
+export const HasFixtures = lazily("HasFixtures");
+export const NewCompetition = lazily("NewCompetition");
+export const OntoFixtures = lazily("OntoFixtures");
+export const PartOf = lazily("PartOf");
+export const StillToPlay = lazily("StillToPlay");

@@ -1,0 +1,148 @@
+/** From what an organiser has pasted and chosen to the plan of a competition. */
+
+import type { Schemas } from "../api/types";
+import { nameKey } from "../players/names";
+
+export type Shape = "league" | "knockout" | "both";
+
+const NO_POINTS = { win: "", draw: "", loss: "", closeLoss: "", eachSet: "", walkover: "" };
+
+export const POINTS = {
+  wins: { ...NO_POINTS, win: "1", draw: "0.5" },
+  closeLoss: { ...NO_POINTS, win: "3", closeLoss: "1" },
+  playing: { ...NO_POINTS, win: "2", draw: "1.5", loss: "1" },
+  draws: { ...NO_POINTS, win: "3", draw: "1" },
+  sets: { ...NO_POINTS, win: "1", eachSet: "1" },
+};
+
+/** `#` stands for each thing that the game counts. With no steps it is the tour finals' order. */
+export const ORDERS = {
+  shares: ["points", "meeting", "#"],
+  differences: ["points", "#_difference", "meeting"],
+  tour: [],
+};
+
+export const COUNTS: Record<string, string[]> = { tennis: ["sets", "games"], yahtzee: ["total"] };
+
+export const BLANK = {
+  name: "",
+  shape: "league" as Shape,
+  kind: "tennis",
+  format: "best-of-3",
+  realDice: true,
+  names: "",
+  groups: "1",
+  twice: false,
+  points: POINTS.wins,
+  order: ORDERS.shares as string[],
+  qualify: "2",
+  seeds: "",
+  drawn: false,
+  thirdPlace: false,
+};
+export type Draft = typeof BLANK;
+
+export const sideOf = (text: string) => text.split(/\/| & /).map((name) => name.trim());
+
+export const amountIn = (text: string) => Number(text.replace(",", ".").replace("−", "-"));
+
+export const isBye = (line: string) => /^(bye|freilos|libre|exento|-+)$/i.test(line);
+
+/** One entrant a line, or all on one line with commas. A numbered list loses its numbers. */
+export function linesIn(text: string): string[] {
+  return text
+    .split(text.trim().includes("\n") ? "\n" : /[,;]/)
+    .map((line) =>
+      line
+        .replace(/^\s*(\d+[.)\t]\s*|[•*-]\s+)(?=\S)/, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    )
+    .filter(Boolean);
+}
+
+export const isHeading = (line: string) => line.endsWith(":");
+
+/**
+ * Lines that end in a colon name the groups. Otherwise boxes are filled from the top, and groups
+ * that lead to a knockout share the best out, to and fro.
+ */
+export function groupsOf(draft: Draft, nameOf: (number: number) => string) {
+  const [lines, groups] = [linesIn(draft.names), new Map<string, string[]>()];
+  const count = Math.max(1, Math.min(Number(draft.groups) || 1, lines.length));
+  const hasHeadings = lines.some(isHeading);
+  let name = nameOf(1);
+  lines.forEach((line, at) => {
+    const [lap, step] = [Math.floor(at / count), at % count];
+    const evenly = lap % 2 ? count - 1 - step : step;
+    if (!hasHeadings)
+      name = nameOf(
+        1 + (draft.shape === "both" ? evenly : Math.floor((at * count) / lines.length)),
+      );
+    if (isHeading(line)) name = line.slice(0, -1).trim();
+    groups.set(name, [...(groups.get(name) ?? []), ...(isHeading(line) ? [] : [line])]);
+  });
+  return groups;
+}
+
+/** The best first. Those who have no rating keep their order, at the end. */
+export function byRating(text: string, rated: { player: string; rating: number }[]): string {
+  const ratings = new Map(rated.map(({ player, rating }) => [nameKey(player), rating]));
+  const ratingOf = (line: string) =>
+    sideOf(line).reduce((sum, name) => sum + (ratings.get(nameKey(name)) ?? 0), 0);
+  return linesIn(text)
+    .sort((one, other) => ratingOf(other) - ratingOf(one))
+    .join("\n");
+}
+
+export const stepsOf = ({ order, kind }: Draft) =>
+  order.flatMap((step) =>
+    step.includes("#") ? (COUNTS[kind] ?? []).map((count) => step.replace("#", count)) : step,
+  );
+
+function pointsOf({ points, kind }: Draft): Schemas["PointsRule"] {
+  const [win, draw, loss] = [amountIn(points.win), amountIn(points.draw), amountIn(points.loss)];
+  const hasSets = kind === "tennis";
+  const withASet = hasSets && points.closeLoss ? ["2-1", "3-1", "3-2"] : [];
+  return {
+    win,
+    draw,
+    loss,
+    by_score: Object.fromEntries(
+      withASet.map((score) => [score, [win, amountIn(points.closeLoss)]]),
+    ),
+    each: hasSets && points.eachSet ? { sets: amountIn(points.eachSet) } : {},
+    unplayed: points.walkover ? [amountIn(points.walkover), 0] : null,
+  };
+}
+
+export function planOf(
+  draft: Draft,
+  nameOf: (number: number) => string,
+): Schemas["CompetitionRequest"] {
+  const { name, kind, shape, thirdPlace: third_place } = draft;
+  const game =
+    kind === "tennis" ? { format: draft.format } : { dice: draft.realDice ? "manual" : "fair" };
+  if (shape === "knockout") {
+    const lines = linesIn(draft.names);
+    const knockout = draft.drawn
+      ? { draw: lines.map((line) => (isBye(line) ? null : sideOf(line))) }
+      : {
+          entrants: lines.filter((line) => !isBye(line)).map(sideOf),
+          seeds: draft.seeds ? Number(draft.seeds) : null,
+        };
+    return { name, kind, game, knockout: { ...knockout, third_place } };
+  }
+  const groups = [...groupsOf(draft, nameOf)].map(([group, lines]) => [group, lines.map(sideOf)]);
+  const steps = stepsOf(draft).filter(Boolean);
+  return {
+    name,
+    kind,
+    game,
+    groups: Object.fromEntries(groups),
+    legs: draft.twice ? 2 : 1,
+    points: pointsOf(draft),
+    order: steps.length ? steps : null,
+    knockout: shape === "both" ? { qualify: Number(draft.qualify), third_place } : null,
+  };
+}

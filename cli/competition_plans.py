@@ -24,6 +24,10 @@ Kind = Annotated[str, Option(help="The kind of game.")]
 Format = Annotated[str | None, Option(help="Of each game, such as best-of-3-tb10.")]
 GameOptions = Annotated[str, Option("--game", metavar="JSON", help="Other options of each game.")]
 Id = Annotated[str | None, Option("--id", help="By default it is made of the name.")]
+Points = Annotated[
+    str | None, Option(help="Such as win=3,draw=1,loss=0,2-1=3/1,unplayed=3/0,sets=1.")
+]
+Order = Annotated[str | None, Option(help="Such as points,meeting,sets,games_difference.")]
 ThirdPlace = Annotated[bool, Option("--third-place", help="The beaten semi-finalists meet.")]
 
 
@@ -39,12 +43,8 @@ def league(
     names: NamesFile = None,
     groups: Annotated[int, Option(min=1, help="Share the entrants among so many.")] = 1,
     legs: Annotated[int, Option(min=1, max=2, help="How often each pair meets.")] = 1,
-    points: Annotated[
-        str | None, Option(help="Such as win=3,draw=1,loss=0,2-1=3/1,unplayed=3/0,sets=1.")
-    ] = None,
-    order: Annotated[
-        str | None, Option(help="Such as points,meeting,sets,games_difference.")
-    ] = None,
+    points: Points = None,
+    order: Order = None,
     qualify: Annotated[int | None, Option(help="So many of each group play a knockout.")] = None,
     third_place: ThirdPlace = False,
     kind: Kind = "tennis",
@@ -57,8 +57,7 @@ def league(
     plan = {
         "groups": _groups(_lines(entrants, names), groups, evenly=has_knockout),
         "legs": legs,
-        "points": _points(points) if points else None,
-        "order": re.findall(r"[^,\s]+", order) if order else None,
+        **table_rules(points, order),
         "knockout": {"qualify": qualify, "third_place": third_place} if has_knockout else None,
     }
     _create(session, name, kind, id=id, game=_options(game, format), **plan)
@@ -93,6 +92,13 @@ def knockout(
 
 def side_of(text: str) -> list[str]:
     return [name.strip() for name in re.split(r"/| & ", text)]
+
+
+def table_rules(points: str | None, order: str | None) -> dict[str, Any]:
+    return {
+        "points": _points(points) if points else None,
+        "order": re.findall(r"[^,\s]+", order) if order else None,
+    }
 
 
 def _create(session: Session, name: str, kind: str, **plan: Any) -> None:

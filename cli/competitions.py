@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from datetime import UTC, datetime
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option, Typer
 
 from scorelog.cli import competition_plans
 from scorelog.cli.competition_layout import Json, show_competition, show_fixtures, state_of
-from scorelog.cli.competition_plans import Id, side_of
+from scorelog.cli.competition_plans import Format, Id, Order, Points, side_of, table_rules
 from scorelog.cli.files import writing
 from scorelog.cli.games import json_in
 from scorelog.cli.output import count, table
@@ -71,7 +72,7 @@ def fixtures(
 ) -> None:
     """List the fixtures, by round."""
     found = _find(session, competition)
-    listed = _fixtures_of(found, *[player] if player else [])
+    listed = _fixtures_of(session, found, *[player] if player else [])
     listed = [it for it in listed if not to_play or it["status"] not in ("done", "bye")]
     session.show({"items": listed}, lambda _: show_fixtures(listed) if listed else print("None."))
 
@@ -85,15 +86,32 @@ def result(
     score: Annotated[list[str], Argument(help="From ONE's view.")],
     retired: Annotated[int | None, Option(min=1, max=2, help="Who of the two gave up.")] = None,
     date: Day = None,
+    fixture: Annotated[
+        str | None, Option(metavar="ID", help="If they meet more than once.")
+    ] = None,
 ) -> None:
     """Enter the result of the fixture between two sides."""
-    found = _find(session, competition)
-    command = {"type": "result", "score": " ".join(score)} | (
-        {"retired": retired} if retired else {}
-    )
-    fixture = _fixture(found, [one, two])
-    game = session.client.play_fixture(found["id"], fixture, command, date=date, side1=one)
-    session.show(game, show_game)
+    found, gave_up = _find(session, competition), {"retired": retired} if retired else {}
+    id = fixture or _fixture(session, found, [one, two])
+    day = date or str(datetime.now(UTC).date())
+    if (
+        not fixture
+        and (met := [it for it in _fixtures_of(session, found, one, two) if it["played_on"] == day])
+        and met[-1]["id"] != id
+    ):
+        detail = f"{one} v {two} has a result of that day. If they met twice, add --fixture {id}."
+        raise Refused(
+            detail, code="fixture_has_a_game", sides=f"{one} v {two}", game=met[-1]["game"]
+        )
+    command = {"type": "result", "score": " ".join(score), **gave_up}
+    game = session.client.play_fixture(found["id"], id, command, date=date, side1=one, side2=two)
+    session.show(game, lambda _: _show_entered(session, found["id"], game))
+
+
+def _show_entered(session: Session, competition: str, game: Any) -> None:
+    fixtures = session.client.competition(competition)["fixtures"]
+    show_fixtures([fixture for fixture in fixtures if fixture["game"] == game["id"]])
+    print(f"\nGame {game['id']}")
 
 
 @_command("play January Ann Bea")
@@ -106,7 +124,10 @@ def play(
 ) -> None:
     """Open a fixture's game, which is then scored under its id like any other."""
     found = _find(session, competition)
-    fixture, side1 = _fixture(found, sides), sides[0] if sides[1:] and submit != "[]" else None
+    fixture, side1 = (
+        _fixture(session, found, sides),
+        sides[0] if sides[1:] and submit != "[]" else None,
+    )
     game = session.client.play_fixture(
         found["id"], fixture, json_in(submit), date=date, side1=side1
     )
@@ -159,7 +180,7 @@ def schedule(
     court: str | None = None,
 ) -> None:
     """Say when and where a fixture is played. What is left out is cleared."""
-    fixture = _fixture(_find(session, competition), sides)
+    fixture = _fixture(session, _find(session, competition), sides)
     _organise(session, competition, "schedule", fixture=fixture, date=date, time=time, court=court)
 
 
@@ -172,7 +193,10 @@ def walkover(
     neither: Annotated[bool, Option("--neither", help="Neither side came.")] = False,
 ) -> None:
     """Settle a fixture without play."""
-    fixture, winner = _fixture(_find(session, competition), [one, two]), None if neither else one
+    fixture, winner = (
+        _fixture(session, _find(session, competition), [one, two]),
+        None if neither else one,
+    )
     _organise(session, competition, "walkover", fixture=fixture, winner=winner)
 
 
@@ -183,7 +207,7 @@ def reopen(
     sides: Annotated[list[str] | None, Argument(metavar="[ONE TWO|FIXTURE]")] = None,
 ) -> None:
     """Take back a fixture's walkover, or with no fixture the closing of the groups."""
-    fixture = _fixture(_find(session, competition), sides, "walkover") if sides else None
+    fixture = _fixture(session, _find(session, competition), sides, "walkover") if sides else None
     _organise(session, competition, "reopen", fixture=fixture)
 
 
@@ -197,6 +221,19 @@ def adjust(
 ) -> None:
     """Add points to a row of a table, or take some away."""
     _organise(session, competition, "adjust", player=player, points=points, reason=reason)
+
+
+@_command("rules January --format best-of-3-tb10")
+def rules(
+    session: Session,
+    competition: Which,
+    points: Points = None,
+    order: Order = None,
+    format: Format = None,
+) -> None:
+    """Change the points, the order of the tables, or the format of the games to come."""
+    game = _find(session, competition)["game"] | {"format": format} if format else None
+    _organise(session, competition, "rules", game=game, **table_rules(points, order))
 
 
 @_command("close January")
@@ -264,32 +301,34 @@ def _find(session: Session, given: str) -> Json:
     raise NotFound(detail, code="no_such_competition", competition=given)
 
 
-def _fixtures_of(competition: Json, *names: str) -> list[Json]:
+def _fixtures_of(
+    session: Session, competition: Json, *names: str, or_replaced: bool = False
+) -> list[Json]:
     """Return the fixtures in which all of these take part."""
-    from scorelog.domain.players import name_key
-
     found = competition["fixtures"]
+    query = {
+        "name": competition["name"],
+        "voided": competition["voided"],
+        "or_replaced": or_replaced,
+    }
     for name in names:
-        wanted = set(map(name_key, side_of(name)))
-        numbers = {
-            entrant["number"]
-            for entrant in competition["entrants"]
-            if wanted <= {key for p in entrant["players"] for key in (p["id"], name_key(p["name"]))}
-        }
-        if not numbers:
+        if not (own := [*session.client.competitions(player=name, **query)]):
             detail = f'"{name}" is not entered in {competition["name"]}.'
             raise Refused(detail, code="not_entered", given=name)
-        found = [fixture for fixture in found if numbers.intersection(fixture["entrants"])]
+        ids = {fixture["id"] for fixture in own[0]["fixtures"]}
+        found = [fixture for fixture in found if fixture["id"] in ids]
     return list(found)
 
 
-def _fixture(competition: Json, words: list[str], unplayed: str | None = None) -> str:
+def _fixture(
+    session: Session, competition: Json, words: list[str], unplayed: str | None = None
+) -> str:
     """Return a fixture's id. Of several between two sides, it is the first that is not done."""
     if len(words) == 1:
         return words[0]
     if len(words) > 2 or words[0].lower() == words[1].lower():
         raise BadParameter("name two sides, or give a fixture's id.")
-    if not (found := _fixtures_of(competition, *words)):
+    if not (found := _fixtures_of(session, competition, *words, or_replaced=True)):
         sides = " v ".join(words)
         waits = any(fixture["status"] == "waiting" for fixture in competition["fixtures"])
         detail = f"{sides} is no fixture of {competition['name']}{' yet' * waits}."

@@ -84,10 +84,14 @@ def play_fixture(
     key: str | None = None,
     date: str | None = None,
     side1: str | None = None,
+    side2: str | None = None,
 ) -> Any:
     """Takes a command or a list for a fixture's game, which it opens if need be and returns."""
     backend, writer, job = current()
-    place, options = (str(competition), str(fixture)), {"date": date, "side1": side1}
+    place, options = (
+        (str(competition), str(fixture)),
+        {"date": date, "side1": side1, "side2": side2},
+    )
     key = _command_id(job, key)
     written = playing.play_fixture(backend.competitions, writer, place, command, key, options)
     return from_json(writer.reply(written))

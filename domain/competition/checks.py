@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from scorelog.domain.competition.entrants import numbers_of
 from scorelog.domain.competition.situation import Fixture, Situation
 from scorelog.domain.competition.state import Competition
 from scorelog.domain.errors import Refused
+from scorelog.domain.players import as_named
 
 
 def require_playable(situation: Situation, fixture: Fixture) -> None:
@@ -35,6 +37,8 @@ def require_sensible(before: Situation, state: Competition) -> None:
     for id, walkover in state.walkovers.items():
         if walkover != before.state.walkovers.get(id):
             _require_awarded(after, after.fixture(id), walkover.winner)
+    for _, number in state.stand_ins.items() - before.state.stand_ins.items():
+        _require_out(after, number)
     if (state.groups, state.draw) != (before.state.groups, before.state.draw):
         known = {conflict.result.id for conflict in before.conflicts}
         for result, _ in after.conflicts:
@@ -42,6 +46,17 @@ def require_sensible(before: Situation, state: Competition) -> None:
                 sides = " v ".join(result.names)
                 detail = f"{sides} has been played, and would no longer count. Void it first."
                 raise Refused(detail, code="would_conflict", sides=sides, game=str(result.id))
+
+
+def _require_out(after: Situation, stand_in: int) -> None:
+    """Refuse a stand-in who is an entrant too, and may still play in their own berth."""
+    entrant, left = after.state.entrant(stand_in), after.fixtures.values()
+    for number in numbers_of(after.state, list(map(as_named, entrant.players))):
+        if number != stand_in and after.state.is_playing(number):
+            concerning = (it for it in left if it.group or number in it.sides)
+            if any(fixture.status not in ("done", "bye") for fixture in concerning):
+                detail = f"{entrant.name} is not out yet, and so cannot stand in."
+                raise Refused(detail, code="not_out_yet", name=entrant.name)
 
 
 def _require_awarded(after: Situation, fixture: Fixture, winner: int | None) -> None:
@@ -57,5 +72,5 @@ def _require_awarded(after: Situation, fixture: Fixture, winner: int | None) -> 
 
 def has_a_game(names: Sequence[str], game: str) -> Refused:
     sides = " v ".join(names)
-    detail = f'The fixture {sides} has a game already. To change it, correct or void "{game}".'
+    detail = f'The fixture {sides} has a game already. To change it, undo or void "{game}".'
     return Refused(detail, code="fixture_has_a_game", sides=sides, game=game)

@@ -153,6 +153,17 @@ class AdjustPoints(Command):
     reason: Name
 
 
+class ChangeRules(Command):
+    """Change some of the rules. Games that were begun keep the options that they have."""
+
+    type: Literal["rules"] = "rules"
+    game: dict[str, Any] | None = None
+    points: PointsRule | None = None
+    order: Annotated[list[Name], Field(max_length=20)] | None = Field(
+        default=None, description="With no steps it is the order of the tour finals."
+    )
+
+
 class CloseGroups(Command):
     """End the groups. A fixture that is not played by then counts for neither side."""
 
@@ -168,5 +179,6 @@ CompetitionCommand = (
     | AwardWalkover
     | ReopenFixture
     | AdjustPoints
+    | ChangeRules
     | CloseGroups
 )

@@ -10,7 +10,7 @@ from scorelog.domain.competition.commands import MOST_ENTRANTS, Who
 from scorelog.domain.competition.entrants import are_one_side, number_of, require_fit_to_meet
 from scorelog.domain.competition.events import CompetitionEvent, Players
 from scorelog.domain.competition.pairings import knockout_fixtures, round_robin
-from scorelog.domain.competition.planning import require_room
+from scorelog.domain.competition.planning import require_known_counts, require_room
 from scorelog.domain.competition.state import Competition
 from scorelog.domain.errors import Malformed, NotFound, Refused, TooLarge, not_among
 from scorelog.domain.game import Context
@@ -53,6 +53,8 @@ def decide(
             return [events.FixtureReopened(fixture=command.fixture or None)]
         case commands.AdjustPoints():
             return [_adjust(state, command)]
+        case commands.ChangeRules():
+            return _change_rules(state, command)
         case commands.CloseGroups():
             _require_groups(state)
             return [] if state.closed else [events.GroupsClosed()]
@@ -95,23 +97,26 @@ def _replace(
     state: Competition, command: commands.ReplaceEntrant, players: Players
 ) -> CompetitionEvent:
     berth = state.entrant(number_of(state, command.player)).berth
-    _require_free(state, players, but_for=berth)
-    for number, entrant in enumerate(state.entrants, 1):
-        if are_one_side(entrant.players, players):
-            if entrant.berth != berth or state.is_playing(number):
-                require_fit_to_meet([entrant.players, players])
-            return events.EntrantReturned(entrant=number)
-    return events.EntrantReplaced(entrant=state.holder(berth), players=players)
-
-
-def _require_free(state: Competition, players: Players, but_for: int | None = None) -> None:
-    """Refuse players who play in another berth, and any more once there have been very many."""
-    others = (
-        entrant.players
-        for number, entrant in enumerate(state.entrants, 1)
-        if state.is_playing(number) and entrant.berth != but_for
+    if are_one_side(state.entrant(holder := state.holder(berth)).players, players):
+        require_fit_to_meet([players] * (1 + state.is_playing(holder)))
+    # Somebody who is out of a knockout may come back in another's berth, as a lucky loser.
+    _require_free(
+        state, players, but_for=berth, may_be_out=bool(state.draw or state.rules.qualifiers)
     )
-    require_fit_to_meet([*others, players])
+    for number, entrant in enumerate(state.entrants, 1):
+        if entrant.berth == berth and are_one_side(entrant.players, players):
+            return events.EntrantReturned(entrant=number)
+    return events.EntrantReplaced(entrant=holder, players=players)
+
+
+def _require_free(
+    state: Competition, players: Players, but_for: int | None = None, may_be_out: bool = False
+) -> None:
+    """Refuse players who play in another berth, and any more once there have been very many."""
+    for number, entrant in enumerate(state.entrants, 1):
+        is_known = may_be_out and are_one_side(entrant.players, players)
+        if state.is_playing(number) and entrant.berth != but_for and not is_known:
+            require_fit_to_meet([entrant.players, players])
     require_room(len(state.entrants) + 1 - MOST_ENTRANTS)
 
 
@@ -124,6 +129,20 @@ def _adjust(state: Competition, command: commands.AdjustPoints) -> events.Points
         raise TooLarge(detail, code="too_many_adjustments", limit=MOST_ADJUSTMENTS)
     entrant = number_of(state, command.player)
     return events.PointsAdjusted(entrant=entrant, points=command.points, reason=command.reason)
+
+
+def _change_rules(state: Competition, command: commands.ChangeRules) -> list[CompetitionEvent]:
+    rules = state.rules
+    before = events.RulesChanged(game=rules.game, points=rules.points, order=rules.order or ())
+    after = events.RulesChanged(
+        game=before.game if command.game is None else command.game,
+        points=command.points or before.points,
+        order=before.order if command.order is None else command.order,
+    )
+    if (after.points, after.order) != (before.points, before.order):
+        _require_groups(state)
+    require_known_counts(rules.kind, after.points, after.order, rules.counts)
+    return [] if after == before else [after]
 
 
 def _still_playing(state: Competition, given: Who) -> int:

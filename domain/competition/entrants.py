@@ -33,10 +33,11 @@ def number_of(state: Competition, given: Who) -> int:
         hint = choose_from(written, names) if len(names) <= 20 else ""
         detail = f'"{written}" is not entered in {state.name}. {hint}'.strip()
         raise Refused(detail, code="not_entered", given=written)
-    if len(found) > 1:
+    last = state.entrant(found[-1]).players
+    if not all(are_one_side(state.entrant(number).players, last) for number in found):
         detail = f'More than one entrant is "{written}". Give the whole pair, or an id.'
         raise Refused(detail, code="name_is_shared", given=written)
-    return found[0]
+    return found[-1]
 
 
 def are_one(one: Player, other: Player) -> bool:

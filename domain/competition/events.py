@@ -90,6 +90,12 @@ class PointsAdjusted(Event):
     reason: str
 
 
+class RulesChanged(Event):
+    game: dict[str, Any]
+    points: PointsRule
+    order: tuple[str, ...] = ()
+
+
 class GroupsClosed(Event):
     pass
 
@@ -104,5 +110,6 @@ CompetitionEvent = (
     | WalkoverAwarded
     | FixtureReopened
     | PointsAdjusted
+    | RulesChanged
     | GroupsClosed
 )

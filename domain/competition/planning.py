@@ -1,6 +1,6 @@
 """From an organiser's plan to the opening of a competition, with its groups or its draw."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import count, islice
 
 from scorelog.domain.competition.commands import (
@@ -29,7 +29,7 @@ def open_competition(opening: OpenCompetition, context: Context) -> CompetitionO
     entrants = tuple(tuple(map(context.player, side)) for side in sides_of(plan))
     require_fit_to_meet(entrants)
     counts = opening.counts or _counts_named_in(plan)
-    _require_known_counts(plan, counts)
+    require_known_counts(plan.kind, plan.points or USUAL_POINTS, plan.order or (), counts)
     numbers, seeds = count(1), None
     draw: tuple[int | None, ...] = tuple(side and next(numbers) for side in knockout.draw or ())  # type: ignore[misc]
     if knockout.entrants:
@@ -115,22 +115,23 @@ def _counts_named_in(plan: CompetitionPlan) -> dict[str, int]:
     return dict.fromkeys(map(column_for, [*steps, *(plan.points or USUAL_POINTS).each]), 0)
 
 
-def _require_known_counts(plan: CompetitionPlan, counts: Collection[str]) -> None:
+def require_known_counts(
+    kind: str, points: PointsRule, order: Sequence[str], counts: Collection[str]
+) -> None:
     steps = steps_for(counts)
-    for at, step in enumerate(plan.order or ()):
+    for at, step in enumerate(order):
         if step not in steps:
             with in_field("order", at):
                 raise not_among(steps, step, f'"{step}" is no tie-break.', code="unknown_tie_break")
-    points = plan.points or USUAL_POINTS
     for name in points.each.keys() - counts:
         with in_field("points", "each"):
-            detail = f'A game of {plan.kind} counts no "{name:.80}".'
+            detail = f'A game of {kind} counts no "{name:.80}".'
             raise not_among(counts, name[:80], detail, code="unknown_count")
     for score in points.by_score:
         won, lost = map(int, score.split("-"))
         if won < lost or score != f"{won}-{lost}":
             with in_field("points", "by_score"):
-                raise _bad_plan(f'"{score}" is no score of {plan.kind} from the winner\'s view.')
+                raise _bad_plan(f'"{score}" is no score of {kind} from the winner\'s view.')
 
 
 def _seeds(given: int | None, entrants: int) -> int:

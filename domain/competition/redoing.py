@@ -78,5 +78,6 @@ _COMMANDS: dict[type[Event], Any] = {
     events.WalkoverAwarded: commands.AwardWalkover,
     events.FixtureReopened: commands.ReopenFixture,
     events.PointsAdjusted: commands.AdjustPoints,
+    events.RulesChanged: commands.ChangeRules,
     events.GroupsClosed: commands.CloseGroups,
 }

@@ -10,6 +10,7 @@ from hashlib import sha256
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from scorelog.domain.competition.events import Players
 from scorelog.domain.competition.state import name_of
 from scorelog.domain.competition.table import PLAIN_STEPS, Counts
 from scorelog.domain.history import History
@@ -56,8 +57,12 @@ class Result(NamedTuple):
     counts: Counts = MappingProxyType({})
     score: str | None = None
     date: str | None = None
-    names: tuple[str, ...] = ()
-    """Each side, as the game has it."""
+    sides: tuple[Players, ...] = ()
+    """As the game has them."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(name_of, self.sides))
 
     @classmethod
     def of(
@@ -83,7 +88,7 @@ class Result(NamedTuple):
             counts=counts,
             score=standing.score or first_count,
             date=str(standing.date or opened_at[:10]),
-            names=tuple(map(name_of, sides)),
+            sides=sides,
         )
 
 

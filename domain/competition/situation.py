@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 
 from scorelog.domain.competition.commands import PointsRule
 from scorelog.domain.competition.decisions import no_such_fixture
-from scorelog.domain.competition.events import Qualifier
+from scorelog.domain.competition.entrants import numbers_of
+from scorelog.domain.competition.events import Players, Qualifier
 from scorelog.domain.competition.pairings import (
     THIRD_PLACE,
     knockout_fixture,
@@ -18,12 +19,12 @@ from scorelog.domain.competition.pairings import (
     stage_of,
 )
 from scorelog.domain.competition.results import GameId, Result, tag_of
-from scorelog.domain.competition.state import Competition
+from scorelog.domain.competition.state import Competition, key_for, name_of
 from scorelog.domain.competition.table import Counts, Row, in_order, record, tour_order
 
 Status = Literal["waiting", "open", "playing", "done", "bye", "conflict"]
 Unplayed = Literal["walkover", "withdrawal", "closed"]
-Reason = Literal["other_sides", "two_games", "no_winner", "no_fixture"]
+Reason = Literal["other_sides", "other_names", "two_games", "no_winner", "no_fixture"]
 
 NOBODY = 0
 Berth = int | None
@@ -111,7 +112,7 @@ class Situation:
 
     def _group(self, name: str) -> Iterator[Fixture]:
         for id, round, berths in round_robin(self.state.groups[name], self.state.rules.legs):
-            if "struck" in map(self.state.withdrawn.get, berths):
+            if any(map(self.state.is_struck, berths)):
                 self._unplaced.pop(id, None)
             else:
                 yield self._settled(Fixture(id, name, round, "RR"), berths)
@@ -154,11 +155,21 @@ class Situation:
         if len(games) > 1:
             return self._in_conflict(fixture, games, "two_games")
         [game] = games
+        if any(map(self._is_somebody_else, game.sides, lineups[game.id.sides])):
+            return self._in_conflict(fixture, games, "other_names")
         played = fixture._replace(sides=lineups[game.id.sides], result=game, winner=game.winner)
         if fixture.group or game.winner is not None or not game.finished:
             return played._replace(status="done" if game.finished else "playing")
         awarded = self._without_a_game(fixture, berths)
         return awarded if awarded.unplayed else self._in_conflict(played, games, "no_winner")
+
+    def _is_somebody_else(self, players: Players, number: int) -> bool:
+        """Whether a side of a game has been renamed there, and to another entrant."""
+        entrant = self.state.entrant(number)
+        if name_of(players) == entrant.name or key_for(players, number) == entrant.key:
+            return False
+        namesakes = numbers_of(self.state, [player.name for player in players]) if players else []
+        return bool(namesakes) and number not in namesakes
 
     def _in_conflict(self, fixture: Fixture, games: Sequence[Result], reason: Reason) -> Fixture:
         self.conflicts += [Conflict(game, reason) for game in games]
@@ -182,14 +193,18 @@ class Situation:
         if gone := [berth for berth in state.withdrawn if berth in berths]:
             # Of two who withdrew, the later one had been given the walkover by then.
             winner = 1 - berths.index(gone[0])
-            return fixture._replace(status="done", winner=winner, unplayed="withdrawal")
+            then = state.withdrawn[gone[0]].stand_ins if fixture.group else state.stand_ins
+            sides = tuple(then.get(berth, berth) for berth in filter(None, berths))
+            return fixture._replace(
+                sides=sides, status="done", winner=winner, unplayed="withdrawal"
+            )
         if fixture.group and state.closed:
             return fixture._replace(status="done", unplayed="closed")
         return fixture
 
     def _table(self, group: str, fixtures: Sequence[Fixture]) -> dict[int, Row]:
         state, rules = self.state, self.state.rules
-        berths = [berth for berth in state.groups[group] if state.withdrawn.get(berth) != "struck"]
+        berths = [berth for berth in state.groups[group] if not state.is_struck(berth)]
         taking_part = {side for f in fixtures for side in f.sides} or set(map(state.holder, berths))
         rows = {
             number: Row(state.entrant(number).name, counts=dict.fromkeys(rules.counts, (0, 0)))

@@ -33,6 +33,12 @@ class Walkover(Value):
     """Who held which berth when it was awarded."""
 
 
+class Withdrawal(Value):
+    results: Results
+    stand_ins: dict[int, int]
+    """Who held which berth at the time, and so was given the walkovers."""
+
+
 class Competition(Value):
     name: str
     rules: CompetitionRules
@@ -42,7 +48,7 @@ class Competition(Value):
     seeds: int
     stand_ins: dict[int, int] = Field(default={})
     """By berth, the entrant who holds it now, if it has changed hands."""
-    withdrawn: dict[int, Results] = Field(default={})
+    withdrawn: dict[int, Withdrawal] = Field(default={})
     """By berth, in the order of withdrawing."""
     walkovers: dict[str, Walkover] = Field(default={})
     schedule: dict[str, events.FixtureScheduled] = Field(default={})
@@ -59,6 +65,9 @@ class Competition(Value):
         """Whether an entrant has neither withdrawn nor been replaced."""
         berth = self.entrant(number).berth
         return self.holder(berth) == number and berth not in self.withdrawn
+
+    def is_struck(self, berth: int) -> bool:
+        return berth in self.withdrawn and self.withdrawn[berth].results == "struck"
 
     def group_of(self, number: int) -> str | None:
         berth = self.entrant(number).berth
@@ -95,7 +104,8 @@ def evolve(state: Competition, event: events.CompetitionEvent) -> Competition:
             return _moved(state, newcomer, group) if group else state.changed(draw=draw)
         case events.EntrantWithdrew():
             berth = state.entrant(event.entrant).berth
-            return state.changed(withdrawn=state.withdrawn | {berth: event.results})
+            withdrawal = Withdrawal(results=event.results, stand_ins=state.stand_ins)
+            return state.changed(withdrawn=state.withdrawn | {berth: withdrawal})
         case events.EntrantReturned():
             return _holding(state, event.entrant)
         case events.EntrantReplaced():
@@ -113,15 +123,21 @@ def evolve(state: Competition, event: events.CompetitionEvent) -> Competition:
             return state.changed(walkovers=walkovers, closed=state.closed and bool(event.fixture))
         case events.PointsAdjusted():
             return state.changed(adjustments=(*state.adjustments, event))
+        case events.RulesChanged(game=game, points=points, order=order):
+            changes = {"game": game, "points": points, "order": order or None}
+            return state.changed(rules=state.rules.model_copy(update=changes))
         case events.GroupsClosed():
             return state.changed(closed=True)
     assert_never(event)
 
 
+def key_for(players: Players, number: int) -> str:
+    """Return an entrant's key. It has the name in it, since an undo frees the number."""
+    return sha256(f"{number} {identity_of(*players)}".encode()).hexdigest()[:6]
+
+
 def _entrant(players: Players, number: int, berth: int) -> Entrant:
-    """The key has the name in it, since an undo frees the number for somebody else."""
-    key = sha256(f"{number} {identity_of(*players)}".encode()).hexdigest()[:6]
-    return Entrant(players=players, berth=berth, key=key)
+    return Entrant(players=players, berth=berth, key=key_for(players, number))
 
 
 def _holding(state: Competition, number: int) -> Competition:

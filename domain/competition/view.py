@@ -1,6 +1,8 @@
 """A competition as it is served."""
 
 import datetime
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -16,7 +18,9 @@ Left = Literal["withdrew", "struck", "replaced"]
 
 _WAYS_OUT: dict[Reason, str] = {
     "other_sides": "was played for a fixture that now has other sides. Mend the earlier result, "
-    "or void this game.",
+    "undo the decision that changed them, or void this game.",
+    "other_names": "was renamed to an entrant whose fixture it is not. Undo that in the game, or "
+    "void it and enter it on the right fixture.",
     "two_games": "is one of two games for one fixture. Void one of them.",
     "no_winner": "has no winner, and a knockout needs one. Void it and play again, or award a "
     "walkover.",
@@ -28,6 +32,7 @@ class EntrantView(Value):
     number: int
     name: str
     players: Players
+    berth: int = Field(description="A stand-in has that of the entrant whom they replaced.")
     group: str | None
     seed: int | None
     left: Left | None
@@ -131,6 +136,7 @@ def view(situation: Situation, version: int, voided: bool) -> CompetitionView:
                 number=number,
                 name=names[number],
                 players=entrant.players,
+                berth=entrant.berth,
                 group=groups.get(entrant.berth),
                 seed=number if number <= state.seeds else None,
                 left=_left(state, number),
@@ -147,6 +153,7 @@ def view(situation: Situation, version: int, voided: bool) -> CompetitionView:
             AdjustmentView(player=names[it.entrant], points=_plain(it.points), reason=it.reason)
             for it in state.adjustments
         ],
+        warnings=list(_entered_twice(state)),
         conflicts=[
             ConflictView(
                 fixture=result.id.fixture,
@@ -160,12 +167,21 @@ def view(situation: Situation, version: int, voided: bool) -> CompetitionView:
     )
 
 
+def _entered_twice(state: Competition) -> Iterator[str]:
+    """Warn of registered players who have turned out to be one, as by a merge."""
+    first_holders = (it for number, it in enumerate(state.entrants, 1) if number == it.berth)
+    playing = (it for it in first_holders if state.is_playing(it.berth))
+    counts = Counter(player for entrant in playing for player in entrant.players)
+    for player in (player for player, count in counts.items() if count > 1):
+        yield f"{player.name} is entered twice. Withdraw one of the two, or undo their merge."
+
+
 def _left(state: Competition, number: int) -> Left | None:
     berth = state.entrant(number).berth
     if state.holder(berth) != number:
         return "replaced"
     if berth in state.withdrawn:
-        return "struck" if state.withdrawn[berth] == "struck" else "withdrew"
+        return "struck" if state.is_struck(berth) else "withdrew"
     return None
 
 

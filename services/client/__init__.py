@@ -196,11 +196,14 @@ class Client(AbstractContextManager["Client"]):
         *,
         date: object = None,
         side1: str | None = None,
+        side2: str | None = None,
         key: str | None = None,
     ) -> Game:
         """Send a command or a list to a fixture's game, which is opened if need be."""
         path = path_of(id, "competition") + path_of(fixture, "fixture")
-        return self._http.write(path, command, key, date=date and str(date), side1=side1)
+        return self._http.write(
+            path, command, key, date=date and str(date), side1=side1, side2=side2
+        )
 
     def next_league(self, id: str, name: str, move: int = 1, *, new_id: str | None = None) -> Json:
         path = f"{path_of(id, 'competition')}/next"

@@ -11,13 +11,11 @@ from pydantic import Field
 
 from scorelog.domain.competition import COMPETITION
 from scorelog.domain.competition.checks import require_sensible
-from scorelog.domain.competition.commands import CompetitionPlan, OpenCompetition, Team
-from scorelog.domain.competition.entrants import numbers_of
+from scorelog.domain.competition.commands import ChangeRules, CompetitionPlan, OpenCompetition, Team
 from scorelog.domain.competition.planning import sides_of
 from scorelog.domain.competition.promotion import next_league
 from scorelog.domain.competition.results import column_for
-from scorelog.domain.competition.state import Competition
-from scorelog.domain.corrections import Rename, Undo
+from scorelog.domain.corrections import Undo
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, in_field, not_among
 from scorelog.domain.game import Context
 from scorelog.domain.messages import Command, Value, parse
@@ -72,6 +70,10 @@ class Organiser:
     ) -> Current:
         now = self._competitions.read(id)
         commands = [_as_entered(now, it) for it in COMPETITION.parse_commands(listed(body))]
+        for command in commands:
+            if isinstance(command, ChangeRules) and command.game is not None:
+                kind, size = now.at.state.rules.kind, len(now.at.state.entrant(1).players)
+                _counts_of(kind, command.game, size, self._competitions.plugins)
         fingerprint = fingerprint_of([body, expected_version])
         request = Request(
             now.at.stream, None, commands, checked_key(key), fingerprint, expected_version
@@ -88,7 +90,9 @@ class Organiser:
     def _open(self, plan: NewCompetition, sent: object, key: str | None) -> Current:
         taken = {id_of(at.stream) for at in self._competitions.all()}
         id = plan.id or next(id for id in _ids_for(plan.name) if id not in taken)
-        opening = OpenCompetition(plan=plan, counts=_counts_of(plan, self._competitions.plugins))
+        size = len(sides_of(plan)[0])
+        counts = _counts_of(plan.kind, plan.game, size, self._competitions.plugins)
+        opening = OpenCompetition(plan=plan, counts=counts)
         stream = Category.COMPETITION.stream(id)
         request = Request(stream, opening, [], checked_key(key), fingerprint_of(sent))
         if not (written := self._writer.repeated(request)):
@@ -110,22 +114,23 @@ def _ids_for(name: str) -> Iterator[str]:
     yield from (f"{words}-{number}" for number in count(2))
 
 
-def _counts_of(plan: CompetitionPlan, plugins: Plugins) -> dict[str, int]:
-    """Open a game for the first two entrants, which checks the options and shows what it counts."""
+def _counts_of(
+    kind: str, options: Mapping[str, object], size: int, plugins: Plugins
+) -> dict[str, int]:
+    """Open a game for two sides of a size, which checks the options and shows what it counts."""
     with in_field("kind"):
-        if not (game := plugins.games.get(plan.kind)):
-            detail = f'"{plan.kind}" is not a game.'
-            raise not_among(plugins.games, plan.kind, detail, code="unknown_kind")
+        if not (game := plugins.games.get(kind)):
+            detail = f'"{kind}" is not a game.'
+            raise not_among(plugins.games, kind, detail, code="unknown_kind")
         if "players" not in game.opening.model_fields:
-            detail = f"A game of {plan.kind} does not open with the players of two sides."
-            raise Malformed(detail, code="not_two_sided", kind=plan.kind)
-    size = len(sides_of(plan)[0])
+            detail = f"A game of {kind} does not open with the players of two sides."
+            raise Malformed(detail, code="not_two_sided", kind=kind)
     sides = [[f"{side}{partner}" for partner in range(size)] for side in "AB"]
     context = Context(Random(0), lambda name: Player(name=name), lambda: "")
-    with _about_the_game(plan.kind):
-        if given := sorted(plan.game.keys() & SET_BY_THE_FIXTURE):
+    with _about_the_game(kind):
+        if given := sorted(options.keys() & SET_BY_THE_FIXTURE):
             raise Malformed(f"{given[0]} is set by each fixture.", code="bad_plan")
-        opening = opening_for(game, sides, plan.game, {})
+        opening = opening_for(game, sides, options, {})
         standing = game.standing(game.initial(game.open(opening, context)))
     return {column_for(name): standing.walkover.get(name, 0) for name in standing.scores}
 
@@ -145,19 +150,14 @@ def _by_rating(sides: Sequence[Team], ratings: Mapping[str, float]) -> list[Team
 
 
 def _as_entered(now: Current, command: Command) -> Command:
-    """Let a command name entrants as they are shown, also after a registered player's rename."""
-    shown: Competition = now.situation.state
-    if isinstance(command, Rename):
-        pairs = zip(_everybody(shown), _everybody(now.at.state), strict=True)
-        entered = {name_key(new.name): old.id or old.name for new, old in pairs}
-        return command.model_copy(update={"old": entered.get(name_key(command.old), command.old)})
-    numbers: dict[str, Any] = {}
-    for name, given in command:
-        names_one = name in ("player", "winner", "against") and command.type != "enter"
-        if names_one and given and len(found := numbers_of(shown, given)) == 1:
-            numbers[name] = found[0]
-    return command.model_copy(update=numbers)
-
-
-def _everybody(state: Competition) -> Iterator[Player]:
-    return (player for entrant in state.entrants for player in entrant.players)
+    """Let a command name people by any name of theirs, as after a registered player's rename."""
+    changes: dict[str, Any] = {}
+    for field, given in command:
+        if given and field in ("player", "winner", "against", "stand_in", "old", "new"):
+            if isinstance(given, tuple):
+                changes[field] = tuple(map(now.as_entered, given))
+            elif isinstance(given, str):
+                names_a_side = field not in ("old", "new")
+                found = now.entrants_called(given) if names_a_side else []
+                changes[field] = found[0] if len(found) == 1 else now.as_entered(given)
+    return command.model_copy(update=changes)

@@ -2,18 +2,18 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
+from pydantic import Field
+
 from scorelog.domain.competition.checks import has_a_game, require_playable
-from scorelog.domain.competition.entrants import numbers_of
-from scorelog.domain.competition.results import GameId
+from scorelog.domain.competition.results import GameId, Result
 from scorelog.domain.competition.situation import Fixture, Situation
 from scorelog.domain.corrections import Undo, Void
 from scorelog.domain.errors import Malformed, Refused, Unreadable
 from scorelog.domain.game import Game
 from scorelog.domain.messages import Opening, Value, parse
-from scorelog.domain.players import Name, as_named
+from scorelog.domain.players import as_named
 from scorelog.services.base.plugins import Plugins
 from scorelog.services.commands.requests import (
     Request,
@@ -29,10 +29,9 @@ SET_BY_THE_FIXTURE = {"kind", "players", "competition", "group", "round", "date"
 
 
 class PlayOptions(Value):
-    date: datetime.date | None = None
-    """The day on which it was played, if that is not today."""
-    side1: Name | None = None
-    """The entrant whom the commands call side 1, if that is not the fixture's first."""
+    date: datetime.date | None = Field(default=None, description="When it was played.")
+    side1: str | None = Field(default=None, description="Whom the commands call side 1.")
+    side2: str | None = Field(default=None, description="The other, if a stand-in came later.")
 
 
 def play_fixture(
@@ -56,9 +55,8 @@ def play_fixture(
         if written := writer.repeated(request, also_in=earlier):
             return written
         now.at.history().require_not_voided()
-        request = _from_the_first_side(request, how.side1, game, situation, fixture)
         try:
-            return _write(writer, request, game, situation, fixture, how.date)
+            return _write(writer, request, game, now, fixture, how)
         except Refused as refusal:  # Somebody else may have just opened the game, or played in it.
             if refusal.code not in ("game_exists", "version_conflict"):
                 raise
@@ -87,16 +85,21 @@ def labels_of(situation: Situation, fixture: Fixture) -> dict[str, object]:
     return {"competition": situation.state.name, "group": fixture.group, "round": fixture.stage}
 
 
-def _from_the_first_side(
-    request: Request, side1: str | None, game: Game[Any], situation: Situation, fixture: Fixture
-) -> Request:
-    named = numbers_of(situation.state, side1) if side1 else fixture.sides
-    if fixture.sides[0] in named:
-        return request
-    if fixture.sides[1] not in named:
-        require_playable(situation, fixture)
-        raise Refused(f"{side1} does not play in that fixture.", code="not_in_fixture", name=side1)
-    return request._replace(commands=swapped(game, request.commands))
+def _lineup(now: Current, fixture: Fixture, how: PlayOptions) -> tuple[Sequence[Any], bool]:
+    """Return who plays, and whether the commands have them the other way round.
+
+    Somebody who has been replaced since can be named, for a game that they had played by then.
+    """
+    names = [how.side1, how.side2]
+    named = [now.entrants_called(name) if name else None for name in names]
+    for sides in (fixture.sides, *([] if fixture.result else now.situation.lineups(fixture)[::-1])):
+        for order in (sides, sides[::-1]):
+            if all(it is None or side in it for side, it in zip(order, named, strict=True)):
+                return sides, order is not sides
+    given = " v ".join(filter(None, names))
+    raise Refused(
+        f"{given:.200} does not play in that fixture.", code="not_in_fixture", name=given[:200]
+    )
 
 
 def swapped(game: Game[Any], messages: Sequence[Any]) -> list[Any]:
@@ -110,31 +113,42 @@ def _write(
     writer: Writer,
     request: Request,
     game: Game[Any],
-    situation: Situation,
+    now: Current,
     fixture: Fixture,
-    date: datetime.date | None,
+    how: PlayOptions,
 ) -> Written:
-    if {*map(type, request.commands[:1])} & {Undo, Void}:
+    situation, date, as_given = now.situation, how.date, request.commands
+    mends = {*map(type, as_given[:1])} & {Undo, Void}
+    if not mends:
+        require_playable(situation, fixture)
+    sides, is_reversed = _lineup(now, fixture, how)
+    request = request._replace(commands=swapped(game, as_given) if is_reversed else as_given)
+    if mends:
         return writer.write(request._replace(stream=str(_game_to_mend(situation, fixture))))
-    require_playable(situation, fixture)
     if date and "date" not in game.opening.model_fields:
         detail = f"A game of {game.kind} has the day on which it is opened, so give no date."
         raise Malformed(detail, code="option_does_not_apply", option="date")
-    id = situation.game_for(fixture.id, fixture.sides)
+    id = situation.game_for(fixture.id, sides)
     known = situation.results.get(id)
-    if known and known.finished and request.commands:
-        with suppress(Refused):  # A game may take more once it is over, as a rename.
-            return writer.write(request._replace(stream=str(id)))
-        raise has_a_game(known.names, str(id))
-    if known and str(date or known.date) == known.date:
-        return writer.write(request._replace(stream=str(id)))
-    if known and known.begun:
+    if known and (known.begun or str(date or known.date) == known.date):
+        return writer.write(_on_its_game(writer, request, known, date))
+    players = [list(map(as_named, situation.state.entrant(side).players)) for side in sides]
+    labels = labels_of(situation, fixture) | {"date": date}
+    opening = opening_for(game, players, situation.state.rules.game, labels)
+    if is_reversed:  # A refusal then quotes the score as it was given.
+        writer.draft(request._replace(opening=swapped(game, [opening])[0], commands=as_given))
+    return writer.write(on_a_new_game(writer, request._replace(opening=opening), situation, id))
+
+
+def _on_its_game(writer: Writer, request: Request, known: Result, date: object) -> Request:
+    """Address a request to a fixture's game, provided that nobody has finished that first."""
+    at = writer.latest(str(known.id))
+    if request.commands and at.game.standing(at.state).finished:
+        raise has_a_game(known.names, at.stream)
+    if str(date or known.date) != known.date:
         detail = f"The game was begun on {known.date}. Leave the date out, or void it first."
         raise Refused(detail, code="date_differs", date=known.date)
-    sides = [list(map(as_named, situation.state.entrant(n or 0).players)) for n in fixture.sides]
-    labels = labels_of(situation, fixture) | {"date": date}
-    opening = opening_for(game, sides, situation.state.rules.game, labels)
-    return writer.write(on_a_new_game(writer, request._replace(opening=opening), situation, id))
+    return request._replace(stream=at.stream, expected_version=at.version)
 
 
 def on_a_new_game(writer: Writer, request: Request, situation: Situation, id: GameId) -> Request:

@@ -6,7 +6,7 @@ all at once, with no worker in between. Readers then get the same, and are never
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -14,13 +14,14 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from scorelog.domain.competition.entrants import numbers_of
 from scorelog.domain.competition.results import PREFIX, GameId, Result, tag_of
 from scorelog.domain.competition.situation import Situation
 from scorelog.domain.competition.view import CompetitionView, view
 from scorelog.domain.corrections import with_players
 from scorelog.domain.directory import Directory
 from scorelog.domain.errors import Unreadable, some_of
-from scorelog.domain.players import name_key
+from scorelog.domain.players import as_named, name_key
 from scorelog.services.base.pacing import paced
 from scorelog.services.base.streams import Category, id_of, no_such_stream
 from scorelog.services.projections.across.sources import Sources
@@ -46,11 +47,31 @@ class Current:
     situation: Situation
     stuck: Collection[str]
 
+    def as_entered(self, name: str) -> str:
+        """Return the name under which somebody was entered, given any name or id of theirs."""
+        [id, *namesakes] = self.directory.called(name) or [""]
+        return name if namesakes else self._entered_by_id.get(id, name)
+
+    def entrants_called(self, names: str | Sequence[str]) -> list[int]:
+        """Return the numbers of the entrants who answer to a name, or to those of a pair."""
+        given = [names] if isinstance(names, str) else names
+        found = numbers_of(self.at.state, list(map(self.as_entered, given)))
+        return found or numbers_of(self.situation.state, names)
+
+    @cached_property
+    def _entered_by_id(self) -> dict[str, str]:
+        people = ((self.directory.who(p, self.at.opened_at), p) for p in self.at.state.players())
+        return {person.id: as_named(entered) for person, entered in people if person.id}
+
     @cached_property
     def view(self) -> CompetitionView:
         shown = view(self.situation, self.at.version, self.at.voided)
         warning = f"Stuck games count only as far as they got: {some_of(self.stuck)}."
-        return shown.model_copy(update={"warnings": [warning]}) if self.stuck else shown
+        return (
+            shown.model_copy(update={"warnings": [*shown.warnings, warning]})
+            if self.stuck
+            else shown
+        )
 
     @cached_property
     def document(self) -> bytes:

@@ -4,13 +4,13 @@ Rows may come in any order, so they are placed in waves: each may open fixtures 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from scorelog.domain.competition.checks import require_playable
-from scorelog.domain.competition.entrants import numbers_of
 from scorelog.domain.competition.results import Result
 from scorelog.domain.competition.situation import Fixture, Situation
 from scorelog.domain.errors import Refused, ScorelogError
@@ -57,8 +57,8 @@ class FixtureImport:
 
 class _Row(NamedTuple):
     found: Found
-    sides: tuple[int, ...]
-    """The numbers of its entrants, in the row's own order."""
+    sides: tuple[list[int], ...]
+    """Each side's numbers as an entrant, in the row's own order. A lucky loser has two."""
 
     @property
     def date(self) -> str:
@@ -80,27 +80,17 @@ class _Placing:
                 rows.append(_Row(found, self._entrants_in(found.opening)))
             except ScorelogError as error:
                 yield Imported.rejecting(Rejected.because(found.line, error))
-        waiting = []
-        for row in sorted(rows, key=lambda row: row.date):
-            if record := self._imported_before(row):
-                yield record
-            else:
-                waiting.append(row)
-        for settle in (self._entered_before, *[self._play] * len(waiting)):
-            before, waiting = waiting, []
-            for row in before:
-                if record := settle(row):
-                    yield record
-                else:
-                    waiting.append(row)
+        waiting = yield from _settled(sorted(rows, key=lambda row: row.date), self._imported_before)
+        for settle in (self._entered_before, partial(self._entered_before, on_any_day=True)):
+            waiting = yield from _settled(waiting, settle)
+        before = None
+        while before != len(waiting):
+            before, waiting = len(waiting), (yield from _settled(waiting, self._play))
             self._look()
-            if settle == self._play and len(waiting) == len(before):
-                break
-        for row in waiting:
-            yield self._entered_before(row, on_any_day=True) or self._rejection(row)
+        yield from map(self._rejection, waiting)
 
     def _look(self) -> None:
-        now = self._backend.competitions.read(self._id)
+        now = self._now = self._backend.competitions.read(self._id)
         self._situation: Situation = now.situation
         self._game = game_of(now, self._backend.plugins)
         self._of_pair = defaultdict(list)
@@ -108,26 +98,25 @@ class _Placing:
             for sides in now.situation.lineups(fixture):
                 self._of_pair[frozenset(sides)].append((fixture, sides))
 
-    def _entrants_in(self, opening: Any) -> tuple[int, ...]:
-        state, directory = self._situation.state, self._backend.players.directory()
+    def _entrants_in(self, opening: Any) -> tuple[list[int], ...]:
+        state = self._situation.state
         if opening.kind != state.rules.kind:
             detail = f"{state.name} is played in {state.rules.kind}, and this is {opening.kind}."
             raise Refused(detail, code="wrong_kind", expected=state.rules.kind)
         numbers = []
         for side in opening.players:
             names = [side] if isinstance(side, str) else side
-            people = [directory.who(Player(name=name), "~").name for name in names]
-            found = numbers_of(state, names) or numbers_of(state, people)
+            found = self._now.entrants_called(names)
             if not (found := [n for n in found if len(state.entrant(n).players) == len(names)]):
                 given = " / ".join(names)
                 detail = f'The row fits no fixture: "{given}" is not entered in {state.name}.'
                 raise Refused(detail, code="not_entered", given=given)
-            numbers.append(found[-1])
+            numbers.append(found)
         return tuple(numbers)
 
     def _fixtures_for(self, row: _Row) -> list[tuple[Fixture, tuple[int, ...]]]:
         """Two may meet in a group and again in the knockout, which the row's round tells apart."""
-        found = self._of_pair[frozenset(row.sides)]
+        found = [it for pair in product(*row.sides) for it in self._of_pair[frozenset(pair)]]
         round = getattr(row.found.opening, "round", None)
         if round and self._situation.state.rules.qualifiers:
             in_a_group = round_named(round).stage != "knockout"
@@ -156,7 +145,12 @@ class _Placing:
                 if known and same_day and (own.winner, own.score) == (known.winner, known.score):
                     self._taken.add(fixture.id)
                     version = self._backend.store.version(str(known.id))
-                    return Imported.of(row.found, str(known.id), version, is_new=False)
+                    note = (
+                        f"It is stored with the day {known.date}, and not taken as a second match."
+                    )
+                    remark = Remark(note, "stored_on_another_day", {"date": known.date})
+                    found = row.found.noting(remark if on_any_day else None)
+                    return Imported.of(found, str(known.id), version, is_new=False)
                 if not known and own.unplayed and own.winner == fixture.winner:
                     self._taken.add(fixture.id)
                     return Imported(line=row.found.line, status="duplicate")
@@ -164,8 +158,8 @@ class _Placing:
 
     def _play(self, row: _Row) -> Imported | None:
         free = [pair for pair in self._fixtures_for(row) if pair[0].id not in self._taken]
-        # A row of the same day as a result that no other row has is that result, mistyped.
-        if any(fixture.result and fixture.result.date == row.date for fixture, _ in free):
+        # A result that no other row has may be this one, mistyped, unless the row's day is later.
+        if any(it.result and (it.result.date or "") >= row.date for it, _ in free):
             return None
         for fixture, sides in free:
             if fixture.status == "open":
@@ -193,7 +187,7 @@ class _Placing:
                 if fixture.result and fixture.status != "conflict":
                     raise _differing(fixture.result, self._result_of(row, fixture, sides))
                 require_playable(self._situation, fixture)
-            raise _fitting_no_fixture(self._situation, row.sides)
+            raise _fitting_no_fixture(self._situation, [side[0] for side in row.sides])
         except ScorelogError as error:
             return Imported.rejecting(Rejected.because(row.found.line, error))
 
@@ -206,7 +200,7 @@ class _Placing:
         """Return the row's game from the view of the fixture's first side, under its rules."""
         request, state = self._bare_request(row), self._situation.state
         opening, *commands = (row.found.opening, *request.commands)
-        if row.sides[0] != sides[0]:
+        if sides[0] not in row.sides[0]:
             opening, *commands = swapped(self._game, [opening, *commands])
         stated = opening.model_dump(exclude_unset=True)
         own = {
@@ -227,11 +221,25 @@ class _Placing:
         return Result.of(id, at.history(), at.opened_at, lambda: None)
 
 
+def _settled(
+    rows: Iterable[_Row], settle: Callable[[_Row], Imported | None]
+) -> Generator[Imported, None, list[_Row]]:
+    """Yield the records of the rows that a step settles, and return the other rows."""
+    waiting = []
+    for row in rows:
+        if record := settle(row):
+            yield record
+        else:
+            waiting.append(row)
+    return waiting
+
+
 def _differing(known: Result, own: Result) -> Refused:
     sides, stored, game = " v ".join(known.names), known.score or "in play", str(known.id)
     detail = (
         f"{sides} is stored as {stored}, and this row has {own.score}. "
-        f'If the row is right, void "{game}" and import it again.'
+        f'If the row is right, void "{game}" and import it again. If it is their next meeting, '
+        "give it a later date."
     )
     return Refused(
         detail, code="result_differs", sides=sides, stored=stored, given=own.score, game=game

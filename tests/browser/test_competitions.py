@@ -162,10 +162,51 @@ def test_a_conflict_is_shown_with_its_way_out(host, guarded):
     expect(page.locator(".notice")).to_have_count(0)
 
 
+def test_a_result_that_was_saved_with_no_connection_comes_to_an_end(host, club, guarded):
+    club.tolerate("409", "ERR_INTERNET_DISCONNECTED")
+    client = guarded.client
+    client.create_competition("Two phones", "tennis", groups={"A": ["Ann", "Bea", "Cy"]})
+    page = host("/competitions/two-phones")
+
+    def save_offline(winner, loser, score):
+        page.get_by_role("link", name=f"{winner} v {loser}:").press("Enter")
+        page.context.set_offline(True)
+        enter(page, winner, score)
+        link(page, "Tables").press("Enter")
+        expect(page.get_by_text("Not sent yet:")).to_be_visible()
+
+    save_offline("Cy", "Bea", "6-1 6-1")
+    page.context.set_offline(False)
+    expect(page.get_by_text("The result is saved.")).to_contain_text("Cy v Bea: 6-1 6-1")
+
+    save_offline("Bea", "Ann", "6-2 6-2")
+    client.play_fixture("two-phones", "1v2", result("6-0 6-1"))
+    page.context.set_offline(False)
+    expect(page.get_by_text("was not saved")).to_contain_text("has been entered already")
+    assert "commands" not in page.evaluate("JSON.stringify(sessionStorage)"), (
+        "It is kept to resend."
+    )
+
+
+def test_the_rules_are_changed_when_play_has_begun(host, guarded):
+    guarded.client.create_competition("Rules", "tennis", groups={"A": ["Ann", "Bea"]})
+    guarded.client.play_fixture("rules", "1v2", result("6-0 3-6 6-1"))
+    page = host("/competitions/rules/organise")
+    form = unfold(page, "Points, order and format")
+    field(form, "Points").select_option(label="3 for a win, 1 for a loss with a set")
+    look(page, "competition-rules")
+    button(page, "Change the rules").click()
+    expect(page.get_by_text("The rules are changed")).to_be_visible()
+    link(page, "Tables").click()
+    assert points(page, 0) == [("Ann", "3"), ("Bea", "1")]
+
+
 def test_a_draw_of_32_prints_on_one_sheet_and_a_larger_one_in_parts(club, guarded):
     for size, sheets in ((32, 1), (128, 5)):
         id = guarded.client.create_competition(
-            f"Of {size}", "tennis", knockout={"entrants": names(size)}
+            f"Of {size}",
+            "tennis",
+            knockout={"entrants": [f"Maximiliane Alexandra {n}" for n in names(size)]},
         )["id"]
         page = club.visit(f"/competitions/{id}")
         expect(page.locator(".tie")).to_have_count(size - 1)

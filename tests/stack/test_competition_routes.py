@@ -95,5 +95,10 @@ def test_the_command_line_takes_names_as_people_save_them_and_every_decision(
         [row["player"] for row in it["rows"]] for it in service.client.competition(id)["groups"]
     ]
     assert tables == [["Bea", "Zoë"], ["Cyd", "Di", "Flo"]]
+    again = service.run("competition", "result", id, "Bea", "Zoë", "6-0 6-0")
+    assert (again.returncode, "If they met twice, add --fixture 2v1." in again.stderr) == (1, True)
+    assert (
+        service.http.post(f"/competitions/{id}/fixtures/2v1?side=Bea", json=[]).status_code == 422
+    )
     across = service.run("competition", "result", id, "Bea", "Di", "6-0 6-0")
     assert (across.returncode, across.stderr) == (1, f"Bea v Di is no fixture of {name}.\n")

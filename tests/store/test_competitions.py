@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from scorelog.domain.errors import Refused, ScorelogError
-from scorelog.domain.registration import ChangePlayer
+from scorelog.domain.registration import ChangePlayer, MergePlayer
 from scorelog.services import queues
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import restore
@@ -481,3 +481,76 @@ def test_any_order_of_results_and_slips_ends_as_the_results_entered_cleanly(stor
             Competitions(store.backend).read(slipping.id).view
             == slipping.competitions.read(slipping.id).view
         )
+
+
+def test_a_renamed_player_is_the_same_entrant_under_every_name(boxes, store):
+    store.send(
+        requests.to_change(
+            store.register("Ann"), ChangePlayer(changes={"name": "Ann Lee"}), {}, None
+        )
+    )
+    for command in (
+        {"type": "enter", "player": "Ann Lee"},
+        {"type": "replace", "player": "Cy", "with": "Ann Lee"},
+    ):
+        with refused("entered_twice"):
+            boxes.organise(**command)
+    boxes.organise("withdraw", player="Ann Lee")
+    boxes.organise("enter", player="ann lee")
+    boxes.send("1v2", result("6-0 6-0"), side1="Bea", side2="Ann")
+    assert boxes.table("played") == [("Bea", 1), ("Ann Lee", 1), ("Cy", 0)]
+
+
+def test_two_entrants_who_are_merged_are_warned_of(boxes, store):
+    store.send(requests.to_change(store.register("Ann"), MergePlayer(other="Di"), {}, None))
+    assert boxes.view["warnings"][0].startswith("Ann is entered twice.")
+
+
+def test_what_somebody_had_before_they_were_replaced_stays_theirs(boxes, store):
+    store.submit(boxes.beats("Di", "Ed")["id"], VOID)
+    boxes.organise("withdraw", player="Flo")
+    boxes.organise("replace", player="Di", **{"with": "Hal"})
+    boxes.send(boxes.fixture("Hal", "Ed")["id"], result("6-1 6-2"), side1="Ed", side2="Di")
+    played = dict(boxes.table("played", group=1))
+    assert (played["Di"], played["Hal"], boxes.fixture("Di", "Ed")["winner"]) == (2, 0, "Ed")
+
+
+def test_a_game_that_is_renamed_to_another_entrant_is_a_conflict(boxes, store):
+    game = boxes.beats("Ann", "Bea")["id"]
+    store.submit(game, rename("Ann", "Ann Lee"))
+    assert boxes.view["conflicts"] == []
+    store.submit(game, rename("Bea", "Cy"))
+    assert [conflict["reason"] for conflict in boxes.view["conflicts"]] == ["other_names"]
+
+
+def test_a_lucky_loser_stands_in_once_they_are_out(store):
+    cup = Club(store, knockout=FOUR)
+    with refused("not_out_yet"):
+        cup.organise("replace", player="Ann", **{"with": "Bea"})
+    cup.beats("Ann", "Bea")
+    cup.organise("replace", player="Ann", **{"with": "Bea"})
+    cup.beats("Cy", "Di")
+    cup.beats("Bea", "Cy")
+    assert (cup.view["winner"], cup.view["fixtures"][0]["winner"]) == ("Bea", "Ann")
+    assert verify_file(io.BytesIO(receipt_of(cup))).ok
+
+
+def test_a_refusal_quotes_the_score_as_it_was_given(boxes):
+    with pytest.raises(ScorelogError, match="At 6-4 nobody has won"):
+        boxes.beats("Bea", "Ann", "6-4")
+
+
+def test_changed_rules_hold_for_the_whole_table_and_for_the_games_to_come(boxes):
+    boxes.beats("Bea", "Ann", "6-4 3-6 7-5")
+    with pytest.raises(ScorelogError, match="10-7"):
+        boxes.beats("Ann", "Cy", "6-4 3-6 10-7")
+    boxes.organise("rules", game={"format": "best-of-3-tb10"}, points={"win": 2, "loss": 1})
+    boxes.beats("Ann", "Cy", "6-4 3-6 10-7")
+    assert boxes.table("points") == [("Ann", 3), ("Bea", 2), ("Cy", 1)]
+    assert boxes.view["order"] == ["points", "meeting", "sets"]
+    with refused("unknown_tie_break"):
+        boxes.organise("rules", order=["aces"])
+    with pytest.raises(ScorelogError, match="No game of tennis can be opened"):
+        boxes.organise("rules", game={"format": "best-of-4"})
+    boxes.organise("undo")
+    assert boxes.table("points") == [("Ann", 4), ("Bea", 3), ("Cy", 1)]

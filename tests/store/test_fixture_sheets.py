@@ -70,6 +70,20 @@ def test_two_legs_take_two_rows_by_their_dates_and_a_mended_row_is_not_the_secon
     assert [it["played_on"] for it in league.view["fixtures"]] == ["2026-05-02", "2026-06-06"]
 
 
+@pytest.mark.parametrize(
+    ("mended", "outcome"),
+    [("2026-05-03,Ann,Bea,6-4 6-4", "duplicate"), (",Ann,Bea,6-4 6-3", "result_differs")],
+)
+def test_a_mended_row_does_not_become_the_final(store, mended, outcome):
+    cup = Club(store, groups={"A": ["Ann", "Bea"]}, knockout={"qualify": 2})
+    cup.load(HEADER + "2026-05-02,Ann,Bea,6-4 6-4")
+    assert (cup.load(HEADER + mended), cup.view["winner"]) == ([outcome], None)
+    assert (cup.load(HEADER + "2026-05-09,Bea,Ann,6-1 6-1"), cup.view["winner"]) == (
+        ["imported"],
+        "Bea",
+    )
+
+
 def test_a_sheet_that_was_imported_before_the_competition_was_made_says_so(store):
     before = Club(store, "Another", knockout=FOUR)
     before.load(CUP, competition="Cup")

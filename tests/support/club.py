@@ -21,6 +21,7 @@ EVERY_DECISION = [
     {"type": "reopen", "fixture": "1v2"},
     {"type": "walkover", "fixture": "1v2", "winner": None},
     {"type": "adjust", "player": "Ann", "points": -0.5, "reason": "Late"},
+    {"type": "rules", "points": {"win": 2, "loss": 1}, "order": ["points", "games"]},
     rename("Ann", "Anne"),
     {"type": "close"},
     {"type": "reopen"},

@@ -1,7 +1,6 @@
 """Competitions: making one, organising it, playing its fixtures, and following it."""
 
 import asyncio
-import datetime
 import json
 from collections.abc import AsyncGenerator, Callable
 from typing import Annotated, TypeVar
@@ -10,7 +9,6 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic_core import from_json, to_json
 
 from scorelog.domain.competition.commands import CompetitionCommand
-from scorelog.domain.competition.entrants import numbers_of
 from scorelog.domain.competition.results import tag_of
 from scorelog.domain.competition.view import CompetitionView
 from scorelog.domain.corrections import Rename, Undo, Void
@@ -35,12 +33,11 @@ from scorelog.services.api.serving.live import (
     riding_out_outages,
 )
 from scorelog.services.api.serving.service import Service, service_of
-from scorelog.services.backend import Backend
 from scorelog.services.backup.export import receipt
 from scorelog.services.base.pacing import paced
 from scorelog.services.base.streams import Category, id_of
 from scorelog.services.competitions.organising import NewCompetition, NextLeague, Organiser
-from scorelog.services.competitions.playing import play_fixture
+from scorelog.services.competitions.playing import PlayOptions, play_fixture
 from scorelog.services.competitions.reading import Current, tag_in
 
 T = TypeVar("T")
@@ -94,6 +91,7 @@ async def list_competitions(
     name: Annotated[str | None, Query(description="Its whole name, in any case.")] = None,
     player: Annotated[str | None, Query(description="Theirs, with only their fixtures.")] = None,
     game: Annotated[str | None, Query(description="The one that this game is played in.")] = None,
+    or_replaced: Annotated[bool, Query(description="Also those left to their stand-in.")] = False,
     finished: bool | None = None,
     voided: Annotated[bool, Query(description="The voided ones, in place of the others.")] = False,
     brief: Annotated[bool, Query(description="Leave out entrants, tables and fixtures.")] = False,
@@ -110,7 +108,9 @@ async def list_competitions(
             has_game = game is None or tag_in(game) == tag_in(at.stream)
             if is_named and has_game and at.voided == voided and (not cursor or place < cursor):
                 now = backend.competitions.read(id_of(at.stream))
-                if finished in (None, now.view.finished) and (shown := _for(backend, now, player)):
+                if finished in (None, now.view.finished) and (
+                    shown := _for(now, player, or_replaced)
+                ):
                     if len(found) == limit:
                         return page_reply(found.values(), next(reversed(found)))
                     empty = dict.fromkeys(("entrants", "groups", "fixtures") * brief, ())
@@ -120,12 +120,15 @@ async def list_competitions(
     return await service_of(request).reading.run(request, "/competitions", read)
 
 
-def _for(backend: Backend, now: Current, player: str | None) -> CompetitionView | None:
+def _for(now: Current, player: str | None, or_replaced: bool) -> CompetitionView | None:
     if not player:
         return now.view
-    names = [player, *backend.players.directory().called(player)]
-    own = {number for name in names for number in numbers_of(now.situation.state, name)}
-    fixtures = [fixture for fixture in now.view.fixtures if own.intersection(fixture.entrants)]
+    own = set(now.entrants_called(player))
+    berths = {now.situation.state.entrant(number).berth for number in own if or_replaced}
+    heirs = {entrant.number for entrant in now.view.entrants if entrant.berth in berths}
+    fixtures = [
+        it for it in now.view.fixtures if (own if it.game else own | heirs) & {*it.entrants}
+    ]
     return now.view.model_copy(update={"fixtures": fixtures}) if own else None
 
 
@@ -195,18 +198,14 @@ async def create_next_league(request: Request, id: str) -> Response:
     openapi_extra=takes("Commands", {"only open it": []}, IDEMPOTENCY_KEY),
 )
 async def submit_to_fixture(
-    request: Request,
-    id: str,
-    fixture: str,
-    date: Annotated[datetime.date | None, Query(description="When it was played.")] = None,
-    side1: Annotated[str | None, Query(description="Whom the commands call side 1.")] = None,
+    request: Request, id: str, fixture: str, how: Annotated[PlayOptions, Query()]
 ) -> Response:
     """Send a command or a list to a fixture's game, which is opened if need be."""
     service, (body, key) = service_of(request), await _from_the_host(request)
     backend, writer = service.backend, service.writer
 
     def play() -> bytes:
-        options = {"date": date and str(date), "side1": side1}
+        options = how.model_dump(mode="json")
         written = play_fixture(backend.competitions, writer, (id, fixture), body, key, options)
         game, secret = from_json(writer.reply(written)), service.access.scorer_key(written.stream)
         return to_json(game | {"scorer_key": secret} if secret else game)

@@ -1089,6 +1089,33 @@ export interface components {
             total: number;
         };
         /**
+         * ChangeRules
+         * @description Change some of the rules. Games that were begun keep the options that they have.
+         */
+        ChangeRules: {
+            /**
+             * Type
+             * @default rules
+             * @constant
+             */
+            type: "rules";
+            /**
+             * Game
+             * @default null
+             */
+            game?: {
+                [key: string]: unknown;
+            } | null;
+            /** @default null */
+            points?: components["schemas"]["PointsRule"] | null;
+            /**
+             * Order
+             * @description With no steps it is the order of the tour finals.
+             * @default null
+             */
+            order?: string[] | null;
+        };
+        /**
          * CloseGroups
          * @description End the groups. A fixture that is not played by then counts for neither side.
          */
@@ -1146,7 +1173,7 @@ export interface components {
             /** Notes */
             notes: components["schemas"]["Note"][];
         };
-        CompetitionCommands: components["schemas"]["EnterLate"] | components["schemas"]["WithdrawEntrant"] | components["schemas"]["ReplaceEntrant"] | components["schemas"]["MoveEntrant"] | components["schemas"]["ScheduleFixture"] | components["schemas"]["AwardWalkover"] | components["schemas"]["ReopenFixture"] | components["schemas"]["AdjustPoints"] | components["schemas"]["CloseGroups"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | (components["schemas"]["EnterLate"] | components["schemas"]["WithdrawEntrant"] | components["schemas"]["ReplaceEntrant"] | components["schemas"]["MoveEntrant"] | components["schemas"]["ScheduleFixture"] | components["schemas"]["AwardWalkover"] | components["schemas"]["ReopenFixture"] | components["schemas"]["AdjustPoints"] | components["schemas"]["CloseGroups"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"])[];
+        CompetitionCommands: components["schemas"]["EnterLate"] | components["schemas"]["WithdrawEntrant"] | components["schemas"]["ReplaceEntrant"] | components["schemas"]["MoveEntrant"] | components["schemas"]["ScheduleFixture"] | components["schemas"]["AwardWalkover"] | components["schemas"]["ReopenFixture"] | components["schemas"]["AdjustPoints"] | components["schemas"]["ChangeRules"] | components["schemas"]["CloseGroups"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | (components["schemas"]["EnterLate"] | components["schemas"]["WithdrawEntrant"] | components["schemas"]["ReplaceEntrant"] | components["schemas"]["MoveEntrant"] | components["schemas"]["ScheduleFixture"] | components["schemas"]["AwardWalkover"] | components["schemas"]["ReopenFixture"] | components["schemas"]["AdjustPoints"] | components["schemas"]["ChangeRules"] | components["schemas"]["CloseGroups"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"])[];
         CompetitionRequest: components["schemas"]["NewCompetition"];
         /** CompetitionView */
         CompetitionView: {
@@ -1213,7 +1240,7 @@ export interface components {
              * Reason
              * @enum {string}
              */
-            reason: "other_sides" | "two_games" | "no_winner" | "no_fixture";
+            reason: "other_sides" | "other_names" | "two_games" | "no_winner" | "no_fixture";
             /**
              * Detail
              * @description What is wrong, and the way out.
@@ -1328,6 +1355,11 @@ export interface components {
             name: string;
             /** Players */
             players: components["schemas"]["Player"][];
+            /**
+             * Berth
+             * @description A stand-in has that of the entrant whom they replaced.
+             */
+            berth: number;
             /** Group */
             group: string | null;
             /** Seed */
@@ -4596,6 +4628,8 @@ export interface operations {
                 player?: string | null;
                 /** @description The one that this game is played in. */
                 game?: string | null;
+                /** @description Also those left to their stand-in. */
+                or_replaced?: boolean;
                 finished?: boolean | null;
                 /** @description The voided ones, in place of the others. */
                 voided?: boolean;
@@ -4870,6 +4904,8 @@ export interface operations {
                 date?: string | null;
                 /** @description Whom the commands call side 1. */
                 side1?: string | null;
+                /** @description The other, if a stand-in came later. */
+                side2?: string | null;
             };
             header?: {
                 /** @description The same key again returns the first outcome, and stores nothing. */

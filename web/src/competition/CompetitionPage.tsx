@@ -10,6 +10,7 @@ import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Bracket } from "./Bracket";
 import { Conflicts } from "./Conflicts";
+import { Changes } from "./changes";
 import { type Competition, pathOf, useCompetition } from "./data";
 import { Fixtures } from "./FixtureList";
 import { FixturePage } from "./FixturePage";
@@ -88,9 +89,15 @@ export function CompetitionPage({ id, tab = "", fixture }: Props) {
         {news}
       </p>
       {competition.voided && <p className="notice">{t("competition.isVoid")}</p>}
-      {Boolean(competition.warnings?.length) && <p className="notice">{t("game.leftOut")}</p>}
+      {competition.warnings?.map((warning) => (
+        <p key={warning} className="notice" lang="en">
+          {warning}
+        </p>
+      ))}
       <Conflicts now={competition} isHost={isHost} />
-      {content(competition)}
+      <Changes key={id} now={competition}>
+        {content(competition)}
+      </Changes>
     </Page>
   );
 }
@@ -99,7 +106,7 @@ function Overview({ now, group }: { now: Competition; group?: string | null }) {
   const { t } = useTranslation();
   return (
     <>
-      {now.winner && (
+      {now.winner && !group && (
         <p className="champion board">{t("competition.wonBy", { name: now.winner })}</p>
       )}
       <Groups now={now} only={group} />

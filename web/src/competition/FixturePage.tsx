@@ -5,14 +5,23 @@ import { useDraft } from "../app/drafts";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { errorsByField, refusalOf } from "../ui/fieldErrors";
-import { Checkbox, Segments, TextField } from "../ui/fields";
+import { Checkbox, Segments, Select, TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { VoidGame } from "./Conflicts";
-import { type Competition, type Fixture, isToPlay, useDecision, usePlay } from "./data";
-import { dayName, outcomeOf, stageName, versus, whenAndWhere, winningSide } from "./wording";
+import { useChange } from "./changes";
+import { type Competition, type Fixture, isToPlay, pathOf } from "./data";
+import {
+  dayName,
+  outcomeOf,
+  stageName,
+  turned,
+  versus,
+  whenAndWhere,
+  winningSide,
+} from "./wording";
 
-type Props = { now: Competition; fixture: Fixture; leave: (news: string) => void };
+type Props = { now: Competition; fixture: Fixture; leave: (news: string, to?: string) => void };
 type PageProps = {
   now: Competition;
   id: string;
@@ -30,9 +39,10 @@ export function FixturePage({ now, id, isHost, back, say }: PageProps) {
   const mayChange = isHost && !now.voided;
   const isUndecided = now.conflicts.some((it) => it.fixture === id && it.reason === "no_winner");
 
-  function leave(news: string) {
+  function leave(news: string, to?: string) {
     say(news);
-    navigate(back, { replace: true });
+    const isStillHere = decodeURI(location.pathname) === pathOf(now.id, "fixtures", id);
+    if (isStillHere) navigate(to ?? back, { replace: !to });
   }
 
   const props = { now, fixture, leave };
@@ -80,30 +90,48 @@ const padOf = ({ kind }: Competition) => (kind === "tennis" ? "/score" : "");
 /** Today where the browser is, as year-month-day. */
 const today = () => new Date().toLocaleDateString("sv");
 
+/** Who may have played a fixture: its sides, and then whoever held their places before them. */
+function lineupsOf({ entrants }: Competition, fixture: Fixture): string[][] {
+  const [ones = [], twos = []] = fixture.entrants.map((number) =>
+    entrants
+      .filter(({ berth }) => berth === entrants[(number ?? 0) - 1]?.berth)
+      .sort((one, other) => Number(other.number === number) - Number(one.number === number)),
+  );
+  return ones
+    .flatMap((one) => twos.map((two) => [one.name, two.name]))
+    .filter(([one, two]) => one !== two);
+}
+
 /** The score is asked for from the winner's view, as people report one, so a slip is refused. */
 function Result({ now, fixture, leave }: Props) {
   const { t } = useTranslation();
   const planned = fixture.date && fixture.date < today() ? fixture.date : today();
-  const blank = { winner: "", score: "", retired: false, date: planned };
+  const blank = { lineup: "0", winner: "", score: "", retired: false, date: planned };
   const [draft, change, forget] = useDraft(
     `result:${now.id}:${fixture.id}:${fixture.sides}`,
     blank,
   );
-  const play = usePlay(now.id, fixture.id, "result", ({ state }: Game) => {
+  const play = useChange(`result:${fixture.id}`, ({ state }: Game) => {
     forget();
     const { players, score, winner } = state as Extract<Game, { kind: "tennis" }>["state"];
-    const sides = t("tennis.versus", { one: players[0], two: players[1] });
-    leave(
-      `${t("season.saved")} ${sides}: ${score}. ${winner ? t("competition.wonBy", { name: players[winner - 1] }) : ""}`,
-    );
+    const [one, two] = winner === 2 ? [players[1], players[0]] : players;
+    const outcome = `${t("tennis.versus", { one, two })}: ${winner === 2 ? turned(score) : score}`;
+    leave(`${t("season.saved")} ${outcome}. ${t("competition.wonBy", { name: one })}`);
   });
-  const errors = errorsByField(play.error, ["score"]);
+  const [errors, lineups] = [errorsByField(play.error, ["score"]), lineupsOf(now, fixture)];
+  const sides = lineups[Number(draft.lineup)] ?? [];
 
   function save() {
     const { winner, score, retired, date } = draft;
     if (!winner) return play.refuse(refusalOf("choose_the_winner", ["winner"]));
     const result = { type: "result", score, winner: 1, retired: retired ? 2 : null } as const;
-    play.write({ commands: [result], side1: winner, date: date || undefined });
+    play.write({
+      fixture: fixture.id,
+      commands: [result],
+      side1: winner,
+      side2: sides.find((name) => name !== winner),
+      date: date || undefined,
+    });
   }
 
   const isReversed = (errors.form as { code?: string } | undefined)?.code === "wrong_winner";
@@ -115,10 +143,18 @@ function Result({ now, fixture, leave }: Props) {
       entered={draft}
       error={isReversed ? t("competition.winnerLost", { name: draft.winner }) : errors.form}
     >
+      {lineups.length > 1 && (
+        <Select
+          label={t("competition.playedBy")}
+          value={draft.lineup}
+          options={lineups.map(([one, two], at) => [String(at), t("tennis.versus", { one, two })])}
+          onChange={(lineup) => change({ lineup, winner: "" })}
+        />
+      )}
       <Segments
         label={t("winner")}
         value={draft.winner}
-        options={fixture.sides.map((name) => [name ?? "", name ?? ""])}
+        options={sides.map((name) => [name, name])}
         onChange={(winner) => change({ winner })}
       />
       <TextField
@@ -145,19 +181,16 @@ function Result({ now, fixture, leave }: Props) {
   );
 }
 
-function Start({ now, fixture }: Props) {
+function Start({ now, fixture, leave }: Props) {
   const { t } = useTranslation();
-  const [, navigate] = useLocation();
-  const play = usePlay(now.id, fixture.id, "start", ({ id }) =>
-    navigate(`/games/${id}${padOf(now)}`),
-  );
+  const play = useChange(`start:${fixture.id}`, ({ id }) => leave("", `/games/${id}${padOf(now)}`));
   const date = now.kind === "tennis" ? today() : undefined;
   return (
     <>
       <button
         type="button"
         aria-disabled={play.busy}
-        onClick={() => play.write({ commands: [], date })}
+        onClick={() => play.write({ fixture: fixture.id, commands: [], date })}
       >
         {t("competition.scoreLive")}
       </button>
@@ -173,7 +206,7 @@ function Schedule({ now, fixture, leave }: Props) {
     `schedule:${now.id}:${fixture.id}:${Object.values(set)}`,
     set,
   );
-  const decision = useDecision(now, `schedule:${fixture.id}`, () => {
+  const decision = useChange(`schedule:${fixture.id}`, () => {
     forget();
     leave(t("competition.events.FixtureScheduled", { sides: versus(fixture, t) }));
   });
@@ -214,9 +247,9 @@ function Schedule({ now, fixture, leave }: Props) {
   );
 }
 
-function Walkover({ now, fixture, leave }: Props) {
+function Walkover({ fixture, leave }: Props) {
   const { t } = useTranslation();
-  const decision = useDecision(now, `walkover:${fixture.id}`, () =>
+  const decision = useChange(`walkover:${fixture.id}`, () =>
     leave(t("competition.events.WalkoverAwarded", { sides: versus(fixture, t) })),
   );
   const choices = [
@@ -247,9 +280,9 @@ function Walkover({ now, fixture, leave }: Props) {
   );
 }
 
-function Reopen({ now, fixture }: Props) {
+function Reopen({ fixture }: Props) {
   const { t } = useTranslation();
-  const decision = useDecision(now, `reopen:${fixture.id}`);
+  const decision = useChange(`reopen:${fixture.id}`);
   return (
     <Form
       action={t("competition.reopen")}

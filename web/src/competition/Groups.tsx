@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { formatNumber, formatSigned } from "../app/formats";
 import { GroupTable } from "../season/GroupTable";
 import { Panel } from "../ui/Page";
-import { type Competition, type Fixture, pathOf, type Row } from "./data";
+import { type Competition, type Fixture, isToPlay, pathOf, type Row } from "./data";
 import { countName, noteOn, outcomeOf, stepName, winningSide } from "./wording";
 
 /** A larger group's grid is folded away, since a phone shows only a corner of it. */
@@ -34,6 +34,11 @@ function Group({ now, name, rows }: { now: Competition; name: string; rows: Row[
   const adjustments = now.adjustments
     .map((it, number) => ({ ...it, number }))
     .filter(({ player }) => rows.some((row) => row.player === player));
+  const atTheCut = now.qualify ? rows.slice(now.qualify - 1, now.qualify + 1) : [];
+  const isCutLevel =
+    atTheCut.length === 2 &&
+    atTheCut.every((row) => row.decided_by === "level" && row.points === atTheCut[0]?.points) &&
+    !fixtures.some(isToPlay);
   const draws = { heading: t("players.ties"), cell: (row: Row) => row.draws };
   const grid = <Grid id={now.id} {...{ name, rows, fixtures }} />;
   return (
@@ -57,6 +62,7 @@ function Group({ now, name, rows }: { now: Competition; name: string; rows: Row[
           },
         ]}
       />
+      {isCutLevel && <p className="notice">{t("competition.levelAtTheCut")}</p>}
       {adjustments.map(({ number, player, points, reason }) => (
         <p key={number} className="muted adjustment">
           {player} {formatSigned(points)}: {reason}
@@ -88,7 +94,8 @@ function Grid({ id, name, rows, fixtures }: GridProps) {
     const side = fixture.entrants.indexOf(entrant);
     const [outcome, isOpen] = [outcomeOf(fixture, side, t), fixture.status === "open"];
     const [one, two] = [fixture.sides[side], fixture.sides[1 - side]];
-    const words = fixture.unplayed ? [t("competition.short.walkover")] : outcome.split(" ");
+    const unplayed = fixture.winner ? t("competition.short.walkover") : "–";
+    const words = fixture.unplayed ? [unplayed] : outcome.split(" ");
     return (
       <Link
         key={fixture.id}

@@ -13,8 +13,10 @@ import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { Segments, Select, TextField } from "../ui/fields";
 import { Refusal } from "../ui/Refusal";
-import { type Competition, type Decision, isToPlay, pathOf, useDecision } from "./data";
-import { amountIn, sideOf } from "./plan";
+import { useChange } from "./changes";
+import { type Competition, type Decision, isToPlay, pathOf } from "./data";
+import { amountIn, COUNTS, draftOfRules, rulesOf, sideOf } from "./plan";
+import { RulesFields } from "./RulesFields";
 import { describeDecision } from "./wording";
 
 type Props = { now: Competition };
@@ -29,6 +31,7 @@ export function Organise({ now }: Props) {
         <>
           {hasGroups && <Rearrange now={now} />}
           <EntrantDecisions now={now} />
+          {now.kind in COUNTS && <Rules now={now} />}
           {hasGroups && <Closing now={now} />}
           {hasGroups && !now.qualify && <NextLeague now={now} />}
           {now.kind === "tennis" && (
@@ -40,7 +43,6 @@ export function Organise({ now }: Props) {
             </Link>
           )}
           <Task
-            now={now}
             name="void"
             decision={{ type: "void" }}
             question={t("competition.tasks.void.question")}
@@ -61,7 +63,7 @@ async function undoable(id: string, version: number): Promise<Schemas["StoredEve
 
 function TakeBack({ now }: Props) {
   const { t } = useTranslation();
-  const decision = useDecision(now, "undo");
+  const decision = useChange("undo");
   const { data: event } = useQuery({
     queryKey: ["decision", now.id, now.version],
     queryFn: () => undoable(now.id, now.version),
@@ -87,8 +89,8 @@ function TakeBack({ now }: Props) {
 }
 
 type TaskName =
-  "enter" | "withdraw" | "replace" | "adjust" | "rename" | "close" | "reopen" | "void";
-type TaskProps = Props & {
+  "enter" | "withdraw" | "replace" | "adjust" | "rename" | "rules" | "close" | "reopen" | "void";
+type TaskProps = {
   name: TaskName;
   decision: Decision;
   question?: string;
@@ -97,11 +99,11 @@ type TaskProps = Props & {
 };
 
 /** One kind of decision, folded away until it is needed, and again once it is made. */
-function Task({ now, name, decision, question, onDone, children }: TaskProps) {
+function Task({ name, decision, question, onDone, children }: TaskProps) {
   const { t } = useTranslation();
   const [isOpen, setOpen] = useState(false);
   const action = t(`competition.tasks.${name}.action`);
-  const writing = useDecision(now, name, () => {
+  const writing = useChange(name, () => {
     onDone?.();
     setOpen(false);
     scrollTo(0, 0);
@@ -146,11 +148,7 @@ const BLANK = {
 function EntrantDecisions({ now }: Props) {
   const { t } = useTranslation();
   const [draft, change, forget] = useDraft(`organise:${now.id}`, BLANK);
-  const [hasGroups, player, task] = [
-    now.groups.length > 0,
-    Number(draft.who),
-    { now, onDone: forget },
-  ];
+  const [hasGroups, player, task] = [now.groups.length > 0, Number(draft.who), { onDone: forget }];
   const entrants = [...now.entrants].sort((one, other) => one.name.localeCompare(other.name));
   const byes = now.fixtures.filter(
     ({ round, status, winner }) => round === 1 && status === "bye" && winner,
@@ -273,20 +271,37 @@ function EntrantDecisions({ now }: Props) {
   );
 }
 
+/** Only what was touched is sent, since the form cannot show every rule that the API takes. */
+function Rules({ now }: Props) {
+  const given = draftOfRules(now);
+  const [draft, change, forget] = useDraft(`rules:${now.id}:${now.version}`, given);
+  const [before, after] = [rulesOf(given), rulesOf(draft)];
+  const changed = <Name extends keyof typeof after>(name: Name) =>
+    JSON.stringify(after[name]) === JSON.stringify(before[name]) ? undefined : after[name];
+  const game = changed("game") && { ...now.game, ...after.game };
+  return (
+    <Task
+      name="rules"
+      decision={{ type: "rules", game, points: changed("points"), order: changed("order") }}
+      onDone={forget}
+    >
+      <RulesFields {...{ draft, change }} />
+    </Task>
+  );
+}
+
 function Closing({ now }: Props) {
   const { t } = useTranslation();
   const left = now.fixtures.filter((fixture) => fixture.group && isToPlay(fixture)).length;
-  if (now.closed) return <Task now={now} name="reopen" decision={{ type: "reopen" }} />;
+  if (now.closed) return <Task name="reopen" decision={{ type: "reopen" }} />;
   const question = t("competition.tasks.close.question", { left });
-  return (
-    left > 0 && <Task now={now} name="close" decision={{ type: "close" }} question={question} />
-  );
+  return left > 0 && <Task name="close" decision={{ type: "close" }} question={question} />;
 }
 
 /** A new league comes here with `?rearrange`, since that is when its boxes are looked over. */
 function Rearrange({ now }: Props) {
   const { t } = useTranslation();
-  const [decision, [search]] = [useDecision(now, "move"), useSearchParams()];
+  const [decision, [search]] = [useChange("move"), useSearchParams()];
   const names = now.groups.map(({ name }) => name);
   const stem = names[names.length - 1]?.replace(/\s*\d+$/, "");
   const another = names

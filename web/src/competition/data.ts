@@ -1,12 +1,11 @@
 /** Reading a competition, and the writes that change it. */
 
 import { useQuery } from "@tanstack/react-query";
-import { cache, rememberGame } from "../api/cache";
+import { cache } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { useFollowing } from "../api/live";
 import type { operations } from "../api/schema";
-import type { Command, Game, Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import type { Schemas } from "../api/types";
 
 export type Competition = Schemas["CompetitionView"];
 export type Fixture = Schemas["FixtureView"];
@@ -50,31 +49,4 @@ export async function onceShown<Reply>(write: Promise<Reply>) {
   const reply = await write;
   await cache.invalidateQueries({ queryKey: ["competition"] });
   return reply;
-}
-
-/** An organiser's decision. An undo is meant for the competition as it was shown. */
-export function useDecision({ id, version }: Competition, form: string, onDone?: () => void) {
-  function send(body: Decision, key: string, shown?: number) {
-    const query = { expected_version: body.type === "undo" ? shown : undefined };
-    const options = { params: { path: { id }, query }, body, ...writeHeaders(key) };
-    return onceShown(bodyOf(api.POST("/api/v1/competitions/{id}/commands", options)));
-  }
-  return useWrite(`${form}:${id}`, send, onDone, version);
-}
-
-type Play = { commands: Command[]; date?: string; side1?: string };
-
-export function usePlay(id: string, fixture: string, form: string, onDone: (game: Game) => void) {
-  async function send({ commands, ...query }: Play, key: string) {
-    const options = {
-      params: { path: { id, fixture }, query },
-      body: commands,
-      ...writeHeaders(key),
-    };
-    const request = api.POST("/api/v1/competitions/{id}/fixtures/{fixture}", options);
-    const game = (await onceShown(bodyOf(request))) as Game;
-    rememberGame(game);
-    return game;
-  }
-  return useWrite(`${form}:${id}:${fixture}`, send, onDone);
 }

@@ -11,6 +11,7 @@ test.each([
   "1\tAnn\tLee\n2\tBea\n3\tCy",
   "- Ann  Lee\n• Bea\n* Cy",
   "Ann Lee, Bea; Cy\n",
+  "Ann\tLee\t07700 900123\nBea\tbea@example.org\nCy,",
 ])("names are read as people paste them: %j", (text) => {
   expect(linesIn(text)).toEqual(["Ann Lee", "Bea", "Cy"]);
 });
@@ -64,4 +65,8 @@ test("a draw of 128 is four parts and its last rounds", () => {
 
 test("a score is turned for the other side", () => {
   expect(turned("7-6(5) 3-6 [10-8]")).toBe("6-7(5) 6-3 [8-10]");
+});
+
+test.each(["Box 1: Al, Bo\nBox 2: Co", "Box 1\nAl\nBo\nBox 2\nCo"])("%j has two boxes", (text) => {
+  expect(linesIn(text)).toEqual(["Box 1:", "Al", "Bo", "Box 2:", "Co"]);
 });

@@ -48,15 +48,25 @@ export const amountIn = (text: string) => Number(text.replace(",", ".").replace(
 
 export const isBye = (line: string) => /^(bye|freilos|libre|exento|-+)$/i.test(line);
 
-/** One entrant a line, or all on one line with commas. A numbered list loses its numbers. */
+/**
+ * One entrant a line, or several with commas after a group's name or on the only line. A numbered
+ * list loses its numbers, and a spreadsheet's row its phone number and its address for mail.
+ */
 export function linesIn(text: string): string[] {
+  const isOneLine = !text.trim().includes("\n");
   return text
-    .split(text.trim().includes("\n") ? "\n" : /[,;]/)
+    .split("\n")
+    .flatMap((line) => {
+      const [, heading = "", rest = line] = /^([^:]+:)(.*)/.exec(line) ?? [];
+      return [heading, ...(heading || isOneLine ? rest.split(/[,;]/) : [rest])];
+    })
     .map((line) =>
       line
         .replace(/^\s*(\d+[.)\t]\s*|[•*-]\s+)(?=\S)/, "")
+        .replace(/\t([^\p{L}\t]*|[^\t]*@[^\t]*)(?=\t|$)|[,;]\s*$/gu, "")
         .replace(/\s+/g, " ")
-        .trim(),
+        .trim()
+        .replace(/^(box|group|gruppe|grupo|division|pool) (\d+|[A-Z])$/i, "$&:"),
     )
     .filter(Boolean);
 }
@@ -116,13 +126,50 @@ function pointsOf({ points, kind }: Draft): Schemas["PointsRule"] {
   };
 }
 
+export const rulesOf = (draft: Draft) => ({
+  game:
+    draft.kind === "tennis"
+      ? { format: draft.format }
+      : { dice: draft.realDice ? "manual" : "fair" },
+  points: pointsOf(draft),
+  order: stepsOf(draft).filter(Boolean),
+});
+
+/** The rules of a competition, as far as the form can show them. */
+export function draftOfRules({
+  kind,
+  game,
+  groups,
+  points,
+  order,
+}: Schemas["CompetitionView"]): Draft {
+  const [win, draw, loss, closeLoss, eachSet, walkover] = [
+    points.win,
+    points.draw,
+    points.loss,
+    points.by_score?.["2-1"]?.[1],
+    points.each?.sets,
+    points.unplayed?.[0],
+  ].map((amount) => String(amount || ""));
+  const isOrder = (preset: string[]) =>
+    `${stepsOf({ ...BLANK, kind, order: preset })}` === `${order}`;
+  return {
+    ...BLANK,
+    kind,
+    shape: groups.length ? "league" : "knockout",
+    format: String(game.format ?? BLANK.format),
+    realDice: game.dice === "manual",
+    points: { win, draw, loss, closeLoss, eachSet, walkover } as Draft["points"],
+    order: Object.values(ORDERS).find(isOrder) ?? order,
+  };
+}
+
 export function planOf(
   draft: Draft,
   nameOf: (number: number) => string,
 ): Schemas["CompetitionRequest"] {
   const { name, kind, shape, thirdPlace: third_place } = draft;
-  const game =
-    kind === "tennis" ? { format: draft.format } : { dice: draft.realDice ? "manual" : "fair" };
+  const { game, points, order } = rulesOf(draft);
   if (shape === "knockout") {
     const lines = linesIn(draft.names);
     const knockout = draft.drawn
@@ -134,15 +181,14 @@ export function planOf(
     return { name, kind, game, knockout: { ...knockout, third_place } };
   }
   const groups = [...groupsOf(draft, nameOf)].map(([group, lines]) => [group, lines.map(sideOf)]);
-  const steps = stepsOf(draft).filter(Boolean);
   return {
     name,
     kind,
     game,
     groups: Object.fromEntries(groups),
     legs: draft.twice ? 2 : 1,
-    points: pointsOf(draft),
-    order: steps.length ? steps : null,
+    points,
+    order: order.length ? order : null,
     knockout: shape === "both" ? { qualify: Number(draft.qualify), third_place } : null,
   };
 }

@@ -1,4 +1,4 @@
-"""`scorelog import`."""
+"""`scorelog import`, and `scorelog take-back`."""
 
 import inspect
 import json
@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from scorelog.cli.files import reading
+from scorelog.cli.output import count
 from scorelog.cli.session import Session, with_session
 from scorelog.cli.showing import layout_of
 from scorelog.domain.errors import Refused
@@ -18,6 +19,9 @@ from scorelog.services.base.logs import one_line
 from scorelog.services.base.plugins import Plugins, unique
 
 LISTED_GAMES = 20
+LISTED_NAMES = 50
+_STATUSES = ("imported", "duplicate", "different", "updated", "rejected")
+_DIFFERS = ("result_differs", "details_differ")
 
 File = Annotated[str, Argument(help="In any form that a plug-in knows. - is stdin.")]
 Encoding = Annotated[
@@ -28,6 +32,8 @@ Columns = Annotated[
     list[str] | None,
     Option(metavar="COLUMN=HEADER", help="What the file calls a column, such as winner=victor."),
 ]
+DryRun = Annotated[bool, Option("--dry-run", help="Say what would happen, and store nothing.")]
+Update = Annotated[bool, Option("--update", help="A row that differs corrects its stored match.")]
 Flags = Callable[..., dict[str, object]]
 """A plug-in's share of the command: from a `Session` and its own options to those of the job."""
 
@@ -35,7 +41,15 @@ Flags = Callable[..., dict[str, object]]
 def import_commands(plugins: Plugins) -> Typer:
     """Return `scorelog import`, with the options of every form of file."""
     parts = plugins.parts("import_flags", FunctionType)
-    taken = ["file", "encoding", "sheet", "column", *inspect.signature(Session).parameters]
+    taken = [
+        "file",
+        "encoding",
+        "sheet",
+        "column",
+        "dry_run",
+        "update",
+        *inspect.signature(Session).parameters,
+    ]
     unique("import flag", parts, _options_of, taken)
     flags: list[Flags] = [function for _, function in parts]
 
@@ -46,12 +60,15 @@ def import_commands(plugins: Plugins) -> Typer:
         encoding: Encoding = None,
         sheet: Sheet = None,
         column: Columns = None,
+        dry_run: DryRun = False,
+        update: Update = False,
         **given: Any,
     ) -> None:
         """Store a file's games. What is stored already is not stored again."""
         session.long_work = True
         job: dict[str, object] = {"type": "import", "encoding": encoding, "sheet": sheet}
         job["columns"] = dict(map(_column_and_header, column)) if column else None
+        job |= {"dry_run": dry_run or None, "update": update or None}
         with reading(file) as source:
             for function in flags:
                 job |= function(session, **{name: given[name] for name in _options_of(function)})
@@ -64,7 +81,20 @@ def import_commands(plugins: Plugins) -> Typer:
     import_file.__signature__ = inspect.Signature([session, file, *by_kind, *common])  # type: ignore[attr-defined]
     app = Typer()
     app.command("import", epilog="Example: scorelog import points.csv")(with_session(import_file))
+    app.command(epilog="Example: scorelog take-back 5f1c0e6b2a9d4c7e")(with_session(take_back))
     return app
+
+
+def take_back(
+    session: Session, id: Annotated[str, Argument(metavar="IMPORT", help="As the import gave it.")]
+) -> None:
+    """Void the games that an import stored, and undo its corrections."""
+    session.long_work = True
+    report = session.run("Taking back", {"type": "take_back", "id": id})
+    for game in report["left"]:
+        print(f"{game} has changed since the import, and is left as it is.", file=sys.stderr)
+    counts = f"{report['voided']:,} voided, {report['restored']:,} put back as they were."
+    session.show(report, lambda _: print(counts))
 
 
 def _column_and_header(text: str) -> tuple[str, str]:
@@ -94,38 +124,68 @@ def _run(session: Session, file: str, job: dict[str, object]) -> None:
         print(one_line(read), "Name another with --sheet.", file=sys.stderr)
     records = report["records"]
     if session.as_json:
-        _print_json(session, records)
+        _print_json(session, records, report.get("id"))
     else:
-        _print_summary(session, file, records)
+        _print_summary(session, file, report, is_dry=bool(job["dry_run"]))
     if any(record["status"] == "rejected" for record in records):
         raise Exit(1)
 
 
-def _print_json(session: Session, records: list[dict[str, Any]]) -> None:
+def _print_json(session: Session, records: list[dict[str, Any]], id: str | None) -> None:
     for record in records:
         line = {"line": record["line"], "status": record["status"]}
         game = _game(session, record) if "id" in record else None
-        why = {name: record[name] for name in ("note", "code", "params") if name in record}
+        why: dict[str, Any] = {
+            name: record[name] for name in ("summary", "note", "code", "params") if name in record
+        }
+        why |= {"import": id} if id and record["status"] in ("imported", "updated") else {}
         print(json.dumps(line | {"game": game, "reason": record.get("reason")} | why))
 
 
-def _print_summary(session: Session, file: str, records: list[dict[str, Any]]) -> None:
-    stored = [record for record in records if "id" in record]
+def _print_summary(session: Session, file: str, report: dict[str, Any], is_dry: bool) -> None:
+    records = report["records"]
+    taken = [record for record in records if "reason" not in record]
     for record in records:
         if "reason" in record:
             print(one_line(f"{file}, line {record['line']}: {record['reason']}"), file=sys.stderr)
-    _print_notes(file, stored)
-    for record in stored if len(stored) <= LISTED_GAMES else ():
-        game = _game(session, record)
-        setup = layout_of(game).setup(game["state"])
-        mark = "(stored already)" if record["status"] == "duplicate" else ""
-        mark = "(stored already, and void)" if game.get("voided") else mark
-        print("  ".join(filter(None, (record["id"], game["state"]["summary"], setup, mark))))
+    _print_notes(file, taken)
+    for record in taken if len(taken) <= LISTED_GAMES else ():
+        print(_listed(session, record))
+    if is_dry:
+        _print_preview(report)
+    if "id" in report:
+        print(f"To take it all back: scorelog take-back {report['id']}", file=sys.stderr)
+    if any(it.get("code") in _DIFFERS and it["status"] != "updated" for it in records):
+        print("Where the sheet is right, --update corrects the stored matches.", file=sys.stderr)
     counts = Counter(record["status"] for record in records)
-    print(
-        f"{counts['imported']:,} imported, {counts['duplicate']:,} stored already, "
-        f"{counts['rejected']:,} rejected."
-    )
+    words = {"imported": "new" if is_dry else "imported", "duplicate": "stored already"}
+    words |= {"updated": "to update" if is_dry else "updated"}
+    always = ("imported", "duplicate", "rejected")
+    told = [status for status in _STATUSES if status in always or counts[status]]
+    summary = ", ".join(f"{counts[status]:,} {words.get(status, status)}" for status in told)
+    print(f"{summary}.{' Nothing was stored.' * is_dry}")
+
+
+def _listed(session: Session, record: dict[str, Any]) -> str:
+    if "id" not in record:
+        return one_line(f"line {record['line']}  {record.get('summary', '(settled already)')}")
+    game = _game(session, record)
+    setup = layout_of(game).setup(game["state"])
+    mark = {"duplicate": "(stored already)", "different": "(different)", "updated": "(updated)"}
+    said = "(stored already, and void)" if game.get("voided") else mark.get(record["status"])
+    return "  ".join(filter(None, (record["id"], game["state"]["summary"], setup, said)))
+
+
+def _print_preview(report: dict[str, Any]) -> None:
+    for what in ("competitions", "players"):
+        new = report.get(f"new_{what}", [])
+        if names := [it["name"] for it in new]:
+            more = f" and {len(names) - LISTED_NAMES:,} more" * (len(names) > LISTED_NAMES)
+            print(one_line(f"New {what}: {', '.join(names[:LISTED_NAMES])}{more}"))
+        for it in (it for it in new if "close_to" in it):
+            print(one_line(f'  "{it["name"]}" is close to "{it["close_to"]}".'))
+    for it in report.get("assumptions", ()):
+        print(f"Assumed for {count(it['rows'], 'row')}: --{it['option']} {it['value']}")
 
 
 def _print_notes(file: str, stored: list[dict[str, Any]]) -> None:

@@ -72,6 +72,8 @@ class Standing:
     """The final score from the first side's view, if it says more than the first count."""
     walkover: Mapping[str, int] = field(default_factory=dict)
     """What the winner of a walkover is counted, such as `{"sets": 2}`."""
+    loosely_dated: bool = False
+    """Whether a sheet of results may have it under another day, as when its date was changed."""
 
     def with_each(self, change: Callable[[Player], Player]) -> "Standing":
         """Return the same standing with every player changed."""

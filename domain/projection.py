@@ -11,11 +11,14 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from more_itertools import flatten, map_reduce
+
 from scorelog.domain.directory import Directory
 from scorelog.domain.errors import Malformed
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.history import still_standing
 from scorelog.domain.messages import Event, View
+from scorelog.domain.players import name_key
 
 LONGEST_KEY = 255
 LARGEST_VALUE = 8 * 1024 * 1024
@@ -95,6 +98,8 @@ class Projection:
     """Whether the order of play does not matter, as to a sum. A late result is then cheap."""
     by_player: bool = False
     """Whether its keys are players. Any name of a registered player then finds their id."""
+    keys_are_names: bool = False
+    """Whether keys that differ only in letter case are one. It is served as it was first spelt."""
     revision: int = 1
     """Raise it when any of the functions changes, and the projection is rebuilt by itself."""
 
@@ -119,15 +124,35 @@ class Projection:
             if not (isinstance(key, str) and 0 < len(key) <= LONGEST_KEY and _is_unicode(key)):
                 rule = f"a key is text of 1 to {LONGEST_KEY} characters"
                 raise _cannot_store("contribute", f"{rule}, not {key!r:.80}")
+        if self.keys_are_names:
+            by_name = map_reduce(parts.items(), lambda spelt_part: name_key(spelt_part[0]))
+            parts = {key: spelt_parts for key, spelt_parts in by_name.items() if key}
         return {key: _as_json("contribute", part) for key, part in parts.items()}
 
     def fold(self, parts: Iterable[str], start: str | None = None) -> Folded:
         """Fold parts into a value, beginning at `start` or else at `initial`. All are JSON."""
+        if self.keys_are_names:
+            return self._fold_under_a_name(parts, start)
         value = json.loads(start or _as_json("initial", self.initial))
         for part in parts:
             value = self.evolve(value, json.loads(part))
         stored = _as_json("evolve", value)
         return Folded(stored, _as_json("view", self.view(json.loads(stored))))
+
+    def _fold_under_a_name(self, parts: Iterable[str], start: str | None) -> Folded:
+        """The name's first spelling goes along with the value, and on a line before its view."""
+        name, value = json.loads(start or _as_json("initial", [None, self.initial]))
+        for spelling, part in flatten(map(json.loads, parts)):
+            name, value = name or spelling, self.evolve(value, part)
+        stored = _as_json("evolve", [name, value])
+        shown = _as_json("view", self.view(json.loads(stored)[1]))
+        return Folded(stored, f"{json.dumps(name)}\n{shown}")
+
+
+def as_served(key: str, shown: bytes) -> tuple[str, bytes]:
+    """Return a stored key as it is spelt for readers, with its view."""
+    spelling, _, view = shown.rpartition(b"\n")
+    return json.loads(spelling) if spelling else key, view
 
 
 def _as_json(source: str, value: object) -> str:

@@ -11,7 +11,7 @@ from scorelog.domain.game import Context, Fact, Game, Standing
 from scorelog.domain.history import History
 from scorelog.domain.messages import parse
 from scorelog.domain.players import Player
-from scorelog.domain.projection import PlayedGame, Projection
+from scorelog.domain.projection import PlayedGame, Projection, as_served
 
 
 class Story:
@@ -106,4 +106,5 @@ def project(projection: Projection, *stories: Story) -> dict[str, Any]:
     for game in sorted(games, key=projection.order_of):
         for key, part in projection.parts_of(game).items():
             values[key], shown[key] = projection.fold([part], values.get(key))
-    return {key: json.loads(shown[key]) for key in sorted(shown)}
+    served = (as_served(key, shown[key].encode()) for key in sorted(shown))
+    return {key: json.loads(view) for key, view in served}

@@ -19,6 +19,6 @@ GAME = Game(
     view=view.view,
     standing=view.standing,
     redo=redoing.redo,
-    revision=3,
+    revision=4,
     swap_sides=swap_sides,
 )

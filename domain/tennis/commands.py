@@ -124,12 +124,25 @@ class CorrectScore(Command):
 
 
 class RecordResult(Command):
-    """End the match with its final score, from side 1's view."""
+    """Give the match its final score, from side 1's view, or a new one if it is over."""
 
     type: Literal["result"] = "result"
     score: str = Field(max_length=200, examples=["6-4 3-6 7-5"])
     retired: Side | None = Field(default=None, description="Who retired, defaulted or stayed away.")
     winner: Side | None = Field(default=None, description="It is checked against the score.")
+    format: FormatCode | None = Field(default=None, description="If the match's own is wrong.")
+
+
+class Amend(Command):
+    """Change those of a match's details that are given. Null clears one, but for the format."""
+
+    type: Literal["amend"] = "amend"
+    date: datetime.date | None = None
+    round: Name | None = None
+    group: Name | None = None
+    competition: Name | None = None
+    title: Name | None = None
+    format: FormatCode | None = None
 
 
 class Suspend(Command):
@@ -152,6 +165,7 @@ TennisCommand = (
     | Abandon
     | CorrectScore
     | RecordResult
+    | Amend
     | Suspend
     | Resume
 )

@@ -3,14 +3,15 @@
 from functools import cache
 from typing import assert_never
 
-from scorelog.domain.errors import Malformed, Refused
+from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context
 from scorelog.domain.players import Player, name_key, repeats_a_registered_player
 from scorelog.domain.tennis import commands, events
 from scorelog.domain.tennis.events import TennisEvent
+from scorelog.domain.tennis.formats import parse_format
 from scorelog.domain.tennis.joining import score_at
 from scorelog.domain.tennis.match import Match
-from scorelog.domain.tennis.results import result_of
+from scorelog.domain.tennis.results import in_format, result_of
 from scorelog.domain.tennis.scoreboard import shown_points
 from scorelog.domain.tennis.sides import Side, other
 from scorelog.domain.tennis.simulation import point_chance
@@ -56,7 +57,7 @@ def _chances_from_skills(one: tuple[Player, ...], two: tuple[Player, ...]) -> tu
 
 
 def decide(match: Match, command: commands.TennisCommand, context: Context) -> list[TennisEvent]:
-    if match.finished:
+    if match.finished and not isinstance(command, commands.RecordResult | commands.Amend):
         raise Refused(
             f"The match is over ({match.status}, {match.score}). Undo reopens it.",
             code="match_over",
@@ -88,8 +89,9 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
         case commands.CorrectScore():
             return [_correct(match, command)]
         case commands.RecordResult():
-            _require_two_sides(match)
-            return [result_of(match.score, command)]
+            return _record_result(match, command)
+        case commands.Amend():
+            return _amend(match, command)
         case commands.Suspend():
             _require_play(match)
             return [events.PlaySuspended()]
@@ -171,6 +173,31 @@ def _correct(match: Match, command: commands.CorrectScore) -> events.ScoreCorrec
             given=given,
         )
     return events.ScoreCorrected(score=str(score.at((0, 0))), points=shown_points(score))
+
+
+def _record_result(match: Match, command: commands.RecordResult) -> list[TennisEvent]:
+    _require_two_sides(match)
+    format = None if command.format == match.opened.format else command.format
+    result = result_of(match.board_for_result(format), command)
+    if format:
+        return [result.model_copy(update={"format": format})]
+    stands = (str(match.score), match.status, match.winner)
+    is_old = (result.score, result.ending or "completed", result.winner) == stands
+    return [] if is_old else [result]
+
+
+def _amend(match: Match, command: commands.Amend) -> list[TennisEvent]:
+    details = match.opened.model_dump(include=set(events.MatchAmended.model_fields))
+    if not (given := command.model_dump(include=command.model_fields_set - {"type"})):
+        raise Malformed(f"Give at least one of {', '.join(details)}.", code="nothing_to_change")
+    amended = details | given | {"format": command.format or match.opened.format}
+    try:
+        in_format(match.score, parse_format(amended["format"]))
+    except Malformed as misfit:
+        detail = f"The score does not fit that format. {misfit}"
+        with in_field("format"):
+            raise Refused(detail, code="format_does_not_fit", score=str(match.score)) from None
+    return [] if amended == details else [events.MatchAmended(**amended)]
 
 
 def _require_two_sides(match: Match) -> None:

@@ -93,6 +93,19 @@ class ResultRecorded(Event):
     ending: Ending | None = None
     """How it was cut short, if it was."""
     winner: Side | None = None
+    format: str | None = None
+    """The match's format from now on, if the result changes it."""
+
+
+class MatchAmended(Event):
+    """All of a match's details, as they are from now on."""
+
+    format: str
+    date: datetime.date | None = None
+    round: str | None = None
+    group: str | None = None
+    competition: str | None = None
+    title: str | None = None
 
 
 class PlaySuspended(Event):
@@ -113,6 +126,7 @@ TennisEvent = (
     | MatchAbandoned
     | ScoreCorrected
     | ResultRecorded
+    | MatchAmended
     | PlaySuspended
     | PlayResumed
 )

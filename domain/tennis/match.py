@@ -7,6 +7,7 @@ from scorelog.domain.tennis.events import (
     FirstServeMissed,
     Forfeit,
     MatchAbandoned,
+    MatchAmended,
     MatchForfeited,
     MatchOpened,
     Partner,
@@ -22,7 +23,7 @@ from scorelog.domain.tennis.events import (
 )
 from scorelog.domain.tennis.formats import Race, parse_format
 from scorelog.domain.tennis.joining import score_at, with_server
-from scorelog.domain.tennis.results import final_score
+from scorelog.domain.tennis.results import final_score, in_format
 from scorelog.domain.tennis.score import Score, server_at
 from scorelog.domain.tennis.sides import SIDES, Pair, Side, other, plus_one, replacing
 from scorelog.domain.tennis.tally import Ending, Play, Run, Tally, run_after, tally_of
@@ -53,6 +54,7 @@ class Match(NamedTuple):
     """Warnings, points and games, each by the side at fault."""
     odd_games: bool = False
     """In doubles, whether one pair has served a game more than the other since scoring began."""
+    amended: bool = False
 
     @property
     def finished(self) -> bool:
@@ -72,6 +74,12 @@ class Match(NamedTuple):
         score = self.score
         is_known = score.in_tiebreak and any(score.points) and self.last_winner
         return score.opened_by if is_known else score.served_first
+
+    def board_for_result(self, format: str | None) -> Score:
+        """Return what a result must go on from. A new result or format owes nothing to the old."""
+        if self.finished or format:
+            return Score.at_love(parse_format(format or self.opened.format), opener=1)
+        return self.score
 
     def name(self, side: Side) -> str:
         return " / ".join(player.name for player in self.opened.sides[side - 1])
@@ -122,8 +130,16 @@ def evolve(match: Match, event: TennisEvent) -> Match:
         case ScoreCorrected():
             return _corrected(match, event)
         case ResultRecorded():
-            match = _jumped(match, final_score(match.score, event))
+            match = _jumped(match, final_score(match.board_for_result(event.format), event))
+            if event.format:
+                match = match._replace(
+                    opened=match.opened.model_copy(update={"format": event.format})
+                )
             return match._replace(status=event.ending or "completed", winner=event.winner)
+        case MatchAmended():
+            score = in_format(match.score, parse_format(event.format))
+            opened = match.opened.model_copy(update=dict(event))
+            return match._replace(score=score, opened=opened, amended=True)
         case PlaySuspended():
             return match._replace(status="suspended")
         case PlayResumed():

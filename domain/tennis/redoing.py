@@ -18,6 +18,7 @@ _COMMANDS: dict[type[Event], Any] = {
     events.PenaltyGiven: commands.Penalize,
     events.MatchAbandoned: commands.Abandon,
     events.ScoreCorrected: commands.CorrectScore,
+    events.MatchAmended: commands.Amend,
     events.PlaySuspended: commands.Suspend,
     events.PlayResumed: commands.Resume,
 }
@@ -51,7 +52,7 @@ def command_for(event: Event) -> commands.TennisCommand:
         command = commands.SetServer(side=event.side, player=event.player)
     elif isinstance(event, events.ResultRecorded):
         score = f"{event.score} {event.ending or ''}".strip()
-        command = commands.RecordResult(score=score, winner=event.winner)
+        command = commands.RecordResult(score=score, winner=event.winner, format=event.format)
     else:
         command = _COMMANDS[type(event)](**event.model_dump())
     return command

@@ -7,10 +7,11 @@ from functools import lru_cache
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.tennis.commands import RecordResult
 from scorelog.domain.tennis.events import ResultRecorded
-from scorelog.domain.tennis.formats import NAMED_FORMATS, parse_format
-from scorelog.domain.tennis.joining import after_sets
+from scorelog.domain.tennis.formats import NAMED_FORMATS, Format, parse_format
+from scorelog.domain.tennis.joining import after_sets, score_at
 from scorelog.domain.tennis.notation import WrittenSet, read_score
 from scorelog.domain.tennis.score import Score, SetScore
+from scorelog.domain.tennis.scoreboard import shown_points
 from scorelog.domain.tennis.sides import Side, other
 
 
@@ -43,6 +44,19 @@ def final_score(board: Score, result: ResultRecorded) -> Score:
     if result.ending and result.score == _written(board):
         return board
     return after_sets(board.format, read_score(result.score).sets, is_final=not result.ending)
+
+
+def in_format(board: Score, format: Format) -> Score:
+    """Return the same score under another format, in which the match must be just as far."""
+    if format == board.format:
+        return board
+    if board.winner:
+        score = after_sets(format, read_score(str(board)).sets, is_final=True)
+        if not score.winner:
+            raise _undecided(score, was_given=True)
+        return score
+    score = score_at(format, str(board.at((0, 0))), shown_points(board), board.server, within=())
+    return score._replace(served_first=board.served_first if score.in_tiebreak else None)
 
 
 def _with_fitting_format(refusal: Malformed, sets: Sequence[WrittenSet]) -> Malformed:

@@ -140,6 +140,7 @@ def standing(match: Match) -> Standing:
         simulated=bool(opened.simulated),
         scores=_counted(match),
         score=_final_score(match) if match.finished else None,
+        loosely_dated=match.amended or not opened.date,
         walkover={"sets": match.score.format.sets_to_win},
     )
 

@@ -104,5 +104,6 @@ CAREERS = Projection(
     view=view,
     in_any_order=True,
     by_player=True,
-    revision=2,
+    keys_are_names=True,
+    revision=3,
 )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import product
 from typing import Any
 
-from scorelog.domain.players import identity_of
+from scorelog.domain.players import identity_of, name_key
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.plugins.records.players import keys_of
 
@@ -28,11 +28,11 @@ def contribute(game: PlayedGame) -> dict[str, list[Row]]:
 
 
 def evolve(rows: list[Row], results: list[Row]) -> list[Row]:
-    by_opponent = {(row["kind"], row["opponent"]): row for row in rows}
+    by_opponent = {(row["kind"], name_key(row["opponent"])): row for row in rows}
     for result in results:
-        place = result["kind"], result["opponent"]
-        before = by_opponent.get(place, {})
-        by_opponent[place] = result | {n: result[n] + before.get(n, 0) for n in ("wins", "losses")}
+        place = result["kind"], name_key(result["opponent"])
+        before = by_opponent.get(place, result | {"wins": 0, "losses": 0})
+        by_opponent[place] = before | {n: before[n] + result[n] for n in ("wins", "losses")}
     return list(by_opponent.values())
 
 
@@ -51,5 +51,6 @@ HEAD_TO_HEAD = Projection(
     view=most_played_first,
     in_any_order=True,
     by_player=True,
-    revision=2,
+    keys_are_names=True,
+    revision=3,
 )

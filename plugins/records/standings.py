@@ -12,7 +12,7 @@ from typing import Any
 from scorelog.domain.competition.results import GameId
 from scorelog.domain.players import identity_of, name_key
 from scorelog.domain.projection import PlayedGame, Projection
-from scorelog.domain.rounds import UNKNOWN, round_named
+from scorelog.domain.rounds import UNKNOWN, numbered_among, round_named
 from scorelog.domain.tennis.match import Match
 from scorelog.plugins.records.group_tables import Meeting, table_of
 
@@ -46,6 +46,8 @@ def evolve(meetings: list[Meeting], meeting: Meeting) -> list[Meeting]:
 
 def view(parts: list[Any]) -> dict[str, Any]:
     meetings = list(map(Meeting._make, parts))
+    numbered = numbered_among({meeting.round for meeting in meetings})
+    meetings = [m._replace(round=numbered[m.round]) if m.round in numbered else m for m in meetings]
     league = not _losers_go_home([m for m in meetings if _stage(m) == "numbered"])
     in_groups = ("group", "numbered") if league else ("group",)
     groups = _groups([meeting for meeting in meetings if _stage(meeting) in in_groups])
@@ -123,5 +125,12 @@ def _rounds(meetings: Sequence[Meeting]) -> list[dict[str, Any]]:
 
 
 STANDINGS = Projection(
-    name="standings", kinds=["tennis"], contribute=contribute, initial=[], evolve=evolve, view=view
+    name="standings",
+    kinds=["tennis"],
+    contribute=contribute,
+    initial=[],
+    evolve=evolve,
+    view=view,
+    keys_are_names=True,
+    revision=2,
 )

@@ -99,7 +99,7 @@ def result(
     words: Annotated[
         list[str], Argument(metavar="[ONE TWO] SCORE", help="The score is from ONE's view.")
     ],
-    game: Annotated[str | None, Option(metavar="ID", help="Without sides: end this match.")] = None,
+    game: Annotated[str | None, Option(metavar="ID", help="Without sides: its match.")] = None,
     retired: Annotated[int | None, Option(min=1, max=2, help="The side that gave up.")] = None,
     format: Annotated[str | None, Option(help="best-of-3 if left out.")] = None,
     date: Annotated[str | None, Option(metavar="DAY", help="Such as 2026-05-23.")] = None,
@@ -107,7 +107,7 @@ def result(
     group: Group = None,
     round: Round = None,
 ) -> None:
-    """Store a match's final score, with no points or from where scoring stopped."""
+    """Store a match's final score, or give one to a match that is stored, even if it is over."""
     given = {"format": format, "date": date, "competition": competition, "group": group}
     options: dict[str, Any] = {n: v for n, v in (given | {"round": round}).items() if v is not None}
     has_sides = len(words) > 2 and not re.match(r"[\[\d]\d*[-/:(]", words[0])
@@ -116,12 +116,10 @@ def result(
     if has_sides:
         sides = [side.split("/") for side in words[:2]]
         match = session.games.open("tennis", id=game, players=sides, commands=[command], **options)
-    elif game and not options:
-        match = session.games.submit(_match(session, game)["id"], command)
     elif game:
-        raise BadParameter(
-            f"--{min(options)} is given when a match is opened, not with its result."
-        )
+        command |= {"format": options.pop("format")} if format else {}
+        commands = [command, {"type": "amend", **options}] if options else command
+        match = session.games.submit(_match(session, game)["id"], commands)
     else:
         raise BadParameter("give two sides and a score, or only a score and --game.")
     session.show(match, show_game)
@@ -137,6 +135,26 @@ def correct(
 ) -> None:
     """Set the score of a match in play. What was played stays in its history and statistics."""
     command = correction(" ".join(score) if score else None, points)
+    session.show(session.games.submit(_match(session, game)["id"], command), show_game)
+
+
+@app.command(epilog="Example: scorelog tennis amend final --date 2026-05-23 --round F")
+@with_reading_session
+def amend(
+    session: Session,
+    game: GameId,
+    date: Annotated[str | None, Option(metavar="DAY", help="Such as 2026-05-23.")] = None,
+    competition: Competition = None,
+    group: Group = None,
+    round: Round = None,
+    title: str | None = None,
+    format: Annotated[str | None, Option(help="The score must fit it.")] = None,
+) -> None:
+    """Change a match's details. An empty one, as in --round "", is cleared."""
+    given = {"date": date, "competition": competition, "group": group, "round": round}
+    given |= {"title": title, "format": format}
+    details = {name: text or None for name, text in given.items() if text is not None}
+    command = {"type": "amend", **details}
     session.show(session.games.submit(_match(session, game)["id"], command), show_game)
 
 
@@ -210,6 +228,12 @@ def import_flags(
     rows: Annotated[
         str | None, Option(metavar="points|results", help="For a file that could be either.")
     ] = None,
+    view: Annotated[
+        str | None, Option(metavar="first|winner", help="Whose games a result has first.")
+    ] = None,
+    dates: Annotated[
+        str | None, Option(metavar="day-first|month-first", help="How results write 03/05/2026.")
+    ] = None,
 ) -> dict[str, object]:
     options: dict[str, object] = {
         "format": format,
@@ -217,6 +241,8 @@ def import_flags(
         "first_server": first_server,
         "competition": competition,
         "rows": rows,
+        "view": view,
+        "dates": dates,
     }
     if matches:
         with reading(matches) as file:

@@ -40,8 +40,9 @@ def read_points(
         return slam.read_slam(as_slam, options, lineups, listing)
     are_results, doubt = (options.rows == "results", None) if options.rows else tell(table)
     if are_results:
-        allow_only(options, "format", "competition", "rows")
+        allow_only(options, "format", "competition", "rows", "view", "dates")
         return result_rows.read_results(table, options)
+    allow_only(options, *PointOptions.model_fields.keys() - {"view", "dates"})
     return _noting(doubt, sheet.read_sheet(table, options, lineups, listing))
 
 
@@ -116,6 +117,7 @@ FORM = TableForm(
         *("date", "title", "tournament", "competition", "group", "round"),
         *(f"set{number}" for number in range(1, 6)),
     },
+    other_names=result_rows.ALSO_READS,
     may_repeat=set(_MAY_REPEAT),
     read=_read,
 )

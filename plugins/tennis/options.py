@@ -20,3 +20,10 @@ class PointOptions(Value):
         default=None, description="What a row is, where the file does not show it."
     )
     competition: Name | None = Field(default=None, description="For every match of the file.")
+    view: Literal["first", "winner"] | None = Field(
+        default=None,
+        description="Whose games a result has first: the first player's or the winner's.",
+    )
+    dates: Literal["day-first", "month-first"] | None = Field(
+        default=None, description="How a list of results writes a date such as 03/05/2026."
+    )

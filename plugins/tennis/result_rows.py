@@ -1,33 +1,35 @@
 """Results with no points, a match a row: Jeff Sackmann's tennis_atp, or a club's own sheet."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
-from scorelog.domain.errors import Malformed, ScorelogError
+from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import parse
 from scorelog.domain.players import name_key
 from scorelog.domain.tennis.commands import OpenMatch, RecordResult
-from scorelog.domain.tennis.events import ResultRecorded
-from scorelog.domain.tennis.formats import Format, parse_format
+from scorelog.domain.tennis.formats import parse_format
 from scorelog.domain.tennis.notation import read_score
-from scorelog.domain.tennis.results import result_of
-from scorelog.domain.tennis.score import Score
 from scorelog.domain.tennis.sides import SIDES, Side, leader
 from scorelog.plugins import Found
 from scorelog.plugins.tennis.cells import PAIR, Sides, side_named, unescaped
-from scorelog.plugins.tennis.fitting import USUAL_FORMATS, of_length
+from scorelog.plugins.tennis.comparing import difference
+from scorelog.plugins.tennis.editions import Mention, editions_of
 from scorelog.plugins.tennis.options import PointOptions
+from scorelog.plugins.tennis.result_formats import Codes, fit, fits, formats_of, usual_formats
 from scorelog.plugins.tennis.score_cells import (
+    OF_THE_SCORE,
     SCORE_COLUMNS,
     first_filled,
     is_a_date,
-    score_cells,
     score_in,
+    unknown_status,
+    written_cells,
 )
-from scorelog.services.importers.dates import day_comes_first, read_date
+from scorelog.services.importers.dates import day_comes_first, depends_on_order, read_date
 from scorelog.services.importers.findings import Finding, Remark
 from scorelog.services.importers.tables import Row, Table
 
@@ -36,13 +38,15 @@ COLUMNS = {"winnername", "winner1name", "loser", "player1"}
 _SIDES_ALSO = (("home", "away"), ("playera", "playerb"), ("team1", "team2"), ("teama", "teamb"))
 _DATE = ("date", "tourneydate")
 _TOURNAMENT = ("tourneyname", "tournament")
-_SHORT_SETS = ("S:4/TB7@3", "S:4/TB7", "S:4NOAD/TB5NOAD@3", "S:4/TB7@3-F:TB10", "S:4/TB7-F:TB10")
-_MATCH_TIEBREAK = "SET3-S:6/TB7-F:TB10"
-_FORMATS = (
-    *USUAL_FORMATS,
-    *("SET3-S:6/TB7-F:TB7", "SET1-S:6/TB7", "SET1-S:8/TB7", "SET1-S:9/TB7@8", "SET1-S:TB10"),
-    *(f"SET{best_of}-{sets}" for best_of in (3, 5, 1) for sets in _SHORT_SETS),
-)
+ALSO_READS = {
+    *(*OF_THE_SCORE, *_DATE, *_TOURNAMENT, "tourneyid", "competition", "group", "round"),
+    *("winner", "opponent", "losername", "winner2name", "loser1name", "loser2name"),
+    *(*(name for pair in _SIDES_ALSO for name in pair), "player2", "partner1", "partner2"),
+    *("bestof", "format"),
+}
+_NOTHING, _FORMAT = frozenset[str](), frozenset({"format"})
+_READ = (COLUMNS | ALSO_READS) - {"comment"}
+_ERROR = re.compile(r"#(N/A|NV|REF!|BEZUG!|VALUE!|WERT!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
 _WINNERS_VIEW = Remark(
     "The score is read from the winner's view, as the file's other scores are written.",
     "winners_view",
@@ -54,7 +58,7 @@ class _Event(NamedTuple):
     """Rows that are likely to share a format."""
 
     names: tuple[str | None, ...]
-    formats: tuple[str, ...]
+    formats: Codes
 
 
 def with_usual_sides(table: Table) -> Table:
@@ -74,51 +78,105 @@ def read_results(table: Table, options: PointOptions) -> Iterator[Finding]:
         )
     table = with_usual_sides(table)
     _require_both_sides(table)
-    dates, seen, views = set(), Counter[str](), Counter[Side | None]()
-    scores: defaultdict[_Event, list[str]] = defaultdict(list)
-    for row in table.rows():
-        dates.add(first_filled(row, _DATE))
-        with suppress(Malformed):
-            scores[_event_of(row, options)].append(score_in(row))
-            views[_view_shown_by(row)] += 1
-    # One such row alone may as well name the wrong winner.
-    for_the_winner = views[2] > 1 and not views[1]
-    day_first = day_comes_first(dates)
-    usual = {event: _usual_formats(event.formats, found) for event, found in scores.items()}
+    return table.read_each(_Sheet(table, options).read)
 
-    def read(row: Row) -> Found:
-        (sides, winner), date = (
+
+class _Sheet:
+    """What the rows show together, by which each is then read."""
+
+    def __init__(self, table: Table, options: PointOptions) -> None:
+        self._options, self._seen = options, Counter[str]()
+        occasions, views = set(), Counter[Side | None]()
+        scores: defaultdict[_Event, list[str]] = defaultdict(list)
+        for row in table.rows():
+            occasions.add(_occasion(row))
+            with suppress(Malformed):
+                scores[_event_of(row, options)].append(score := score_in(row))
+                views[_view_shown_by(row, score)] += 1
+        # One such row alone may as well name the wrong winner.
+        self._view = options.view or ("winner" if views[2] > max(views[1], 1) else "first")
+        shown = day_comes_first(day for _, _, day in occasions)
+        self._day_first = options.dates == "day-first" if options.dates else shown
+        is_tour = "winnername" in table.columns
+        self._formats = {e: usual_formats(e.formats, found, is_tour) for e, found in scores.items()}
+        mentions = []
+        for name, id, day in occasions:
+            with suppress(Malformed):
+                mentions.append(Mention(name, id, read_date(day, self._day_first)))
+        self._editions = editions_of(mention for mention in mentions if mention.name)
+
+    def read(self, row: Row) -> Found:
+        _require_sound_cells(row)
+        (sides, winner), score, (tournament, id, day) = (
             _sides_and_winner(row),
-            read_date(first_filled(row, _DATE), day_first),
+            score_in(row),
+            _occasion(row),
         )
-        if turned := for_the_winner and winner == 2:
+        options, date = (
+            self._options,
+            read_date(day, self._day_first, "give --dates day-first or month-first"),
+        )
+        assumed: dict[str, str] = {"view": self._view} if winner == 2 and not options.view else {}
+        if turned := self._view == "winner" and winner == 2 and _view_shown_by(row, score) != 1:
             sides, winner = sides[::-1], 1
-        for cell in filter(is_a_date, score_cells(row)):
-            raise Malformed(
-                f'A spreadsheet has turned the score into the date or time "{cell}". Format that '
-                "column as text, and type the score again.",
-                code="score_is_a_date",
-                given=cell,
-            )
-        command = parse(RecordResult, {"score": score_in(row), "winner": winner})
-        format, result = _fit(command, usual[_event_of(row, options)])
-        named = _competition(row, date.year if date else None)
-        competition = options.competition or (named and unescaped(named))
+        if not winner and score == "w/o":
+            winner = _leader_of_last_set(" ".join(written_cells(row)))
+        command = parse(RecordResult, {"score": score, "winner": winner})
+        format, result = fit(command, self._formats[_event_of(row, options)])
+        mention = Mention(tournament, id, date)
+        competition, by_year = (
+            options.competition or unescaped(row("competition") or (tournament and name)) or None
+            for name in (self._editions.get(mention, ""), mention.named(mention.season))
+        )
         labels = {"competition": competition, "date": date}
         labels |= {name: row(name) or None for name in ("group", "round")}
         opening = parse(OpenMatch, {"players": sides, "format": format.code, **labels})
-        names = [competition or "", unescaped(row("round")), *sides[0], *sides[1]]
+        names = [by_year or "", unescaped(row("round")), *sides[0], *sides[1]]
         content = [*map(name_key, names), result.score, result.ending, result.winner]
         # With no date, a row that comes twice is taken for two matches that ended alike.
-        seen[repr(content)] += 1
-        when = str(date) if date else seen[repr(content)]
-        remark = _WINNERS_VIEW if turned else None
-        guessed = set() if options.format or row("format") or row("bestof") else {"format"}
+        self._seen[repr(content)] += 1
+        when = str(date) if date else self._seen[repr(content)]
+        is_stated = options.format or row("format")
+        assumed |= {} if is_stated else {"format": format.code}
+        if depends_on_order(day) and not options.dates:
+            assumed["dates"] = "day-first" if self._day_first else "month-first"
         return Found(
-            row.line, opening, [command], ["result", when, *content], None, remark, guessed
+            row.line,
+            opening,
+            [command],
+            ["result", when, *content],
+            remark=_WINNERS_VIEW if turned and not options.view else None,
+            guessed=_NOTHING if is_stated or row("bestof") else _FORMAT,
+            assumed=assumed,
+            compare=partial(difference, opening, result, _NOTHING if is_stated else _FORMAT),
+            also_in=by_year,
+        ).noting(_of_the_status(row))
+
+
+def _occasion(row: Row) -> tuple[str, str, str]:
+    """Return a row's tournament, the id of that, and its date, as they are written."""
+    return first_filled(row, _TOURNAMENT), row.cells.get("tourneyid", ""), first_filled(row, _DATE)
+
+
+def _require_sound_cells(row: Row) -> None:
+    for column, cell in row.cells.items():
+        if cell[:1] == "#" and column in _READ and _ERROR.fullmatch(cell):
+            detail = f'The column "{column}" has a spreadsheet\'s error, {cell}. Mend that cell.'
+            raise Malformed(detail, code="cell_has_an_error", column=column, given=cell)
+    for cell in filter(is_a_date, written_cells(row)):
+        raise Malformed(
+            f'A spreadsheet has turned the score into the date or time "{cell}". Format that '
+            "column as text, and type the score again.",
+            code="score_is_a_date",
+            given=cell,
         )
 
-    return table.read_each(read)
+
+def _of_the_status(row: Row) -> Remark | None:
+    if not (status := unknown_status(row)):
+        return None
+    note = f'The status "{status:.80}" is not understood, so the score counts as it is written.'
+    return Remark(note, "status_unknown", {"given": status[:80]})
 
 
 def _require_both_sides(table: Table) -> None:
@@ -141,12 +199,16 @@ def _sides_and_winner(row: Row) -> tuple[Sides, Side | None]:
     return [_team(row, end, f"{end}name", f"{end}1name", f"{end}2name") for end in ends], 1
 
 
-def _view_shown_by(row: Row) -> Side | None:
+def _view_shown_by(row: Row, score: str) -> Side | None:
     """Only a finished match that the second player won shows for whom its score is written."""
-    sets, ending = read_score(score_in(row)[:200])
-    if ending or not (sets and sets[-1].games) or _sides_and_winner(row)[1] != 2:
+    if _sides_and_winner(row)[1] != 2 or read_score(score[:200]).ending or not fits(score):
         return None
-    return 2 if leader(sets[-1].games) == 1 else 1
+    return 2 if _leader_of_last_set(score) == 1 else 1
+
+
+def _leader_of_last_set(score: str) -> Side | None:
+    sets = read_score(score[:200]).sets
+    return leader(sets[-1].games) if sets and sets[-1].games else None
 
 
 def _team(row: Row, *columns: str) -> list[str]:
@@ -163,75 +225,8 @@ def _team(row: Row, *columns: str) -> list[str]:
     return team
 
 
-def _competition(row: Row, year: int | None) -> str | None:
-    """A season can begin in December, so the year in a tournament's id comes first."""
-    if row("competition") or not (name := first_filled(row, _TOURNAMENT)):
-        return row("competition") or None
-    season = row("tourneyid")[:4] if row("tourneyid")[4:5] == "-" else str(year or "")
-    return name if season in name else f"{name} {season}"
-
-
 def _event_of(row: Row, options: PointOptions) -> _Event:
     names = tuple(map(row.cells.get, (*_TOURNAMENT, "tourneyid", "competition")))
     if code := options.format or row("format"):
         return _Event(names, (parse_format(code).code,))
-    return _Event(names, _formats_of(row("bestof"), is_tour="winnername" in row.cells))
-
-
-@lru_cache(maxsize=16)
-def _formats_of(best_of: str, is_tour: bool) -> tuple[str, ...]:
-    codes = of_length(_FORMATS, best_of)
-    # A third set of 10-8 is a match tiebreak at a club. The tour's files put those in brackets.
-    if _MATCH_TIEBREAK in codes and not is_tour:
-        return codes[0], _MATCH_TIEBREAK, *codes[1:]
-    return codes
-
-
-def _usual_formats(codes: tuple[str, ...], scores: list[str]) -> tuple[str, ...]:
-    """Return the formats with the length of match and of set that most of a sample fit.
-
-    So one row with a set too many is a slip, and not a match of five sets.
-    """
-    by_length = defaultdict(list)
-    for format in map(parse_format, codes):
-        by_length[format.best_of, format.regular.games.target].append(format.code)
-    best, most, sample = codes, -1, scores[:: len(scores) // 9 + 1]
-    for alike in map(tuple, by_length.values()):
-        if (fitting := sum(_fits(score, alike) for score in sample)) > most:
-            best, most = alike, fitting
-        if 2 * most > len(sample):
-            break
-    return best
-
-
-@lru_cache(maxsize=4_096)
-def _fits(score: str, codes: tuple[str, ...]) -> bool:
-    with suppress(Malformed):
-        winner = 1 if read_score(score[:200]).ending else None
-        return bool(_fit(RecordResult(score=score[:200], winner=winner), codes))
-    return False
-
-
-def _fit(command: RecordResult, codes: Sequence[str]) -> tuple[Format, ResultRecorded]:
-    """If no format fits, the first one's refusal is given, or that of a winner who lost."""
-    refusals = []
-    for format in map(parse_format, codes):
-        try:
-            return format, result_of(Score.at_love(format, opener=1), command)
-        except ScorelogError as refusal:
-            refusals.append(refusal)
-    first = min(refusals, key=lambda refusal: refusal.code not in ("wrong_winner", "who_retired"))
-    raise Malformed(_in_a_file(first), code=first.code, **first.params)
-
-
-def _in_a_file(refusal: ScorelogError) -> str:
-    match refusal.code:
-        case "who_retired":
-            return "The score does not show who gave up, and the row names no winner."
-        case "wrong_winner":
-            return (
-                "The winner lost on this score, which is read from the first-named player's view."
-            )
-        case _ if refusal.params.get("fits"):
-            return f"{refusal} Say so in a column named format."
-    return str(refusal)
+    return _Event(names, formats_of(row("bestof")))

@@ -11,6 +11,9 @@ _SCORE = ("score", "result", "finalscore")
 SCORE_COLUMNS = {*_SCORE, "set1", "w1"}
 _SETS = range(1, 6)
 _STATUS = ("status", "comment")
+OF_THE_SCORE = {*_SCORE, *(f"{name}{n}" for name in ("set", "w", "l") for n in _SETS), *_STATUS}
+_FORFEIT = re.compile(r"forfeit(ed)?|no[- ]?show", re.IGNORECASE)
+_PLAYED = re.compile(r"completed?|finished|final|played|done|confirmed|ok", re.IGNORECASE)
 _MADE_A_DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}( [\d:]+)?|\d+:\d\d:\d\d|4\d{4}"
     r"|\d\d?\.?[- ][^\W\d]{3}\.?([- ]\d+)?|[^\W\d]{3}\.?[- ]\d\d?"
@@ -33,14 +36,32 @@ def score_in(row: Row) -> str:
 
 
 def score_cells(row: Row) -> list[str]:
-    cells = row.cells
-    games = ((cells.get(f"w{n}"), cells.get(f"l{n}")) for n in _SETS)
-    sets = [cells.get(f"set{n}") for n in _SETS] + [
-        f"{w}-{lost}" for w, lost in games if w and lost
-    ]
-    found = list(filter(None, [first_filled(row, _SCORE)] if first_filled(row, _SCORE) else sets))
+    found = written_cells(row)
     ending = ending_in(status) if (status := first_filled(row, _STATUS)) else None
+    if is_forfeit(row) or ending == "walkover":
+        # Clubs write a nominal score such as 6-0 6-0 beside it. Any other shows that play began.
+        score = " ".join(found)
+        return [score, "def."] if re.search("[1-9]", score) and not is_final(score) else ["w/o"]
     return [*found, ending] if ending and not read_score(" ".join(found)[:200]).ending else found
+
+
+def is_forfeit(row: Row) -> bool:
+    return _FORFEIT.fullmatch(first_filled(row, _STATUS)) is not None
+
+
+def unknown_status(row: Row) -> str | None:
+    status = row("status")
+    is_known = not status or ending_in(status) or is_forfeit(row) or _PLAYED.fullmatch(status)
+    return None if is_known else status
+
+
+def written_cells(row: Row) -> list[str]:
+    cells = row.cells
+    if score := first_filled(row, _SCORE):
+        return [score]
+    games = ((cells.get(f"w{n}"), cells.get(f"l{n}")) for n in _SETS)
+    sets = [cells.get(f"set{n}") for n in _SETS]
+    return [*filter(None, sets), *(f"{won}-{lost}" for won, lost in games if won and lost)]
 
 
 def is_a_date(cell: str) -> bool:

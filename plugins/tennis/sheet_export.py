@@ -78,5 +78,11 @@ def _opening(opened: events.MatchOpened) -> str:
 
 
 def _as_commands(happened: Sequence[Event]) -> str:
-    commands = [command_for(event).model_dump(exclude_none=True) for event in happened]
+    commands = [
+        # In an amendment, null clears a detail.
+        command_for(event).model_dump(
+            mode="json", exclude_none=not isinstance(event, events.MatchAmended)
+        )
+        for event in happened
+    ]
     return json.dumps(commands) if commands else ""

@@ -25,21 +25,26 @@ def day_comes_first(column: Iterable[str]) -> bool | None:
     return shown.pop() if len(shown) == 1 else None
 
 
+def depends_on_order(text: str) -> bool:
+    """Whether a date is another if its day and month change places."""
+    found = _NUMERIC.match(text)
+    return bool(
+        found and int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12
+    )
+
+
 @lru_cache(maxsize=4096)
-def read_date(text: str, day_first: bool | None) -> date | None:
+def read_date(text: str, day_first: bool | None, other_way_out: str = "") -> date | None:
     if not text:
         return None
     if re.fullmatch(r"\d{5}", text):
         return _SPREADSHEET_EPOCH + timedelta(days=int(text))
     numeric = _NUMERIC.match(text)
-    if numeric and day_first is None:
-        first, second = int(numeric[1]), int(numeric[3])
-        if first != second and max(first, second) <= 12:
-            raise Malformed(
-                f'"{text}" could be two dates. Write it as year-month-day.',
-                code="ambiguous_date",
-                given=text,
-            )
+    if day_first is None and depends_on_order(text):
+        advice = ", or ".join(filter(None, ["Write it as year-month-day", other_way_out]))
+        raise Malformed(
+            f'"{text}" could be two dates. {advice}.', code="ambiguous_date", given=text
+        )
     read = partial(parser.parse, text, dayfirst=bool(numeric and day_first), ignoretz=True)
     try:
         # Two different defaults show whether the text leaves a part out.

@@ -1,7 +1,7 @@
 """What an importer finds in a file: games to store, and lines to reject."""
 
 import json
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from pydantic import Field
 
 from scorelog.domain.errors import Malformed, ScorelogError
 from scorelog.domain.messages import Command, Opening, Value
+from scorelog.services.store.folding import Checkpoint
 
 
 class Remark(NamedTuple):
@@ -17,6 +18,16 @@ class Remark(NamedTuple):
     note: str
     code: str
     params: Mapping[str, Any]
+
+
+class Difference(NamedTuple):
+    """What a row says that its stored game does not."""
+
+    scores: tuple[str, str] | None
+    """The game's and the row's, both from the game's view, if they differ."""
+    details: Mapping[str, tuple[object, object]]
+    """Likewise each other thing that differs, such as the round."""
+    corrections: Sequence[Command]
 
 
 class Found(NamedTuple):
@@ -30,11 +41,26 @@ class Found(NamedTuple):
     remark: Remark | None = None
     guessed: Set[str] = frozenset()
     """The fields of the opening that the file does not state. A competition's own come first."""
+    assumed: Mapping[str, str] = {}
+    """For each option of the import that was left out and that mattered, the value taken."""
+    compare: Callable[..., Difference] | None = None
+    """With it, a row is the stored game of the same two sides, day and competition, if any.
+
+    It is given that game's state, and whether that has the sides the other way round, and
+    perhaps the only details that matter.
+    """
+    also_in: str | None = None
+    """Another name under which its competition may have been stored."""
+    attempt: int = 1
+    """It counts up where the id is taken by a game that this record no longer is."""
 
     @property
     def id(self) -> str:
         digest = sha256(json.dumps([self.opening.kind, self.content]).encode()).hexdigest()
-        return f"{self.opening.kind}-{digest[:16]}"
+        return f"{self.opening.kind}-{digest[:16]}" + f"-{self.attempt}" * (self.attempt > 1)
+
+    def next_attempt(self) -> "Found":
+        return self._replace(attempt=self.attempt + 1)
 
     def noting(self, remark: Remark | None) -> "Found":
         """Put a remark before the one that it has. Both are told, under the new one's code."""
@@ -61,19 +87,26 @@ class Imported(Value):
     """What became of one finding."""
 
     line: int
-    status: Literal["imported", "duplicate", "rejected"]
+    status: Literal["imported", "duplicate", "different", "updated", "rejected"]
     id: str | None = None
     version: int | None = None
+    summary: str | None = Field(default=None, description="In a dry run, the game as it is read.")
     reason: str | None = None
     note: str | None = Field(default=None, description="What to check in a game that is stored.")
     code: str | None = Field(default=None, description="Of the reason, or of the note.")
     params: dict[str, Any] | None = None
 
     @classmethod
-    def of(cls, found: Found, id: str, version: int, is_new: bool) -> "Imported":
+    def of(cls, found: Found, id: str | None, version: int | None, is_new: bool) -> "Imported":
         remark = found.remark._asdict() if found.remark else {}
         status = "imported" if is_new else "duplicate"
         return cls(line=found.line, status=status, id=id, version=version, **remark)
+
+    @classmethod
+    def rehearsed(cls, found: Found, at: Checkpoint, is_new: bool = True) -> "Imported":
+        """Tell of a game that a dry run has decided and not stored."""
+        summary = at.game.view(at.state).summary
+        return cls.of(found, None, None, is_new).model_copy(update={"summary": summary})
 
     @classmethod
     def rejecting(cls, rejected: Rejected) -> "Imported":

@@ -10,15 +10,14 @@ from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from scorelog.domain.competition.checks import require_playable
-from scorelog.domain.competition.results import Result
+from scorelog.domain.competition.checks import has_a_game, require_playable
+from scorelog.domain.competition.results import GameId, Result
 from scorelog.domain.competition.situation import Fixture, Situation
 from scorelog.domain.errors import Refused, ScorelogError
 from scorelog.domain.players import Player, as_named, name_key
 from scorelog.domain.rounds import round_named
 from scorelog.services.backend import Backend
-from scorelog.services.commands.requests import Request, to_record
-from scorelog.services.commands.writer import Writer
+from scorelog.services.commands.requests import Request
 from scorelog.services.competitions.playing import (
     game_of,
     labels_of,
@@ -27,36 +26,53 @@ from scorelog.services.competitions.playing import (
     swapped,
 )
 from scorelog.services.importers.findings import Finding, Found, Imported, Rejected, Remark
+from scorelog.services.importers.ledger import Ledger
+from scorelog.services.store.event_store import StoredCommand
+from scorelog.services.store.folding import Checkpoint
 
 
 class FixtureImport:
     """Keeps back the games that name a competition, and stores them once the file is read."""
 
-    def __init__(self, backend: Backend, writer: Writer) -> None:
-        self._backend, self._writer = backend, writer
+    def __init__(self, backend: Backend, ledger: Ledger) -> None:
+        self._backend, self._ledger = backend, ledger
+        self._id_of = cache(backend.competitions.named)
         self._kept_back: defaultdict[str, list[Found]] = defaultdict(list)
 
-    def taken_from(self, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """Yield the findings that are for no competition's fixtures."""
-        id_of = cache(self._backend.competitions.named)
-        for finding in findings:
-            name = getattr(getattr(finding, "opening", None), "competition", None)
-            if isinstance(finding, Found) and name and (id := id_of(name)):
-                self._kept_back[id].append(finding)
+    def takes(self, found: Found) -> str | None:
+        """Return the id of the competition on whose fixtures a game goes, if there is one."""
+        name = getattr(found.opening, "competition", None)
+        return self._id_of(name) if name else None
+
+    def taken_from(self, steps: Iterable[Finding | Imported]) -> Iterator[Finding | Imported]:
+        """Yield all that is for no competition's fixtures."""
+        for step in steps:
+            if isinstance(step, Found) and (id := self.takes(step)):
+                self._kept_back[id].append(step)
             else:
-                yield finding
+                yield step
 
     def store(self, progress: Callable[[int], None]) -> list[Imported]:
         records: list[Imported] = []
         for id, games in self._kept_back.items():
-            for record in _Placing(self._backend, self._writer, id).place(games):
+            for record in _Placing(self._backend, self._ledger, id).place(games):
                 records.append(record)
                 progress(len(records))
         return records
 
 
+def noting_a_twin(found: Found, twin: Checkpoint) -> Found:
+    """Warn of a row's game that is stored and on no fixture, since it would then count twice."""
+    if twin.voided or GameId.parse(twin.stream):
+        return found
+    note = f'It is also stored as "{twin.stream}", on no fixture. Void that game.'
+    return found.noting(Remark(note, "stored_off_fixture", {"game": twin.stream}))
+
+
 class _Row(NamedTuple):
     found: Found
+    stored: StoredCommand | None
+    """What an import has stored for this very row."""
     sides: tuple[list[int], ...]
     """Each side's numbers as an entrant, in the row's own order. A lucky loser has two."""
 
@@ -68,16 +84,17 @@ class _Row(NamedTuple):
 class _Placing:
     """Places the rows of one competition. A fixture takes one row."""
 
-    def __init__(self, backend: Backend, writer: Writer, id: str) -> None:
-        self._backend, self._writer, self._id = backend, writer, id
+    def __init__(self, backend: Backend, ledger: Ledger, id: str) -> None:
+        self._backend, self._ledger, self._writer, self._id = backend, ledger, ledger.writer, id
+        self._rehearsed: dict[GameId, Result] = {}
         self._taken: set[str] = set()
         self._look()
 
     def place(self, games: Sequence[Found]) -> Iterator[Imported]:
         rows = []
-        for found in games:
+        for found, stored in self._ledger.look_up(games, within=f"{self._id}-"):
             try:
-                rows.append(_Row(found, self._entrants_in(found.opening)))
+                rows.append(_Row(found, stored, self._entrants_in(found.opening)))
             except ScorelogError as error:
                 yield Imported.rejecting(Rejected.because(found.line, error))
         waiting = yield from _settled(sorted(rows, key=lambda row: row.date), self._imported_before)
@@ -87,15 +104,16 @@ class _Placing:
         while before != len(waiting):
             before, waiting = len(waiting), (yield from _settled(waiting, self._play))
             self._look()
-        yield from map(self._rejection, waiting)
+        yield from map(self._left_over, (yield from _settled(waiting, self._differing)))
 
     def _look(self) -> None:
         now = self._now = self._backend.competitions.read(self._id)
-        self._situation: Situation = now.situation
+        results = now.situation.results | self._rehearsed
+        self._situation = Situation(self._id, now.situation.state, results.values())
         self._game = game_of(now, self._backend.plugins)
         self._of_pair = defaultdict(list)
-        for fixture in now.situation.fixtures.values():
-            for sides in now.situation.lineups(fixture):
+        for fixture in self._situation.fixtures.values():
+            for sides in self._situation.lineups(fixture):
                 self._of_pair[frozenset(sides)].append((fixture, sides))
 
     def _entrants_in(self, opening: Any) -> tuple[list[int], ...]:
@@ -127,12 +145,22 @@ class _Placing:
 
     def _imported_before(self, row: _Row) -> Imported | None:
         """A row is stored once, whatever has been done to its game since."""
-        if not (written := self._writer.repeated(self._bare_request(row))):
+        if not row.stored:
             return None
-        for fixture, _ in self._fixtures_for(row):
-            if fixture.result and str(fixture.result.id) == written.stream:
-                self._taken.add(fixture.id)
-        return Imported.of(row.found, written.stream, written.version, is_new=False)
+        for fixture, sides in self._fixtures_for(row):
+            if fixture.result and str(fixture.result.id) == row.stored.stream:
+                return self._settle(row, fixture, sides)
+        return Imported.of(row.found, row.stored.stream, row.stored.version, is_new=False)
+
+    def _settle(self, row: _Row, fixture: Fixture, sides: Sequence[int]) -> Imported:
+        """Take a row for the game that a fixture has. Only its score and its date can differ."""
+        assert fixture.result
+        self._taken.add(fixture.id)
+        at = self._writer.latest(str(fixture.result.id))
+        if not row.found.compare:
+            return Imported.of(row.found, at.stream, at.version, is_new=False)
+        difference = row.found.compare(at.state, sides[0] not in row.sides[0], ["date"])
+        return self._ledger.settle(row.found, at, difference)
 
     def _entered_before(self, row: _Row, on_any_day: bool = False) -> Imported | None:
         """Find a fixture that has the row's result already, however that came in."""
@@ -143,14 +171,7 @@ class _Placing:
                 own, known = self._result_of(row, fixture, sides), fixture.result
                 same_day = on_any_day or not (row.date and known) or known.date == row.date
                 if known and same_day and (own.winner, own.score) == (known.winner, known.score):
-                    self._taken.add(fixture.id)
-                    version = self._backend.store.version(str(known.id))
-                    note = (
-                        f"It is stored with the day {known.date}, and not taken as a second match."
-                    )
-                    remark = Remark(note, "stored_on_another_day", {"date": known.date})
-                    found = row.found.noting(remark if on_any_day else None)
-                    return Imported.of(found, str(known.id), version, is_new=False)
+                    return self._settle(row, fixture, sides)
                 if not known and own.unplayed and own.winner == fixture.winner:
                     self._taken.add(fixture.id)
                     return Imported(line=row.found.line, status="duplicate")
@@ -166,40 +187,50 @@ class _Placing:
                 try:
                     request = self._request(row, fixture, sides)
                     id = self._situation.game_for(fixture.id, sides)
+                    if self._ledger.is_dry:
+                        self._taken.add(fixture.id)
+                        self._rehearsed[id] = self._result_of(row, fixture, sides)
+                        return Imported.rehearsed(row.found, self._writer.draft(request).after)
                     request = on_a_new_game(self._writer, request, self._situation, id)
                     stream, version, stored = self._writer.write(request)
                 except ScorelogError as error:
-                    return Imported.rejecting(Rejected.because(row.found.line, error))
+                    return self._meanwhile(row) or Imported.rejecting(
+                        Rejected.because(row.found.line, error)
+                    )
                 if stored:
                     self._taken.add(fixture.id)
-                return Imported.of(self._noting_a_twin(row.found), stream, version, bool(stored))
-        return self._imported_before(row)
+                return Imported.of(row.found, stream, version, bool(stored))
+        return None
 
-    def _noting_a_twin(self, found: Found) -> Found:
-        if not self._backend.store.version(found.id) or self._writer.latest(found.id).voided:
-            return found
-        note = f'An earlier import stored it as "{found.id}", on no fixture. Void that game.'
-        return found.noting(Remark(note, "stored_off_fixture", {"game": found.id}))
+    def _meanwhile(self, row: _Row) -> Imported | None:
+        """Find what has been stored for a row since it was looked up, by this import or another."""
+        [(found, stored)] = self._ledger.look_up([row.found], within=f"{self._id}-")
+        return stored and Imported.of(found, stored.stream, stored.version, is_new=False)
 
-    def _rejection(self, row: _Row) -> Imported:
+    def _differing(self, row: _Row) -> Imported | None:
+        for fixture, sides in self._fixtures_for(row) if row.found.compare else ():
+            if fixture.result and fixture.status != "conflict" and fixture.id not in self._taken:
+                return self._settle(row, fixture, sides)
+        return self._meanwhile(row)
+
+    def _left_over(self, row: _Row) -> Imported:
         try:
-            for fixture, sides in self._fixtures_for(row):
+            for fixture, _ in self._fixtures_for(row):
                 if fixture.result and fixture.status != "conflict":
-                    raise _differing(fixture.result, self._result_of(row, fixture, sides))
+                    raise has_a_game(fixture.result.names, str(fixture.result.id))
                 require_playable(self._situation, fixture)
             raise _fitting_no_fixture(self._situation, [side[0] for side in row.sides])
         except ScorelogError as error:
             return Imported.rejecting(Rejected.because(row.found.line, error))
 
-    def _bare_request(self, row: _Row) -> Request:
-        found = row.found
-        commands = [*found.commands, *filter(None, [found.ending])]
-        return to_record(found.id, found.opening, commands, f"import-{self._id}-{found.id}")
-
     def _request(self, row: _Row, fixture: Fixture, sides: Sequence[int]) -> Request:
         """Return the row's game from the view of the fixture's first side, under its rules."""
-        request, state = self._bare_request(row), self._situation.state
-        opening, *commands = (row.found.opening, *request.commands)
+        request, state = self._ledger.request(row.found, f"{self._id}-"), self._situation.state
+        opening, *commands = (
+            row.found.opening,
+            *row.found.commands,
+            *filter(None, [row.found.ending]),
+        )
         if sides[0] not in row.sides[0]:
             opening, *commands = swapped(self._game, [opening, *commands])
         stated = opening.model_dump(exclude_unset=True)
@@ -232,18 +263,6 @@ def _settled(
         else:
             waiting.append(row)
     return waiting
-
-
-def _differing(known: Result, own: Result) -> Refused:
-    sides, stored, game = " v ".join(known.names), known.score or "in play", str(known.id)
-    detail = (
-        f"{sides} is stored as {stored}, and this row has {own.score}. "
-        f'If the row is right, void "{game}" and import it again. If it is their next meeting, '
-        "give it a later date."
-    )
-    return Refused(
-        detail, code="result_differs", sides=sides, stored=stored, given=own.score, game=game
-    )
 
 
 def _fitting_no_fixture(situation: Situation, entrants: Sequence[int]) -> Refused:

@@ -37,6 +37,8 @@ class ImportFile(Value):
         description="The file's own header for each column that it calls something else.",
         examples=[{"winner": "Point to"}],
     )
+    dry_run: bool | None = Field(default=None, description="Only report what would happen.")
+    update: bool | None = Field(default=None, description="Rows correct the games that differ.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +58,9 @@ class TableForm(_Form):
     read: Callable[[Table, Any, OpenUpload], Iterator[Finding] | None]
     """It is given the table, the job, and a way to open a second upload. None declines."""
     also_reads: Set[str] = frozenset()
-    """Its other columns, spelt the same way. `--column` takes only these and `columns`."""
+    """Its other columns, spelt the same way. `--column` takes these and `columns`."""
+    other_names: Set[str] = frozenset()
+    """More that `--column` takes. They are too common to show that a table is in this form."""
     may_repeat: Set[str] = frozenset()
     """Those of `columns` that a header may have twice. A row then has the last one's cell."""
 
@@ -121,7 +125,7 @@ def findings_in(
 
 def _table_in(text: Text, options: ImportFile, forms: Sequence[Form]) -> Table | None:
     tables = [form for form in forms if isinstance(form, TableForm)]
-    known = sorted(_columns_of(tables))
+    known = sorted(_columns_of(tables).union(*(form.other_names for form in tables)))
     for given in options.columns or ():
         if column_name(given) not in known:
             detail = f'scorelog reads no column "{given}".'

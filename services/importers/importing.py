@@ -1,22 +1,24 @@
 """The import job: a file's findings stored in batches, and reported line by line."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from more_itertools import constrained_batches
+from more_itertools import before_and_after, constrained_batches
 from pydantic import Field
 
+from scorelog.domain.competition.results import GameId
 from scorelog.domain.errors import Malformed, Refused, ScorelogError
-from scorelog.domain.messages import Command, Value
+from scorelog.domain.messages import Command, Opening, Value
 from scorelog.services.backend import Backend
 from scorelog.services.base.pacing import Progress
-from scorelog.services.commands.requests import Request, to_record, to_submit
-from scorelog.services.commands.writer import Draft, Writer
+from scorelog.services.commands.requests import Request, to_submit
+from scorelog.services.commands.writer import Draft, Writer, Written
 from scorelog.services.importers.findings import Finding, Found, Imported, Rejected, Remark
-from scorelog.services.importers.fixtures import FixtureImport
+from scorelog.services.importers.fixtures import FixtureImport, noting_a_twin
 from scorelog.services.importers.forms import (
     ImportFile,
     findings_in,
@@ -24,6 +26,9 @@ from scorelog.services.importers.forms import (
     is_in_a_form,
     known_forms,
 )
+from scorelog.services.importers.ledger import BATCH_GAMES, Ledger
+from scorelog.services.importers.newcomers import Newcomer, new_competitions, new_players
+from scorelog.services.importers.recognising import Recogniser
 from scorelog.services.importers.text import Text, text_of
 from scorelog.services.projections.views.generations import REVISION
 from scorelog.services.projections.views.projector import (
@@ -32,17 +37,25 @@ from scorelog.services.projections.views.projector import (
     projection_of,
 )
 from scorelog.services.queues.uploads import Upload
-from scorelog.services.store.event_store import Append
+from scorelog.services.store.event_store import Append, StoredCommand
 from scorelog.services.store.folding import FIRST_SNAPSHOT, Checkpoint, Fold
 
 BATCH_EVENTS = 4_000
-BATCH_GAMES = 50
-"""Redis serves nobody else while it stores a batch."""
 MOST_REJECTED = 10_000
+
+
+class Assumption(Value):
+    option: str = Field(description="The option of the import that says otherwise.")
+    value: str
+    rows: int
 
 
 class ImportReport(Value):
     records: list[Imported]
+    id: str | None = Field(default=None, description="For a `take_back` job, if it stored any.")
+    assumptions: list[Assumption] | None = None
+    new_players: list[Newcomer] | None = Field(default=None, description="Only in a dry run.")
+    new_competitions: list[Newcomer] | None = Field(default=None, description="Likewise.")
     assumed_encoding: str | None = Field(default=None, description="Set if a file is not Unicode.")
     assumed_for: list[str] | None = Field(default=None, description="The ids of those uploads.")
     sheet: str | None = Field(default=None, description="The sheet of a workbook that was read.")
@@ -50,9 +63,10 @@ class ImportReport(Value):
 
 
 class _Batch(NamedTuple):
-    findings: Sequence[Finding]
-    games: list[Found]
-    requests: list[Request]
+    line: int
+    settled: list[Imported]
+    stored: list[tuple[Found, StoredCommand]]
+    new: list[tuple[Found, Request]]
     drafts: dict[str, Draft]
 
 
@@ -69,25 +83,50 @@ def import_upload(
                 assumed[id] = text.assumed_encoding
             yield text
 
-    records: list[Imported] = []
+    ledger, records, assumptions = (
+        Ledger(backend.store, writer, options),
+        list[Imported](),
+        Counter[tuple[str, str]](),
+    )
+    openings: dict[int, Opening] = {}
+
+    def noticed(finding: Finding) -> Finding:
+        if isinstance(finding, Found):
+            assumptions.update(finding.assumed.items())
+            if ledger.is_dry:
+                openings[finding.line] = finding.opening
+        return finding
+
     is_known = partial(is_in_a_form, options=options, forms=forms)
     with open_upload(options.upload, sheet=options.sheet, is_wanted=is_known) as text:
-        fixtures = FixtureImport(backend, writer)
-        batches = _batches(fixtures.taken_from(findings_in(text, options, forms, open_upload)))
-        for batch in _ahead(_decided(backend, writer, batches)):
-            records += _store(writer, batch)
+        fixtures, repeats = FixtureImport(backend, ledger), dict[int, int]()
+        recogniser = Recogniser(backend, ledger, lambda: progress(0, text.line_count))
+        findings = map(noticed, _until_hopeless(findings_in(text, options, forms, open_upload)))
+        steps = fixtures.taken_from(_recognised(findings, recogniser, ledger, fixtures, repeats))
+        seen: set[str] = set()
+        for batch in _ahead(_decided(backend, ledger, some) for some in _batches(steps)):
+            records += _rehearse(batch, seen) if ledger.is_dry else _store(ledger, batch)
             backend.queues.keepers.send()
-            progress(batch.findings[-1].line - 1, text.line_count)
+            progress(batch.line - 1, text.line_count)
         records += fixtures.store(lambda done: progress(len(records) + done, text.line_count))
     if not records:
         raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")
-    await_folds(
-        backend.store, [record.id for record in records if record.id], FOLD_PATIENCE_SECONDS
-    )
+    changed = [it.id for it in records if it.id and it.status in ("imported", "updated")]
+    await_folds(backend.store, [it.id for it in records if it.id], FOLD_PATIENCE_SECONDS)
     progress(text.line_count, text.line_count)
+    by_line = {record.line: record for record in records}
+    records += [_repeating(line, by_line[first]) for line, first in repeats.items()]
     records.sort(key=lambda record: record.line)
+    new = [openings[it.line] for it in records if it.status == "imported" and ledger.is_dry]
     return ImportReport(
         records=records,
+        id=ledger.id if changed and not ledger.is_dry else None,
+        assumptions=[
+            Assumption(option=o, value=v, rows=n) for (o, v), n in assumptions.most_common()
+        ]
+        or None,
+        new_players=new_players(backend, new) if new else None,
+        new_competitions=new_competitions(backend, new) if new else None,
         assumed_encoding=next(iter(assumed.values()), None),
         assumed_for=list(assumed) or None,
         sheet=text.sheet,
@@ -104,11 +143,11 @@ def _ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
             yield batch
 
 
-def _batches(findings: Iterable[Finding]) -> Iterator[Sequence[Finding]]:
-    def events(finding: Finding) -> int:
-        return len(finding.commands) + 1 if isinstance(finding, Found) else 1
+def _batches(steps: Iterable[Finding | Imported]) -> Iterator[Sequence[Finding | Imported]]:
+    def events(step: Finding | Imported) -> int:
+        return len(step.commands) + 1 if isinstance(step, Found) else 1
 
-    return constrained_batches(_until_hopeless(findings), BATCH_EVENTS, BATCH_GAMES, events, False)
+    return constrained_batches(steps, BATCH_EVENTS, BATCH_GAMES, events, False)
 
 
 def _until_hopeless(findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -121,9 +160,50 @@ def _until_hopeless(findings: Iterable[Finding]) -> Iterator[Finding]:
             return
 
 
-def _decided(
-    backend: Backend, writer: Writer, batches: Iterable[Sequence[Finding]]
-) -> Iterator[_Batch]:
+def _recognised(
+    findings: Iterator[Finding],
+    recogniser: Recogniser,
+    ledger: Ledger,
+    fixtures: FixtureImport,
+    repeats: dict[int, int],
+) -> Iterator[Finding | Imported]:
+    """Settle the rows of results that are stored, which takes all of them, and note `repeats`."""
+    before, rest = before_and_after(lambda it: not getattr(it, "compare", None), findings)
+    yield from before
+    if not (all_findings := list(rest)):
+        return
+    rows = [it for it in all_findings if isinstance(it, Found) and it.compare]
+    repeats |= recogniser.repeats(rows)
+    known = recogniser.recognise([row for row in rows if row.line not in repeats])
+    for finding in all_findings:
+        if isinstance(finding, Rejected):
+            yield finding
+        elif (twin := known.get(finding.line)) and not (
+            fixtures.takes(finding) and _may_go_on_a_fixture(twin.at)
+        ):
+            yield ledger.settle(finding, *twin)
+        elif fixtures.takes(finding):
+            repeats.pop(finding.line, None)  # They may meet twice, which only the fixtures show.
+            yield noting_a_twin(finding, twin.at) if twin else finding
+        elif finding.line not in repeats:
+            while finding.id in recogniser.streams:
+                finding = finding.next_attempt()
+            yield finding
+
+
+def _may_go_on_a_fixture(twin: Checkpoint) -> bool:
+    """A fixture's game that was voided by itself stays void."""
+    return not (twin.voided and GameId.parse(twin.stream))
+
+
+def _repeating(line: int, first: Imported) -> Imported:
+    note = f"It repeats line {first.line}. If they met twice, give the rows different rounds."
+    remark = Remark(note, "row_repeated", {"line": first.line})._asdict()
+    changes = {} if first.status == "rejected" else {"status": "duplicate", **remark}
+    return first.model_copy(update={"line": line, **changes})
+
+
+def _decided(backend: Backend, ledger: Ledger, steps: Sequence[Finding | Imported]) -> _Batch:
     """The writer has each game's state, so no worker need read the game to make its view.
 
     Left to a fold are a game that is long enough for snapshots, and views that are another's.
@@ -137,31 +217,50 @@ def _decided(
         view = projection_of(backend.store, Fold(at.stream, at, backend.plugins))
         return Draft(append._replace(show=backend.projections.first_commit(generation, view)), at)
 
-    for findings in batches:
-        games = [finding for finding in findings if isinstance(finding, Found)]
-        requests = [
-            to_record(id := game.id, game.opening, game.commands, f"import-{id}") for game in games
-        ]
-        drafts = {}
-        for request in requests:
-            with suppress(ScorelogError):  # `write_all` tells a refusal from a duplicate.
-                drafts[request.command_id] = with_view(*writer.draft(request))
-        yield _Batch(findings, games, requests, drafts)
+    batch = _Batch(
+        steps[-1].line, [step for step in steps if isinstance(step, Imported)], [], [], {}
+    )
+    batch.settled.extend(Imported.rejecting(step) for step in steps if isinstance(step, Rejected))
+    for game, known in ledger.look_up([step for step in steps if isinstance(step, Found)]):
+        if known:
+            batch.stored.append((game, known))
+            continue
+        try:
+            request = ledger.request(game)
+            batch.drafts[request.command_id] = with_view(*ledger.writer.draft(request))
+            batch.new.append((game, request))
+        except ScorelogError as refusal:
+            batch.settled.append(Imported.rejecting(Rejected.because(game.line, refusal)))
+    return batch
 
 
-def _store(writer: Writer, batch: _Batch) -> Iterator[Imported]:
-    results = writer.write_all(batch.requests, batch.drafts)
-    for game, result in zip(batch.games, results, strict=True):
-        if isinstance(result, ScorelogError):
-            yield Imported.rejecting(Rejected.because(game.line, result))
-        elif isinstance(result, Exception):
+def _store(ledger: Ledger, batch: _Batch) -> Iterator[Imported]:
+    yield from batch.settled
+    stored = [(game, Written(known.stream, known.version, None)) for game, known in batch.stored]
+    results = ledger.writer.write_all([request for _, request in batch.new], batch.drafts)
+    for (game, _), result in zip(batch.new, results, strict=True):
+        if not isinstance(result, Exception):
+            stored.append((game, result))
+        elif not isinstance(result, ScorelogError):
             raise result
+        elif known := ledger.look_up([game])[0][1]:  # Another import has just stored it.
+            stored.append((game, Written(known.stream, known.version, None)))
         else:
-            stored = Imported.of(game, result.stream, result.version, bool(result.checkpoint))
-            yield _ended(writer, stored, game.ending) if game.ending else stored
-    for finding in batch.findings:
-        if isinstance(finding, Rejected):
-            yield Imported.rejecting(finding)
+            yield Imported.rejecting(Rejected.because(game.line, result))
+    for game, (stream, version, is_new) in stored:
+        record = Imported.of(game, stream, version, bool(is_new))
+        yield _ended(ledger.writer, record, game.ending) if game.ending else record
+
+
+def _rehearse(batch: _Batch, seen: set[str]) -> Iterator[Imported]:
+    yield from batch.settled
+    for game, known in batch.stored:
+        yield Imported.of(game, known.stream, known.version, is_new=False)
+    for game, request in batch.new:
+        yield Imported.rehearsed(
+            game, batch.drafts[request.command_id].after, request.stream not in seen
+        )
+        seen.add(request.stream)
 
 
 def _ended(writer: Writer, stored: Imported, ending: Command) -> Imported:

@@ -1,4 +1,4 @@
-"""Every long job: scorelog's own three, and those that plug-ins bring."""
+"""Every long job: scorelog's own, and those that plug-ins bring."""
 
 from functools import cache
 from typing import Any, Literal
@@ -7,8 +7,10 @@ from scorelog.domain.messages import Value
 from scorelog.services.base.plugins import Plugins, unique
 from scorelog.services.importers.forms import import_request
 from scorelog.services.importers.importing import import_upload
+from scorelog.services.importers.ledger import TakeBack, take_back
 from scorelog.services.jobs.long import LongJob, Work
 from scorelog.services.jobs.replaying import REPLAY
+from scorelog.services.projections.views.projector import FOLD_PATIENCE_SECONDS, await_folds
 from scorelog.services.verification.projections import await_projections, verify_projections
 from scorelog.services.verification.streams import verify_store
 
@@ -31,6 +33,13 @@ def _import(request: Any, work: Work) -> dict[str, Any]:
     return report.model_dump(mode="json", exclude_none=True)
 
 
+def _take_back(request: TakeBack, work: Work) -> dict[str, Any]:
+    store = work.backend.store
+    report = take_back(store, work.writer, request.id, work.progress)
+    await_folds(store, store.marks.all_unfolded(), FOLD_PATIENCE_SECONDS)
+    return report.model_dump()
+
+
 @cache
 def jobs_of(plugins: Plugins) -> dict[str, LongJob]:
     """Return the long jobs by their type."""
@@ -39,6 +48,7 @@ def jobs_of(plugins: Plugins) -> dict[str, LongJob]:
         for job in (
             REPLAY,
             LongJob(request=import_request(plugins), run=_import),
+            LongJob(request=TakeBack, run=_take_back),
             LongJob(request=Verify, run=_verify),
         )
     }

@@ -21,15 +21,14 @@ def test_a_match_tiebreak_is_corrected_by_its_points(service, visit):
     assert latest(service, match)["score"] == "6-4 4-6 [6-5]"
 
 
-def test_a_result_that_the_points_contradict_says_how_to_go_on(service, visitors, visit):
-    visitors.tolerate("409")
+def test_a_match_from_the_pad_takes_a_new_result_in_one_step(service, visit):
     match = open_game(service, "tennis", players=["Ann", "Bea"], format="SET1-S:6/TB7")
     send(service, match, games("2111111"))
     page = visit(f"/games/{match}/correct")
     page.get_by_label("Score", exact=False).last.fill("6-0")
     page.keyboard.press("Enter")
     confirm(page, tap)
-    expect(page.get_by_text("To do so, undo the last point above.")).to_be_visible()
+    expect(page.locator(".scoreboard .set")).to_have_text(["6", "0"])
 
 
 def test_a_renamed_players_confirmation_stays_in_view(service, visit):

@@ -289,7 +289,8 @@ def test_a_small_season(guarded, club, host):
     expect(page.locator(".scoreboard .set")).to_have_text(["6", "6", "1", "3"])
     look(page, "corrections")
     tap(button(page, "Undo"))
-    expect(page.get_by_role("alertdialog")).to_contain_text("an earlier one does not come back")
+    expect(page.get_by_role("alertdialog")).to_contain_text("Take back “Result: 6-1 6-3”?")
+    expect(page.get_by_role("alertdialog")).not_to_contain_text("without a result")
     page.goto(f"{games['Uma', 'Vic']}/correct")
     tap(button(page, "Void the game"))
     confirm(page)
@@ -327,6 +328,8 @@ def test_a_small_season(guarded, club, host):
         {"name": "a.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
     )
     field(page, "Competition").fill(cup.lower())
+    button(page, "Preview").click()
+    expect(page.get_by_text("1 new, 0 stored already, 2 rejected.")).to_be_visible()
     twice_after_a_lost_reply(page, partial(double_tap, button(page, "Import")))
     expect(page.get_by_text("1 imported, 0 stored already, 2 rejected.")).to_be_visible()
     expect(page.locator(".lines li")).to_contain_text(

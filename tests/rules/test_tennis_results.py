@@ -153,3 +153,36 @@ def test_a_correction_that_gives_a_tiebreaks_points_twice_must_agree():
     with pytest.raises(Malformed, match="has 6-5 in its tiebreak, but the points are 7-6"):
         story.when(correction | {"points": ["7", "6"]})
     story.when(correction | {"points": ["6", "5"]}).then(score="6-4 4-6 [6-5]")
+
+
+def amend(**details):
+    return {"type": "amend", **details}
+
+
+def test_an_amendment_changes_what_is_given_and_undo_takes_it_back():
+    story = given(match() | {"round": "SF", "group": "A", "title": "Derby"}, result("6-4 6-4"))
+    story.when(amend(date="2026-05-02", round="F", group=None))
+    story.then(date="2026-05-02", round="F", group=None, title="Derby", score="6-4 6-4", winner=1)
+    story.refuses(amend(), "nothing_to_change")
+    story.when(UNDO).then(date=None, round="SF", group="A", winner=1)
+
+
+def test_a_format_is_amended_where_the_score_fits_it():
+    story = given(match("best-of-3"), games("111111222222"), amend(format="best-of-3-tb10"))
+    story.when(*[point(1)] * 10).then(score="6-0 0-6 [10-0]", winner=1)
+    story.refuses(amend(format="best-of-3"), "format_does_not_fit")
+    given(match("best-of-3"), result("6-4 6-4")).refuses(
+        amend(format="best-of-5"), "format_does_not_fit"
+    )
+
+
+def test_a_finished_match_takes_a_new_result_in_one_step_and_keeps_its_points():
+    story = given(match("one-set"), games("111111"))
+    played = story.view["stats"]["match"]
+    story.when(result("4-6")).then(score="4-6", winner=2, status="completed")
+    assert story.view["stats"]["match"] == played
+    story.when(result("6-4 3-6 10-7", format="best-of-3-tb10"))
+    story.then(score="6-4 3-6 [10-7]", format="SET3-S:6/TB7-F:TB10")
+    events = len(story.facts)
+    assert len(story.when(result("6-4 3-6 [10-7]")).facts) == events
+    story.when(UNDO, UNDO).then(score="6-0", winner=1, format="SET1-S:6/TB7")

@@ -37,8 +37,8 @@ def test_a_result_that_was_typed_is_stored_already_and_another_is_reported(store
     cup = Club(store, knockout=FOUR)
     cup.beats("Bea", "Ann", "6-1 6-1")
     cup.beats("Di", "Cy", "6-0 6-0")
-    assert cup.load(CUP) == ["imported", "duplicate", "result_differs"]
-    assert "stored as 0-6 0-6, and this row has 4-6 0-1 ret." in cup.report[2]["reason"]
+    assert cup.load(CUP) == ["imported", "duplicate", "different"]
+    assert "stored with 0-6 0-6, and this row has 4-6 0-1 retired" in cup.report[2]["note"]
     store.submit(cup.report[2]["params"]["game"], VOID)
     assert cup.load(CUP) == ["duplicate", "duplicate", "imported"]
     assert cup.view["winner"] == "Di"
@@ -50,12 +50,12 @@ def test_a_row_that_fits_no_fixture_is_rejected_with_its_cause(store):
     boxes.send(boxes.fixture("Di", "Ed")["id"], point(1))
     rows = {
         "Ann,Bea,6-4 6-4": "imported",
-        "Bea,Ann,6-0 6-0": "result_differs",
+        "Bea,Ann,6-0 6-0": "fixture_has_a_game",
         "Ann,Di,6-4 6-4": "fits_no_fixture",
         "Ann,Zed,6-4 6-4": "not_entered",
         "Flo,Gus,6-4 6-4": "fixture_is_settled",
         "Ed,Gus,w/o": "duplicate",
-        "Di,Ed,6-4 6-4": "result_differs",
+        "Di,Ed,6-4 6-4": "fixture_has_a_game",
     }
     assert boxes.load("Winner,Loser,Score\n" + "\n".join(rows)) == list(rows.values())
     assert boxes.load("Winner,Loser,Score\nCy,Ann,6-4 6-4 6-4") == ["set_cannot_follow"]
@@ -64,7 +64,7 @@ def test_a_row_that_fits_no_fixture_is_rejected_with_its_cause(store):
 def test_two_legs_take_two_rows_by_their_dates_and_a_mended_row_is_not_the_second(store):
     league = Club(store, groups={"A": ["Ann", "Bea"]}, legs=2)
     assert league.load(HEADER + "2026-05-02,Ann,Bea,6-4 6-4") == ["imported"]
-    assert league.load(HEADER + "2026-05-02,Ann,Bea,6-4 6-3") == ["result_differs"]
+    assert league.load(HEADER + "2026-05-02,Ann,Bea,6-4 6-3") == ["different"]
     both = HEADER + "2026-06-06,Ann,Bea,6-4 6-4\n2026-05-02,Ann,Bea,6-4 6-4"
     assert league.load(both) == ["imported", "duplicate"]
     assert [it["played_on"] for it in league.view["fixtures"]] == ["2026-05-02", "2026-06-06"]
@@ -72,7 +72,7 @@ def test_two_legs_take_two_rows_by_their_dates_and_a_mended_row_is_not_the_secon
 
 @pytest.mark.parametrize(
     ("mended", "outcome"),
-    [("2026-05-03,Ann,Bea,6-4 6-4", "duplicate"), (",Ann,Bea,6-4 6-3", "result_differs")],
+    [("2026-05-03,Ann,Bea,6-4 6-4", "duplicate"), (",Ann,Bea,6-4 6-3", "different")],
 )
 def test_a_mended_row_does_not_become_the_final(store, mended, outcome):
     cup = Club(store, groups={"A": ["Ann", "Bea"]}, knockout={"qualify": 2})

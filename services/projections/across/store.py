@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from redis import Redis
 
 from scorelog.domain.messages import Value
-from scorelog.domain.projection import Folded
+from scorelog.domain.players import name_key
+from scorelog.domain.projection import Folded, as_served
 from scorelog.services.base.keys import RESTATEMENTS
 from scorelog.services.base.roster import Edition
 from scorelog.services.projections.across.sources import Sources
@@ -115,8 +116,9 @@ class Slot:
         self._redis.unlink(*self.all_keys)
 
     def shown(self, key: str) -> bytes | None:
-        found: bytes | None = self._redis.hget(self._shown, key)
-        return found
+        """Return what is served for a key, or else for it in lower case, as names are kept."""
+        exact, by_name = self._redis.hmget(self._shown, [key, name_key(key)])
+        return as_served(key, found)[1] if (found := exact or by_name) else None
 
     def keys(self, after: str | None, most: int) -> list[str]:
         found = self._redis.zrangebylex(self._keys, f"({after}" if after else "-", "+", 0, most)
@@ -126,7 +128,7 @@ class Slot:
         """Return keys in order with what is served for them, and the cursor for any more."""
         keys = self.keys(cursor, limit + 1)
         shown = self._redis.hmget(self._shown, keys[:limit]) if keys else []
-        items = [(key, value) for key, value in zip(keys, shown, strict=False) if value]
+        items = [as_served(key, value) for key, value in zip(keys, shown, strict=False) if value]
         return items, keys[limit - 1] if len(keys) > limit else None
 
     def stuck_games(self) -> set[str]:

@@ -12,6 +12,7 @@ RESULTS: tuple[Result, ...] = get_args(Result)
 PLAYERS = "players"
 STUCK = "stuck"
 CASUAL = "casual"
+LOOSELY_DATED = "loosely-dated"
 COMPUTER_TO_MOVE = "computer-to-move"
 CARRIED_OVER = "carried-over"
 """Views that a replay copied, since another worker has a newer plug-in for them."""
@@ -77,6 +78,7 @@ def lists_of(
     found_in = {game_list(*chosen) for chosen in filters}
     found_in |= {term_list(field, term) for field, term in terms if term}
     found_in |= {CASUAL} if standing.casual else set()
+    found_in |= {LOOSELY_DATED} if standing.loosely_dated else set()
     if voided:
         return sorted(VOID + name for name in found_in)
     records = {

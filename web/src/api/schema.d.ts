@@ -1006,6 +1006,48 @@ export interface components {
              */
             options: (components["schemas"]["KeepOption"] | components["schemas"]["FillOption"])[];
         };
+        /**
+         * Amend
+         * @description Change those of a match's details that are given. Null clears one, but for the format.
+         */
+        Amend: {
+            /**
+             * Type
+             * @default amend
+             * @constant
+             */
+            type: "amend";
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Round
+             * @default null
+             */
+            round?: string | null;
+            /**
+             * Group
+             * @default null
+             */
+            group?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Format
+             * @default null
+             */
+            format?: string | null;
+        };
         /** Audit */
         Audit: {
             /**
@@ -1139,7 +1181,7 @@ export interface components {
              */
             type: "close";
         };
-        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         /** CompareHands */
         CompareHands: {
             /**
@@ -1754,6 +1796,18 @@ export interface components {
                 [key: string]: string;
             } | null;
             /**
+             * Dry Run
+             * @description Only report what would happen.
+             * @default null
+             */
+            dry_run?: boolean | null;
+            /**
+             * Update
+             * @description Rows correct the games that differ.
+             * @default null
+             */
+            update?: boolean | null;
+            /**
              * @description For a file of deals.
              * @default null
              */
@@ -1796,6 +1850,18 @@ export interface components {
              * @default null
              */
             competition?: string | null;
+            /**
+             * View
+             * @description Whose games a result has first: the first player's or the winner's.
+             * @default null
+             */
+            view?: ("first" | "winner") | null;
+            /**
+             * Dates
+             * @description How a list of results writes a date such as 03/05/2026.
+             * @default null
+             */
+            dates?: ("day-first" | "month-first") | null;
         };
         /** JobProgress */
         JobProgress: {
@@ -1835,7 +1901,7 @@ export interface components {
                 [key: string]: unknown;
             } | null;
         };
-        JobRequest: components["schemas"]["Rebuild"] | components["schemas"]["Import"] | components["schemas"]["Verify"] | components["schemas"]["Simulate"] | components["schemas"]["Solve"];
+        JobRequest: components["schemas"]["Rebuild"] | components["schemas"]["Import"] | components["schemas"]["TakeBack"] | components["schemas"]["Verify"] | components["schemas"]["Simulate"] | components["schemas"]["Solve"];
         /** Keep */
         Keep: {
             /** Keep */
@@ -2287,7 +2353,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenShaker */
         OpenShaker: {
@@ -2307,7 +2373,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenTable */
         OpenTable: {
@@ -2329,7 +2395,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenYahtzee */
         OpenYahtzee: {
@@ -2369,7 +2435,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenedGame */
         OpenedGame: {
@@ -2981,7 +3047,7 @@ export interface components {
         };
         /**
          * RecordResult
-         * @description End the match with its final score, from side 1's view.
+         * @description Give the match its final score, from side 1's view, or a new one if it is over.
          */
         RecordResult: {
             /**
@@ -3007,6 +3073,12 @@ export interface components {
              * @default null
              */
             winner?: number | null;
+            /**
+             * Format
+             * @description If the match's own is wrong.
+             * @default null
+             */
+            format?: string | null;
         };
         /** RegisterPlayer */
         RegisterPlayer: {
@@ -3879,6 +3951,23 @@ export interface components {
             from_dead?: {
                 [key: string]: number;
             };
+        };
+        /**
+         * TakeBack
+         * @description Void the games that an import stored, and undo its corrections.
+         */
+        TakeBack: {
+            /**
+             * Type
+             * @default take_back
+             * @constant
+             */
+            type: "take_back";
+            /**
+             * Id
+             * @description The `id` in that import's report.
+             */
+            id: string;
         };
         /** Tally */
         Tally: {

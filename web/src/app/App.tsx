@@ -1,7 +1,6 @@
 import type { ComponentType } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, Route, Switch } from "wouter";
-import { CompetitionPage, Embedded, NewCompetition } from "../competition/lazily";
 import { ShakerPage } from "../dice/Shaker";
 import { GamePage } from "../game/GamePage";
 import { Home } from "../home/Home";
@@ -9,7 +8,6 @@ import { PlayerPage } from "../players/PlayerPage";
 import { Players } from "../players/Players";
 import { NewComparison, NewTable } from "../poker/NewTable";
 import { Competition } from "../season/Competition";
-import { NewImport } from "../season/NewImport";
 import { NewResult } from "../season/NewResult";
 import { Season } from "../season/Season";
 import { NewMatch } from "../tennis/NewMatch";
@@ -18,6 +16,7 @@ import { Overlay } from "../tennis/Overlay";
 import { Page } from "../ui/Page";
 import { NewYahtzee } from "../yahtzee/NewYahtzee";
 import { Frame } from "./Frame";
+import { CompetitionPage, Embedded, NewCompetition, NewImport } from "./lazily";
 import { WithAccess } from "./WithAccess";
 
 const OPENINGS = {

@@ -1,4 +1,6 @@
 import { useTranslation } from "react-i18next";
+import { ifPrompt } from "../api/client";
+import { readGame } from "../api/reads";
 import type { Game } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
@@ -43,12 +45,15 @@ export function TakeBack({ game }: { game: Game }) {
   if (!event && !command.error) return null;
   const what = event ? describeEvent(event, game, t) : "";
 
+  async function questionAbout() {
+    const isResult = event?.type === "ResultRecorded";
+    const before = isResult && (await ifPrompt(readGame(game.id, undefined, event.version - 1)));
+    const warning = before && !before.finished ? t("correct.noResultLeft") : "";
+    return `${t("correct.undoQuestion", { what })} ${warning}`.trim();
+  }
+
   async function undo() {
-    const question = [
-      t("correct.undoQuestion", { what }),
-      event?.type === "ResultRecorded" && t("correct.noResultLeft"),
-    ];
-    if (isCurrent && (await confirmed(question.filter(Boolean).join(" "), t("undo"))))
+    if (isCurrent && (await confirmed(await questionAbout(), t("undo"))))
       command.write({ type: "undo" });
   }
 

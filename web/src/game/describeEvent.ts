@@ -86,6 +86,7 @@ function inShowdown({ seats, payouts }: Data, t: TFunction): string {
 function inMatch(type: string, data: Data, state: Schemas["MatchView"], t: TFunction): string {
   const { side, winner, player, penalty, deuce_court } = data;
   if (type === "ResultRecorded") return t("tennis.resultRecorded", { score: data.score });
+  if (type === "MatchAmended") return t("tennis.amended");
   if (type === "ScoreCorrected")
     return t("tennis.scoreCorrected", {
       score: `${data.score}, ${[data.points].flat().join("-")}`,

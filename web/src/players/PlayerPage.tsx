@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Redirect } from "wouter";
 import { useAccess, usePlayers } from "../api/reads";
-import { StillToPlay } from "../competition/lazily";
+import { StillToPlay } from "../app/lazily";
 import { GameList, useGames } from "../home/GameList";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 import { Link, Redirect } from "wouter";
 import { useProjection } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
-import { HasFixtures } from "../competition/lazily";
+import { HasFixtures } from "../app/lazily";
 import { GameList, useGames } from "../home/GameList";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";

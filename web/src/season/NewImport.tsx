@@ -1,23 +1,25 @@
-import { useId, useState } from "react";
+import { useId, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSearchParams } from "wouter";
-import { api, bodyOf } from "../api/client";
+import { api, bodyOf, Problem } from "../api/client";
 import { authorization } from "../api/credentials";
 import type { Schemas } from "../api/types";
 import { runJob, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { OntoFixtures } from "../competition/lazily";
+import { OntoFixtures } from "../competition/mentions";
 import { Form } from "../ui/Form";
 import { Select, TextField } from "../ui/fields";
 import { Working } from "../ui/Page";
-import { speltAsBefore } from "./competitions";
-import { ImportReport, type Report } from "./ImportReport";
+import { Assumptions } from "./Assumptions";
+import { differing, ImportReport, type Report, TakeBack } from "./ImportReport";
 
 const EMPTY = {
   competition: "",
   rows: "" as "" | "results" | "points",
   sheet: "",
   format: "",
+  view: "",
+  dates: "",
   encoding: "",
   columns: "",
 };
@@ -33,7 +35,7 @@ type Options = Omit<Schemas["Import"], "upload">;
 /** By the key of its job, so that a repeat is the same request. */
 const uploads = new Map<string, string>();
 
-async function upload(file: File) {
+async function upload(file: Blob) {
   // With the browser's own `fetch`, since a large file may take any time.
   const request = {
     body: file as never,
@@ -63,32 +65,58 @@ export function NewImport() {
   const { t } = useTranslation();
   const [id, named] = [useId(), useSearchParams()[0].get("competition") ?? ""];
   const [draft, change] = useDraft(`import${named}`, { ...EMPTY, competition: named });
-  const [file, setFile] = useState<File>();
+  const [[file, setFile], input] = [useState<File>(), useRef<HTMLInputElement>(null)];
+  /** The file as it was previewed, which is then what is imported. */
+  const content = useRef<Blob>(undefined);
   const [{ report }, show, forgetReport] = useDraft<{ report?: Report }>("import report", {});
+  const [preview, setPreview] = useState<{ report: Report; of: string }>();
   const importing = useWrite(
     "import",
     async (options: Options, key) => {
       // A reload loses the file. Importing it again stores nothing twice.
-      if (!file) return undefined;
-      if (!uploads.has(key)) uploads.set(key, await upload(file));
+      if (!content.current) return undefined;
+      if (!uploads.has(key)) uploads.set(key, await upload(content.current));
       const uploaded = uploads.get(key) as string;
       return runJob<Report>({ ...options, upload: uploaded }, uploaded);
     },
-    (done) => show({ report: done }),
+    (done, { dry_run, update: _, ...options }) => {
+      setPreview(done && dry_run ? { report: done, of: JSON.stringify(options) } : undefined);
+      if (!dry_run) show({ report: done });
+    },
   );
   const about = file && [file.name, file.size, file.lastModified];
+  const isPreviewed = preview?.of === JSON.stringify(optionsIn(draft));
 
-  async function start() {
-    forgetReport();
-    const competition = (await speltAsBefore(draft.competition)) ?? "";
-    importing.write(optionsIn({ ...draft, competition }));
+  function choose(chosen?: File) {
+    setFile(chosen);
+    setPreview(undefined);
   }
+
+  async function look() {
+    forgetReport();
+    try {
+      content.current = new Blob([await (file as File).arrayBuffer()]);
+      importing.write({ ...optionsIn(draft), dry_run: true });
+    } catch {
+      // A browser does not read a file that has changed since it was chosen.
+      if (input.current) input.current.value = "";
+      setPreview(undefined);
+      importing.refuse(new Problem(422, "", "file_changed"));
+    }
+  }
+
+  function assume(fields: Partial<typeof EMPTY>) {
+    change(fields);
+    importing.write({ ...optionsIn({ ...draft, ...fields }), dry_run: true });
+  }
+
+  const store = (update?: true) => importing.write({ ...optionsIn(draft), update });
 
   return (
     <>
       <Form
-        action={t("season.import.start")}
-        onSubmit={start}
+        action={t("season.import.look")}
+        onSubmit={look}
         request={importing}
         entered={[draft, about]}
         error={importing.error}
@@ -100,7 +128,13 @@ export function NewImport() {
             id={id}
             type="file"
             required
-            onChange={({ target }) => setFile(target.files?.[0])}
+            ref={input}
+            // Otherwise the same file, mended and chosen again, would count as no change.
+            onClick={({ currentTarget }) => {
+              currentTarget.value = "";
+              choose();
+            }}
+            onChange={({ target }) => choose(target.files?.[0])}
           />
         </div>
         <TextField
@@ -135,7 +169,31 @@ export function NewImport() {
         </details>
         {importing.busy && <Working>{t("season.import.working")}</Working>}
       </Form>
-      {report && <ImportReport report={report} />}
+      {preview && isPreviewed && (
+        <ImportReport report={preview.report} isPreview>
+          <Assumptions report={preview.report} chosen={draft} change={assume} />
+          <div className="row">
+            <button
+              type="button"
+              className="primary"
+              aria-disabled={importing.busy}
+              onClick={() => store()}
+            >
+              {t("season.import.start")}
+            </button>
+            {differing(preview.report) > 0 && (
+              <button type="button" aria-disabled={importing.busy} onClick={() => store(true)}>
+                {t("season.import.update", { count: differing(preview.report) })}
+              </button>
+            )}
+          </div>
+        </ImportReport>
+      )}
+      {report && (
+        <ImportReport report={report}>
+          {report.id && <TakeBack key={report.id} id={report.id} />}
+        </ImportReport>
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { CompetitionList } from "../competition/lazily";
+import { CompetitionList } from "../app/lazily";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { competitionPath, useCompetitions } from "./competitions";

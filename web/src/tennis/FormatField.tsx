@@ -2,19 +2,23 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Select, TextField } from "../ui/fields";
 
-const NAMED = [
-  "best-of-3",
-  "best-of-5",
-  "one-set",
-  "best-of-3-tb10",
-  "doubles",
-  "grand-slam-3",
-  "grand-slam-5",
-  "fast4",
-  "pro-set",
-  "match-tiebreak",
-  "game",
-] as const;
+const CODES = {
+  "best-of-3": "SET3-S:6/TB7",
+  "best-of-5": "SET5-S:6/TB7",
+  "one-set": "SET1-S:6/TB7",
+  "best-of-3-tb10": "SET3-S:6/TB7-F:TB10",
+  doubles: "SET3-S:6NOAD/TB7-F:TB10",
+  "grand-slam-3": "SET3-S:6/TB7-F:6/TB10",
+  "grand-slam-5": "SET5-S:6/TB7-F:6/TB10",
+  fast4: "SET3-S:4NOAD/TB5NOAD@3",
+  "pro-set": "SET1-S:8/TB7",
+  "match-tiebreak": "SET1-S:TB10",
+  game: "GAME",
+};
+export const NAMED = Object.keys(CODES) as (keyof typeof CODES)[];
+
+/** A format's name, or its code if it has none. */
+export const formatNamed = (code: string) => NAMED.find((name) => CODES[name] === code) ?? code;
 
 type Props = { value: string; onChange: (format: string) => void; error?: Error };
 

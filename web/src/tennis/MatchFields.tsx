@@ -3,7 +3,7 @@
 import type { TFunction } from "i18next";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
-import { HasFixtures } from "../competition/lazily";
+import { HasFixtures } from "../app/lazily";
 import { NameField, useIdentify } from "../players/NameField";
 import { roundName, speltAsBefore, useCompetitions } from "../season/competitions";
 import { Segments, TextField } from "../ui/fields";

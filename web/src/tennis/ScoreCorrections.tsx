@@ -1,15 +1,14 @@
 import { useTranslation } from "react-i18next";
-import { isRefusal } from "../api/client";
-import { readGame } from "../api/reads";
-import type { Command, Match } from "../api/types";
-import { sendCommand, useCommand, useWrite } from "../api/writes";
+import type { Match } from "../api/types";
+import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { reopening } from "../game/undoing";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
+import { FormatField, formatNamed } from "./FormatField";
+import { CompetitionFields, NO_MATCH } from "./MatchFields";
 import { NO_RESULT, ResultFields, resultIn } from "./ResultFields";
 import { pointsIn } from "./wording";
 
@@ -18,6 +17,7 @@ export function ScoreCorrections({ match }: { match: Match }) {
     <>
       {!match.finished && <RightScore match={match} />}
       <RightResult match={match} />
+      <RightDetails match={match} />
     </>
   );
 }
@@ -70,21 +70,13 @@ function RightScore({ match }: { match: Match }) {
 
 function RightResult({ match }: { match: Match }) {
   const { t } = useTranslation();
-  const { id } = match;
-  const [draft, change, forget] = useDraft(`result:${id}`, NO_RESULT);
-  const command = useWrite(
-    `result:${id}`,
-    async (result: Command, key, version = 0) => {
-      const { finished } = await readGame(id, undefined, version);
-      const before = finished ? await reopening(id, version) : [];
-      return sendCommand(id, [...before, result], key, version);
-    },
-    forget,
-    match.version,
-  );
+  const { id, state } = match;
+  const [draft, change, forget] = useDraft(`result:${id}:${state.format}`, {
+    ...NO_RESULT,
+    format: formatNamed(state.format),
+  });
+  const command = useCommand(match, "result", forget);
   const errors = errorsByField(command.error, ["score"]);
-  const isContradicted =
-    isRefusal(command.error) && command.error.code === "result_contradicts_play";
 
   async function record() {
     const question = t("correct.resultQuestion", {
@@ -92,7 +84,7 @@ function RightResult({ match }: { match: Match }) {
       name: match.state.players[0],
     });
     if (!(await confirmed(question, t("season.save")))) return;
-    command.write(resultIn(draft));
+    command.write({ ...resultIn(draft), format: draft.format });
   }
 
   return (
@@ -105,8 +97,63 @@ function RightResult({ match }: { match: Match }) {
         error={errors.form}
       >
         <ResultFields names={match.state.players} draft={draft} change={change} errors={errors} />
-        {match.finished && isContradicted && <p role="status">{t("correct.undoFirst")}</p>}
+        <FormatField
+          key={state.format}
+          value={draft.format}
+          onChange={(format) => change({ format })}
+        />
       </Form>
     </Panel>
+  );
+}
+
+const DETAILS = ["date", "competition", "group", "round", "title", "format"] as const;
+
+function RightDetails({ match }: { match: Match }) {
+  const { t } = useTranslation();
+  const stored = Object.fromEntries(DETAILS.map((name) => [name, match.state[name] ?? ""]));
+  const shown = { ...stored, format: formatNamed(match.state.format) } as Record<
+    (typeof DETAILS)[number],
+    string
+  >;
+  const [draft, change, forget] = useDraft(`details:${match.id}:${Object.values(shown)}`, shown);
+  const command = useCommand(match, "details", forget);
+  const errors = errorsByField(command.error, ["competition", "group", "round"]);
+
+  function amend() {
+    const changed = DETAILS.filter((name) => draft[name] !== shown[name]);
+    const details = Object.fromEntries(changed.map((name) => [name, draft[name].trim() || null]));
+    command.write({ type: "amend", ...details });
+  }
+
+  return (
+    <details className="panel">
+      <summary>{t("correct.detailsTitle")}</summary>
+      <Form
+        action={t("correct.details")}
+        onSubmit={amend}
+        request={command}
+        entered={draft}
+        error={errors.form}
+      >
+        <TextField
+          label={t("correct.date")}
+          type="date"
+          value={draft.date}
+          onChange={(date) => change({ date })}
+        />
+        <CompetitionFields draft={{ ...NO_MATCH, ...draft }} change={change} errors={errors} />
+        <TextField
+          label={t("correct.matchTitle")}
+          value={draft.title}
+          onChange={(title) => change({ title })}
+        />
+        <FormatField
+          key={shown.format}
+          value={draft.format}
+          onChange={(format) => change({ format })}
+        />
+      </Form>
+    </details>
   );
 }

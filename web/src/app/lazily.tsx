@@ -1,4 +1,4 @@
-/** The screens of competitions are loaded when first shown, which keeps the first load small. */
+/** Competitions and importing are loaded when first shown, which keeps the first load small. */
 
 import { type ComponentProps, type ComponentType, lazy, Suspense } from "react";
 import { useTranslation } from "react-i18next";
@@ -36,3 +36,4 @@ export const NewCompetition = lazily("NewCompetition");
 export const OntoFixtures = lazily("OntoFixtures");
 export const PartOf = lazily("PartOf");
 export const StillToPlay = lazily("StillToPlay");
+export const NewImport = lazily("NewImport");

@@ -1,0 +1,213 @@
+"""Recognising a row of results as a game that is stored, however that came in.
+
+They are one game if they have the same two sides, day and competition, now or when the game was
+opened. Where several could be, those that agree the most are paired first.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from more_itertools import chunked, map_reduce
+
+from scorelog.domain.errors import ScorelogError
+from scorelog.domain.game import Standing
+from scorelog.domain.history import History
+from scorelog.domain.players import name_key
+from scorelog.services.backend import Backend
+from scorelog.services.importers.findings import Difference, Found
+from scorelog.services.importers.ledger import Ledger
+from scorelog.services.projections.views.lists import LOOSELY_DATED, VOID, game_list, term_list
+from scorelog.services.projections.views.store import stream_of
+from scorelog.services.store.folding import Checkpoint, catch_up
+from scorelog.services.store.records import fact_in
+
+AT_ONCE = 500
+
+Sides = tuple[frozenset[str], ...]
+"""Each side's people, by their ids or the keys of their names."""
+
+
+class Recognised(NamedTuple):
+    at: Checkpoint
+    difference: Difference
+
+
+class _Identity(NamedTuple):
+    """What a stored game is known by, at one time of its life."""
+
+    at: Checkpoint
+    sides: Sides
+    date: str | None
+    competition: str
+    is_former: bool
+
+
+class Recogniser:
+    def __init__(self, backend: Backend, ledger: Ledger, alive: Callable[[], object]) -> None:
+        self._backend, self._ledger, self._alive = backend, ledger, alive
+        self._directory = backend.players.directory()
+        self._person = cache(self._called)
+        self._listed, self._games_of = cache(self._read_list), cache(self._read_games_of)
+        self._known: defaultdict[frozenset[frozenset[str]], list[_Identity]] = defaultdict(list)
+        self.streams: set[str] = set()
+        """Every game that was looked at."""
+
+    def recognise(self, rows: Sequence[Found]) -> dict[int, Recognised]:
+        """Return the stored game of each row that has one, by its line. No two share a game."""
+        self._load(self._backend.store.marks.all_unfolded(), rows[0].opening.kind)
+        pairings = []
+        for some in chunked(rows, AT_ONCE):
+            own = {it.stream for _, it in self._ledger.look_up(some) if it}
+            self._load(own.union(*map(self._candidates, some)), some[0].opening.kind)
+            pairings += [pairing for row in some for pairing in self._pairings(row)]
+        found: dict[int, Recognised] = {}
+        taken = set()
+        for _, line, recognised in sorted(pairings, key=lambda pairing: pairing[:2]):
+            if line not in found and recognised.at.stream not in taken:
+                found[line] = recognised
+                taken.add(recognised.at.stream)
+        return found
+
+    def repeats(self, rows: Sequence[Found]) -> dict[int, int]:
+        """Return the lines that only say again what another says, each with that first line."""
+        repeats = {}
+        dated = (row for row in rows if getattr(row.opening, "date", None))
+        for alike in map_reduce(dated, self._occasion).values():
+            firsts: list[tuple[Found, Any]] = []
+            for row in alike if alike[1:] else ():
+                for first, state in firsts:
+                    assert row.compare
+                    if not row.compare(state, self._sides(row) != self._sides(first)).corrections:
+                        repeats[row.line] = first.line
+                if row.line not in repeats and (state := self._state_of(row)):
+                    firsts.append((row, state))
+        return repeats
+
+    def _occasion(self, row: Found) -> object:
+        opening: Any = row.opening
+        return (
+            frozenset(self._sides(row)),
+            opening.date,
+            name_key(opening.competition or ""),
+            bool(opening.round),
+        )
+
+    def _state_of(self, row: Found) -> Any:
+        with suppress(ScorelogError):
+            return self._ledger.writer.draft(self._ledger.request(row)).after.state
+        return None
+
+    def _called(self, name: str) -> str:
+        ids = self._directory.called(name)
+        return ids[0] if len(ids) == 1 else name_key(name)
+
+    def _sides(self, row: Found) -> Sides:
+        opening: Any = row.opening
+        return tuple(frozenset(map(self._person, side)) for side in opening.players)
+
+    def _candidates(self, row: Found) -> set[str]:
+        """Return the games that may be this row, and have not been looked at."""
+        kind, date = row.opening.kind, getattr(row.opening, "date", None)
+        one, two = (self._games_of(kind, min(side), bool(date)) for side in self._sides(row))
+        if not date:
+            return (one & two) - self.streams
+        of_the_day = self._listed(game_list(kind), term_list("day", str(date)))
+        found = one | two | of_the_day
+        for seen in (one, two, of_the_day):
+            seen.clear()  # They are about to be loaded, and need not come up again.
+        return found
+
+    def _read_games_of(self, kind: str, person: str, loosely_dated: bool) -> set[str]:
+        keys = {span.key for span in self._directory.spans_of(person)} | {person}
+        lists = ([game_list(kind, player=key), *[LOOSELY_DATED] * loosely_dated] for key in keys)
+        return set[str]().union(*(self._read_list(*names) for names in lists))
+
+    def _read_list(self, *names: str) -> set[str]:
+        """Return the games that are in all of these lists, whether they are void or not."""
+        found = self._backend.projections.read_served(
+            lambda pipeline, at: [
+                pipeline.zinter([at.key("list", void + name) for name in names])
+                for void in ("", VOID)
+            ]
+        )
+        return {stream_of(entry.decode()) for entries in found for entry in entries}
+
+    def _load(self, streams: set[str], kind: str) -> None:
+        store = self._backend.store
+        for batch in chunked(streams - self.streams, AT_ONCE):
+            self._alive()
+            self.streams.update(batch)
+            folds = catch_up(store, dict.fromkeys(batch))
+            games = [at for fold in folds if (at := fold.reached) and at.game.kind == kind]
+            gone = self._ledger.taken_back([at.stream for at in games if at.voided])
+            for at in games:
+                for identity in () if at.stream in gone else self._identities(at):
+                    self._known[frozenset(identity.sides)].append(identity)
+        self._alive()
+
+    def _identities(self, at: Checkpoint) -> Iterator[_Identity]:
+        now = at.game.standing(at.state)
+        standings = [now]
+        if at.version > 2:
+            opened: Any = fact_in(next(self._backend.store.read(at.stream, last=1)), at.game).event
+            standings.append(at.game.standing(History.begin(at.game, opened).state))
+        ways: list[dict[Any, None]] = [
+            dict.fromkeys(sides for it in standings for sides in self._sides_in(it, at.opened_at)),
+            dict.fromkeys(it.date and str(it.date) for it in standings),
+            dict.fromkeys(name_key(it.competition or "") for it in standings),
+        ]
+        for number, (sides, date, competition) in enumerate(
+            () if now.simulated else product(*ways)
+        ):
+            yield _Identity(at, sides, date, competition, is_former=number > 0)
+
+    def _sides_in(self, standing: Standing, opened_at: str) -> Iterator[Sides]:
+        """Yield the sides as the people that they are, and then as a sheet would name them."""
+        people = [self._directory.who(player, opened_at) for player in standing.players]
+        for keys in (
+            [it.id or name_key(it.name) for it in people],
+            [self._person(it.name) for it in standing.players],
+        ):
+            yield tuple(map(frozenset, chunked(keys, len(keys) // 2)))
+
+    def _pairings(self, row: Found) -> Iterator[tuple[tuple[bool, ...], int, Recognised]]:
+        """Yield each game that the row may be, with all that speaks against it, the worst first."""
+        opening: Any = row.opening
+        sides, date = self._sides(row), opening.date and str(opening.date)
+        names = {
+            name_key(name or "")
+            for name in (opening.competition, row.also_in or opening.competition)
+        }
+        for at, stored_sides, stored_date, competition, is_former in self._known.get(
+            frozenset(sides), ()
+        ):
+            day, in_it = stored_date or at.opened_at[:10], competition in names
+            if (competition and "" not in names and not in_it) or (
+                date and stored_date and date != day
+            ):
+                continue
+            assert row.compare
+            difference = row.compare(at.state, stored_sides != sides)
+            differs, rounds = bool(difference.scores), difference.details.get("round")
+            is_own, is_other_round = at.stream == row.id, bool(rounds and rounds[0])
+            if differs and (at.voided or is_other_round) and not is_own:
+                continue
+            if date != day and not is_own:
+                # One of them has no day, so more must agree. Nothing is played after it is entered.
+                same_round = in_it and competition and opening.round and not rounds
+                was_imported = at.stream.startswith(f"{opening.kind}-")
+                is_likely = (
+                    same_round if differs else (in_it or was_imported) and not is_other_round
+                )
+                if not is_likely or (date or "") > day:
+                    continue
+            doubts = (differs, at.voided, is_other_round, is_former, date != day, not in_it)
+            yield (
+                (*doubts, bool(difference.details), not is_own),
+                row.line,
+                Recognised(at, difference),
+            )

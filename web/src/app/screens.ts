@@ -1,0 +1,19 @@
+import i18next from "i18next";
+import de from "../locales/de/competition.json";
+import en from "../locales/en/competition.json";
+import es from "../locales/es/competition.json";
+import "../competition/competition.css";
+
+for (const [language, words] of Object.entries({ en, de, es }))
+  i18next.addResourceBundle(language, "translation", words, true);
+
+export { CompetitionPage, Embedded } from "../competition/CompetitionPage";
+export {
+  CompetitionList,
+  HasFixtures,
+  OntoFixtures,
+  PartOf,
+  StillToPlay,
+} from "../competition/mentions";
+export { NewCompetition } from "../competition/NewCompetition";
+export { NewImport } from "../season/NewImport";

@@ -59,6 +59,9 @@ def play_every_kind_of_event(client):
     client.open("poker", id="table", rules=rule_set("omaha-hi-lo").model_dump(), commands=hands)
     mends = [{"type": "correct", "score": "6-4"}, result("6-4 7-6"), rename("Ann", "Amy"), VOID]
     client.open(**match(id="mended", competition="Cup", group="A", round="RR"), commands=mends)
+    amendment = {"type": "amend", "date": "2026-05-02", "round": None, "format": "grand-slam-3"}
+    again = [result("6-4 6-4"), amendment, result("6-4 3-6 10-7", format="best-of-3-tb10")]
+    client.open(**match(id="amended", round="F"), commands=again)
     client.merge_player(client.change_player(zoe, gender=None)["id"], "Zoe")
     client.open("dice", id="shaker", commands=[{"type": "roll"}])
     client.open(

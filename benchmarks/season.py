@@ -37,6 +37,8 @@ def season(folder: Path) -> Iterator[Figure]:
         yield Figure(f"Importing {10 * rows:,} results, results/s", 10 * rows / took, at_least=500)
         used = redis.client.info()["used_memory"] - empty
         yield Figure("Redis memory, bytes a result", used / rows / 10)
+        again = seconds(partial(import_seasons, large, range(2014, 2024), "duplicate"))
+        yield Figure("Importing them again, times as long", again / took, at_most=1)
         for name, filters in FILTERS.items():
             turns = [[_list(one, filters) for one in (small, large)] for _ in range(60)]
             less, more = map(median, zip(*turns, strict=True))
@@ -66,7 +68,7 @@ def _rows() -> list[dict[str, str]]:
     ]
 
 
-def import_seasons(service: Service, years: range | list[int]) -> None:
+def import_seasons(service: Service, years: range | list[int], status: str = "imported") -> None:
     """Each year is the same season again, with the same players."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _rows()[0])
@@ -78,7 +80,7 @@ def import_seasons(service: Service, years: range | list[int]) -> None:
             )
     upload = service.client.upload(io.BytesIO(text.getvalue().encode()))
     records = service.client.run({"type": "import", "upload": upload})["records"]
-    assert {record["status"] for record in records} == {"imported"}
+    assert {record["status"] for record in records} == {status}
     await_projections(service)
 
 

@@ -21,7 +21,7 @@ from scorelog.services.base.plugins import Plugins, unique
 LISTED_GAMES = 20
 LISTED_NAMES = 50
 _STATUSES = ("imported", "duplicate", "different", "updated", "rejected")
-_DIFFERS = ("result_differs", "details_differ")
+_DIFFERS = ("result_differs", "details_differ", "stored_off_fixture")
 
 File = Annotated[str, Argument(help="In any form that a plug-in knows. - is stdin.")]
 Encoding = Annotated[
@@ -81,18 +81,22 @@ def import_commands(plugins: Plugins) -> Typer:
     import_file.__signature__ = inspect.Signature([session, file, *by_kind, *common])  # type: ignore[attr-defined]
     app = Typer()
     app.command("import", epilog="Example: scorelog import points.csv")(with_session(import_file))
-    app.command(epilog="Example: scorelog take-back 5f1c0e6b2a9d4c7e")(with_session(take_back))
+    app.command(epilog="Example: scorelog take-back last")(with_session(take_back))
     return app
 
 
 def take_back(
-    session: Session, id: Annotated[str, Argument(metavar="IMPORT", help="As the import gave it.")]
+    session: Session, id: Annotated[str, Argument(metavar="IMPORT", help="Its id, or last.")]
 ) -> None:
     """Void the games that an import stored, and undo its corrections."""
     session.long_work = True
     report = session.run("Taking back", {"type": "take_back", "id": id})
     for game in report["left"]:
         print(f"{game} has changed since the import, and is left as it is.", file=sys.stderr)
+    for game in report["voided_though_changed"]:
+        print(
+            f"{game} had changed since the import. `scorelog undo` brings it back.", file=sys.stderr
+        )
     counts = f"{report['voided']:,} voided, {report['restored']:,} put back as they were."
     session.show(report, lambda _: print(counts))
 
@@ -153,7 +157,7 @@ def _print_summary(session: Session, file: str, report: dict[str, Any], is_dry: 
         print(_listed(session, record))
     if is_dry:
         _print_preview(report)
-    if "id" in report:
+    if "id" in report and sys.stderr.isatty():
         print(f"To take it all back: scorelog take-back {report['id']}", file=sys.stderr)
     if any(it.get("code") in _DIFFERS and it["status"] != "updated" for it in records):
         print("Where the sheet is right, --update corrects the stored matches.", file=sys.stderr)
@@ -167,7 +171,7 @@ def _print_summary(session: Session, file: str, report: dict[str, Any], is_dry: 
 
 
 def _listed(session: Session, record: dict[str, Any]) -> str:
-    if "id" not in record:
+    if "id" not in record or "summary" in record:
         return one_line(f"line {record['line']}  {record.get('summary', '(settled already)')}")
     game = _game(session, record)
     setup = layout_of(game).setup(game["state"])

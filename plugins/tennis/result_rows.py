@@ -30,7 +30,7 @@ from scorelog.plugins.tennis.score_cells import (
     written_cells,
 )
 from scorelog.services.importers.dates import day_comes_first, depends_on_order, read_date
-from scorelog.services.importers.findings import Finding, Remark
+from scorelog.services.importers.findings import Finding, Rejected, RejectedResult, Remark
 from scorelog.services.importers.tables import Row, Table
 
 COLUMNS = {"winnername", "winner1name", "loser", "player1"}
@@ -105,13 +105,23 @@ class _Sheet:
                 mentions.append(Mention(name, id, read_date(day, self._day_first)))
         self._editions = editions_of(mention for mention in mentions if mention.name)
 
-    def read(self, row: Row) -> Found:
+    def read(self, row: Row) -> Finding:
+        try:
+            return self._read(row)
+        except Malformed as error:
+            rejected = RejectedResult.because(row.line, error)
+        try:
+            rejected.players, rejected.date = _sides(row), None
+        except Malformed:
+            return Rejected(*rejected)
+        with suppress(Malformed):
+            rejected.date = read_date(first_filled(row, _DATE), self._day_first)
+        return rejected
+
+    def _read(self, row: Row) -> Found:
         _require_sound_cells(row)
-        (sides, winner), score, (tournament, id, day) = (
-            _sides_and_winner(row),
-            score_in(row),
-            _occasion(row),
-        )
+        sides, winner, score = _sides(row), _winner(row), score_in(row)
+        tournament, id, day = _occasion(row)
         options, date = (
             self._options,
             read_date(day, self._day_first, "give --dates day-first or month-first"),
@@ -189,19 +199,24 @@ def _require_both_sides(table: Table) -> None:
     return table.require({"winner", "loser"}, "a list of results")
 
 
-def _sides_and_winner(row: Row) -> tuple[Sides, Side | None]:
+def _sides(row: Row) -> Sides:
     """Side 1 is whoever the score is written for: the first player, or else the winner."""
     if row("player1") or row("player2"):
-        sides = [_team(row, f"player{side}", f"partner{side}") for side in SIDES]
-        winner = {"home": "1", "away": "2"}.get(row("winner").lower(), row("winner"))
-        return sides, side_named(winner, sides, "winner") if winner else None
+        return [_team(row, f"player{side}", f"partner{side}") for side in SIDES]
     ends = ("winner", "loser")
-    return [_team(row, end, f"{end}name", f"{end}1name", f"{end}2name") for end in ends], 1
+    return [_team(row, end, f"{end}name", f"{end}1name", f"{end}2name") for end in ends]
+
+
+def _winner(row: Row) -> Side | None:
+    if not (row("player1") or row("player2")):
+        return 1
+    winner = {"home": "1", "away": "2"}.get(row("winner").lower(), row("winner"))
+    return side_named(winner, _sides(row), "winner") if winner else None
 
 
 def _view_shown_by(row: Row, score: str) -> Side | None:
     """Only a finished match that the second player won shows for whom its score is written."""
-    if _sides_and_winner(row)[1] != 2 or read_score(score[:200]).ending or not fits(score):
+    if _winner(row) != 2 or read_score(score[:200]).ending or not fits(score):
         return None
     return 2 if _leader_of_last_set(score) == 1 else 1
 

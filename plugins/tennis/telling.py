@@ -32,6 +32,7 @@ _TAKEN_AS_POINTS = Remark(
     "taken_as_points",
     {},
 )
+_NO_SCORE = re.compile(r"|#.*|tb[acd]|n/?a|[-?]+", re.IGNORECASE)
 _DAY = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d)(?![\d:])")
 _AT_THE_FIRST_POINT = re.compile(r"(?:\D|0|15|1(?!\d))*")
 
@@ -144,7 +145,8 @@ def _may_be_results(rows: Sequence[Row], columns: set[str]) -> bool:
 
 def _are_results(cells: Sequence[str]) -> bool:
     """A running score that a spreadsheet has made a date stays the same for a game's points."""
-    filled, changing = list(filter(None, cells)), _changes(cells) >= 0.5 or len(cells) == 1
+    filled = [cell for cell in cells if not _NO_SCORE.fullmatch(cell)]
+    changing = _changes(cells) >= 0.5 or len(cells) == 1
     ended = sum(
         is_final(cell) or (changing and any(map(is_a_date, [cell, *cell.split()])))
         for cell in filled

@@ -1,9 +1,10 @@
 """What an importer finds in a file: games to store, and lines to reject."""
 
+import datetime
 import json
 from collections.abc import Callable, Mapping, Sequence, Set
 from hashlib import sha256
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -76,8 +77,15 @@ class Rejected(NamedTuple):
     params: Mapping[str, Any] = {}
 
     @classmethod
-    def because(cls, line: int, error: ScorelogError) -> "Rejected":
+    def because(cls, line: int, error: ScorelogError) -> Self:
         return cls(line, str(error), error.code, error.params)
+
+
+class RejectedResult(Rejected):
+    """A row of results that is rejected, though it shows who played."""
+
+    players: Sequence[Sequence[str]]
+    date: datetime.date | None
 
 
 Finding = Found | Rejected

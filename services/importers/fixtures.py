@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from scorelog.domain.competition.checks import has_a_game, require_playable
 from scorelog.domain.competition.results import GameId, Result
 from scorelog.domain.competition.situation import Fixture, Situation
+from scorelog.domain.corrections import Void
 from scorelog.domain.errors import Refused, ScorelogError
 from scorelog.domain.players import Player, as_named, name_key
 from scorelog.domain.rounds import round_named
@@ -36,6 +37,7 @@ class FixtureImport:
 
     def __init__(self, backend: Backend, ledger: Ledger) -> None:
         self._backend, self._ledger = backend, ledger
+        self._twins: dict[int, Checkpoint] = {}
         self._id_of = cache(backend.competitions.named)
         self._kept_back: defaultdict[str, list[Found]] = defaultdict(list)
 
@@ -43,6 +45,15 @@ class FixtureImport:
         """Return the id of the competition on whose fixtures a game goes, if there is one."""
         name = getattr(found.opening, "competition", None)
         return self._id_of(name) if name else None
+
+    def moving(self, row: Found, twin: Checkpoint) -> Found | Imported:
+        """Deal with a row whose match is stored on no fixture. An update moves it onto its own."""
+        note = f'It was stored on no fixture, as "{twin.stream}". An update moves it onto its own.'
+        row = row.noting(Remark(note, "stored_off_fixture", {"game": twin.stream}))
+        if not self._ledger.corrects:
+            return Imported.of(row, twin.stream, twin.version, is_new=False)
+        self._twins[row.line] = twin
+        return row
 
     def taken_from(self, steps: Iterable[Finding | Imported]) -> Iterator[Finding | Imported]:
         """Yield all that is for no competition's fixtures."""
@@ -56,17 +67,13 @@ class FixtureImport:
         records: list[Imported] = []
         for id, games in self._kept_back.items():
             for record in _Placing(self._backend, self._ledger, id).place(games):
+                if record.line in self._twins and record.status != "rejected":
+                    with suppress(Refused):  # It has just changed, and the next import tells of it.
+                        self._ledger.correct(self._twins[record.line], [Void()])
+                    record = record.model_copy(update={"status": "updated"})
                 records.append(record)
                 progress(len(records))
         return records
-
-
-def noting_a_twin(found: Found, twin: Checkpoint) -> Found:
-    """Warn of a row's game that is stored and on no fixture, since it would then count twice."""
-    if twin.voided or GameId.parse(twin.stream):
-        return found
-    note = f'It is also stored as "{twin.stream}", on no fixture. Void that game.'
-    return found.noting(Remark(note, "stored_off_fixture", {"game": twin.stream}))
 
 
 class _Row(NamedTuple):
@@ -148,15 +155,20 @@ class _Placing:
         if not row.stored:
             return None
         for fixture, sides in self._fixtures_for(row):
-            if fixture.result and str(fixture.result.id) == row.stored.stream:
+            if self._game_of(fixture, sides) == row.stored.stream:
                 return self._settle(row, fixture, sides)
         return Imported.of(row.found, row.stored.stream, row.stored.version, is_new=False)
 
+    def _game_of(self, fixture: Fixture, sides: Sequence[int]) -> str:
+        """Return a fixture's game, also if all that was played in it has been undone."""
+        return str(
+            fixture.result.id if fixture.result else self._situation.game_for(fixture.id, sides)
+        )
+
     def _settle(self, row: _Row, fixture: Fixture, sides: Sequence[int]) -> Imported:
         """Take a row for the game that a fixture has. Only its score and its date can differ."""
-        assert fixture.result
         self._taken.add(fixture.id)
-        at = self._writer.latest(str(fixture.result.id))
+        at = self._writer.latest(self._game_of(fixture, sides))
         if not row.found.compare:
             return Imported.of(row.found, at.stream, at.version, is_new=False)
         difference = row.found.compare(at.state, sides[0] not in row.sides[0], ["date"])

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from more_itertools import before_and_after, constrained_batches
+from more_itertools import constrained_batches
 from pydantic import Field
 
-from scorelog.domain.competition.results import GameId
 from scorelog.domain.errors import Malformed, Refused, ScorelogError
 from scorelog.domain.messages import Command, Opening, Value
 from scorelog.services.backend import Backend
@@ -18,7 +17,7 @@ from scorelog.services.base.pacing import Progress
 from scorelog.services.commands.requests import Request, to_submit
 from scorelog.services.commands.writer import Draft, Writer, Written
 from scorelog.services.importers.findings import Finding, Found, Imported, Rejected, Remark
-from scorelog.services.importers.fixtures import FixtureImport, noting_a_twin
+from scorelog.services.importers.fixtures import FixtureImport
 from scorelog.services.importers.forms import (
     ImportFile,
     findings_in,
@@ -28,7 +27,7 @@ from scorelog.services.importers.forms import (
 )
 from scorelog.services.importers.ledger import BATCH_GAMES, Ledger
 from scorelog.services.importers.newcomers import Newcomer, new_competitions, new_players
-from scorelog.services.importers.recognising import Recogniser
+from scorelog.services.importers.sifting import Sifter
 from scorelog.services.importers.text import Text, text_of
 from scorelog.services.projections.views.generations import REVISION
 from scorelog.services.projections.views.projector import (
@@ -99,10 +98,10 @@ def import_upload(
 
     is_known = partial(is_in_a_form, options=options, forms=forms)
     with open_upload(options.upload, sheet=options.sheet, is_wanted=is_known) as text:
-        fixtures, repeats = FixtureImport(backend, ledger), dict[int, int]()
-        recogniser = Recogniser(backend, ledger, lambda: progress(0, text.line_count))
+        fixtures = FixtureImport(backend, ledger)
+        sifter = Sifter(backend, ledger, fixtures, lambda: progress(0, text.line_count))
         findings = map(noticed, _until_hopeless(findings_in(text, options, forms, open_upload)))
-        steps = fixtures.taken_from(_recognised(findings, recogniser, ledger, fixtures, repeats))
+        steps = fixtures.taken_from(sifter.sift(findings))
         seen: set[str] = set()
         for batch in _ahead(_decided(backend, ledger, some) for some in _batches(steps)):
             records += _rehearse(batch, seen) if ledger.is_dry else _store(ledger, batch)
@@ -114,8 +113,7 @@ def import_upload(
     changed = [it.id for it in records if it.id and it.status in ("imported", "updated")]
     await_folds(backend.store, [it.id for it in records if it.id], FOLD_PATIENCE_SECONDS)
     progress(text.line_count, text.line_count)
-    by_line = {record.line: record for record in records}
-    records += [_repeating(line, by_line[first]) for line, first in repeats.items()]
+    records += sifter.repeating(records)
     records.sort(key=lambda record: record.line)
     new = [openings[it.line] for it in records if it.status == "imported" and ledger.is_dry]
     return ImportReport(
@@ -158,49 +156,6 @@ def _until_hopeless(findings: Iterable[Finding]) -> Iterator[Finding]:
             reason = "Too much is wrong; the rest was not read."
             yield Rejected(finding.line + 1, reason, code="too_many_rejected")
             return
-
-
-def _recognised(
-    findings: Iterator[Finding],
-    recogniser: Recogniser,
-    ledger: Ledger,
-    fixtures: FixtureImport,
-    repeats: dict[int, int],
-) -> Iterator[Finding | Imported]:
-    """Settle the rows of results that are stored, which takes all of them, and note `repeats`."""
-    before, rest = before_and_after(lambda it: not getattr(it, "compare", None), findings)
-    yield from before
-    if not (all_findings := list(rest)):
-        return
-    rows = [it for it in all_findings if isinstance(it, Found) and it.compare]
-    repeats |= recogniser.repeats(rows)
-    known = recogniser.recognise([row for row in rows if row.line not in repeats])
-    for finding in all_findings:
-        if isinstance(finding, Rejected):
-            yield finding
-        elif (twin := known.get(finding.line)) and not (
-            fixtures.takes(finding) and _may_go_on_a_fixture(twin.at)
-        ):
-            yield ledger.settle(finding, *twin)
-        elif fixtures.takes(finding):
-            repeats.pop(finding.line, None)  # They may meet twice, which only the fixtures show.
-            yield noting_a_twin(finding, twin.at) if twin else finding
-        elif finding.line not in repeats:
-            while finding.id in recogniser.streams:
-                finding = finding.next_attempt()
-            yield finding
-
-
-def _may_go_on_a_fixture(twin: Checkpoint) -> bool:
-    """A fixture's game that was voided by itself stays void."""
-    return not (twin.voided and GameId.parse(twin.stream))
-
-
-def _repeating(line: int, first: Imported) -> Imported:
-    note = f"It repeats line {first.line}. If they met twice, give the rows different rounds."
-    remark = Remark(note, "row_repeated", {"line": first.line})._asdict()
-    changes = {} if first.status == "rejected" else {"status": "duplicate", **remark}
-    return first.model_copy(update={"line": line, **changes})
 
 
 def _decided(backend: Backend, ledger: Ledger, steps: Sequence[Finding | Imported]) -> _Batch:

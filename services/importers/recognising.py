@@ -5,7 +5,7 @@ opened. Where several could be, those that agree the most are paired first.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import product
@@ -18,7 +18,7 @@ from scorelog.domain.game import Standing
 from scorelog.domain.history import History
 from scorelog.domain.players import name_key
 from scorelog.services.backend import Backend
-from scorelog.services.importers.findings import Difference, Found
+from scorelog.services.importers.findings import Difference, Found, RejectedResult
 from scorelog.services.importers.ledger import Ledger
 from scorelog.services.projections.views.lists import LOOSELY_DATED, VOID, game_list, term_list
 from scorelog.services.projections.views.store import stream_of
@@ -34,6 +34,8 @@ Sides = tuple[frozenset[str], ...]
 class Recognised(NamedTuple):
     at: Checkpoint
     difference: Difference
+    is_sure: bool
+    """False if it has another result, and no day shows whether it is the same meeting."""
 
 
 class _Identity(NamedTuple):
@@ -58,7 +60,8 @@ class Recogniser:
 
     def recognise(self, rows: Sequence[Found]) -> dict[int, Recognised]:
         """Return the stored game of each row that has one, by its line. No two share a game."""
-        self._load(self._backend.store.marks.all_unfolded(), rows[0].opening.kind)
+        if rows:
+            self._load(self._backend.store.marks.all_unfolded(), rows[0].opening.kind)
         pairings = []
         for some in chunked(rows, AT_ONCE):
             own = {it.stream for _, it in self._ledger.look_up(some) if it}
@@ -87,6 +90,16 @@ class Recogniser:
                     firsts.append((row, state))
         return repeats
 
+    def rivals(self, rows: Iterable[Found], rejected: Iterable[RejectedResult]) -> dict[int, int]:
+        """Return the lines whose match a rejected row may as well be, each with that row's line."""
+        lines = {(frozenset(self._sides(it)), it.date): it.line for it in rejected}
+        return {
+            row.line: line
+            for row in (rows if lines else ())
+            for date in (None, getattr(row.opening, "date", None))
+            if (line := lines.get((frozenset(self._sides(row)), date)))
+        }
+
     def _occasion(self, row: Found) -> object:
         opening: Any = row.opening
         return (
@@ -105,9 +118,9 @@ class Recogniser:
         ids = self._directory.called(name)
         return ids[0] if len(ids) == 1 else name_key(name)
 
-    def _sides(self, row: Found) -> Sides:
-        opening: Any = row.opening
-        return tuple(frozenset(map(self._person, side)) for side in opening.players)
+    def _sides(self, row: Found | RejectedResult) -> Sides:
+        having: Any = row.opening if isinstance(row, Found) else row
+        return tuple(frozenset(map(self._person, side)) for side in having.players)
 
     def _candidates(self, row: Found) -> set[str]:
         """Return the games that may be this row, and have not been looked at."""
@@ -196,18 +209,26 @@ class Recogniser:
             is_own, is_other_round = at.stream == row.id, bool(rounds and rounds[0])
             if differs and (at.voided or is_other_round) and not is_own:
                 continue
-            if date != day and not is_own:
-                # One of them has no day, so more must agree. Nothing is played after it is entered.
-                same_round = in_it and competition and opening.round and not rounds
-                was_imported = at.stream.startswith(f"{opening.kind}-")
-                is_likely = (
-                    same_round if differs else (in_it or was_imported) and not is_other_round
-                )
-                if not is_likely or (date or "") > day:
-                    continue
-            doubts = (differs, at.voided, is_other_round, is_former, date != day, not in_it)
+            # Where one of them has no day, more must agree. Nothing is played after it is entered.
+            is_dated = date == day or is_own
+            if not is_dated and (is_other_round or (date or "") > day):
+                continue
+            is_sure = (
+                is_dated
+                or not differs
+                or bool(competition and in_it and opening.round and not rounds)
+            )
+            doubts = (
+                not is_sure,
+                differs,
+                at.voided,
+                is_other_round,
+                is_former,
+                date != day,
+                not in_it,
+            )
             yield (
                 (*doubts, bool(difference.details), not is_own),
                 row.line,
-                Recognised(at, difference),
+                Recognised(at, difference, is_sure),
             )

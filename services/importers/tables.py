@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import malformed
-from scorelog.services.importers.findings import Finding, Found, Rejected
+from scorelog.services.importers.findings import Finding, Rejected
 from scorelog.services.importers.text import Text
 
 HEADER_WITHIN_LINES = 30
@@ -70,7 +70,7 @@ class Table(NamedTuple):
             ):
                 yield row
 
-    def read_each(self, read: Callable[[Row], Found]) -> Iterator[Finding]:
+    def read_each(self, read: Callable[[Row], Finding]) -> Iterator[Finding]:
         """Make a game of each row. A row that `read` finds fault with is rejected alone."""
         for row in self.rows():
             try:

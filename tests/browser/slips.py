@@ -65,7 +65,7 @@ def twice_after_a_lost_reply(page, act, meanwhile=None):
         if meanwhile:
             meanwhile()
         waiting = page.locator('button[aria-disabled="true"]')
-        waiting.evaluate(_WAIT_FOR_A_NEW_TAP, DOUBLE_TAP_MS)
-        waiting.click(force=True)
+        waiting.last.evaluate(_WAIT_FOR_A_NEW_TAP, DOUBLE_TAP_MS)
+        waiting.last.click(force=True)
     expect(waiting).to_have_count(0)
     expect(page.get_by_role("alert")).to_have_count(0)

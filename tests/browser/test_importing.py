@@ -26,7 +26,9 @@ def test_a_sheet_with_a_bad_row_is_mended_and_imported_again(host, guarded, tmp_
     button(page, "Preview").click()
     expect(page.get_by_text("0 new, 0 stored already, 3 rejected.")).to_be_visible()
     field(page, "Dates such as 03/05").select_option(label="Day first")
-    expect(page.get_by_text("was stored with 6-1 6-1, and this row has 2-6 2-6")).to_be_visible()
+    expect(
+        page.get_by_text("was stored with 6-1 6-1, and this row makes it 2-6 2-6")
+    ).to_be_visible()
     expect(page.get_by_text("“Johana” is close to “Johanna”")).to_be_visible()
     look(page, "import-preview")
     assert scores() == ["6-1 6-1"]

@@ -16,6 +16,12 @@ NEED_THE_TOKEN = {
     "PATCH /api/v1/players/{id}": {"json": {"skill": "weak"}},
     "POST /api/v1/players/{id}/merge": {"json": {"with": "Anne"}},
     "POST /api/v1/players/{id}/undo": {},
+    "POST /api/v1/competitions": {
+        "json": {"name": "Cup", "kind": "tennis", "groups": {"A": ["Ann", "Bea"]}}
+    },
+    "POST /api/v1/competitions/{id}/commands": {"json": {"type": "close"}},
+    "POST /api/v1/competitions/{id}/fixtures/{fixture}": {"json": []},
+    "POST /api/v1/competitions/{id}/next": {"json": {"name": "Next"}},
     "POST /api/v1/jobs": {"json": {"type": "replay"}},
     "POST /api/v1/uploads": {"content": b"1 2 3 4 5"},
     "POST /api/v1/restore": {"content": b'{"scorelog":"journal","format":1}\n'},
@@ -55,7 +61,11 @@ def test_a_route_takes_only_the_right_key(guarded, route):
     guarded.client.call("PUT", "/followers/board", {"cursor": "0-0.0"})
     player = guarded.client.change_player(guarded.client.register("Cy")["id"], name="Di")
     about = job if "/jobs/" in route else player if "/players/" in route else game
-    method, path = route.format(id=about["id"], name="board").split()
+    if "/competitions/" in route:
+        about = guarded.client.create_competition(
+            game["id"], "tennis", groups={"A": ["Ann", "Bea"]}
+        )
+    method, path = route.format(id=about["id"], name="board", fixture="1v2").split()
 
     def status_with(key):
         headers = {"Authorization": f"Bearer {key}"} if key else {}

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import needs
 from tests.support.club import BOXES, Club
-from tests.support.stories import VOID, point
+from tests.support.stories import UNDO, VOID, point
 
 pytestmark = pytest.mark.parametrize("new_store", ["redis"], indirect=True)
 
@@ -38,7 +38,10 @@ def test_a_result_that_was_typed_is_stored_already_and_another_is_reported(store
     cup.beats("Bea", "Ann", "6-1 6-1")
     cup.beats("Di", "Cy", "6-0 6-0")
     assert cup.load(CUP) == ["imported", "duplicate", "different"]
-    assert "stored with 0-6 0-6, and this row has 4-6 0-1 retired" in cup.report[2]["note"]
+    assert cup.report[2]["note"] == (
+        "Cy v Di was stored with 0-6 0-6, date none, "
+        "and this row makes it 4-6 0-1 retired, date 2026-05-02."
+    )
     store.submit(cup.report[2]["params"]["game"], VOID)
     assert cup.load(CUP) == ["duplicate", "duplicate", "imported"]
     assert cup.view["winner"] == "Di"
@@ -55,7 +58,7 @@ def test_a_row_that_fits_no_fixture_is_rejected_with_its_cause(store):
         "Ann,Zed,6-4 6-4": "not_entered",
         "Flo,Gus,6-4 6-4": "fixture_is_settled",
         "Ed,Gus,w/o": "duplicate",
-        "Di,Ed,6-4 6-4": "fixture_has_a_game",
+        "Di,Ed,6-4 6-4": "different",
     }
     assert boxes.load("Winner,Loser,Score\n" + "\n".join(rows)) == list(rows.values())
     assert boxes.load("Winner,Loser,Score\nCy,Ann,6-4 6-4 6-4") == ["set_cannot_follow"]
@@ -187,3 +190,11 @@ def test_the_tour_finals_give_their_tables_and_their_semi_finals(store, name):
         for r in rows
         if r["round"] != "RR"
     }
+
+
+def test_a_row_whose_result_was_undone_is_different_and_can_be_put_back(store):
+    league, sheet = Club(store, groups={"A": ["Ann", "Bea"]}), HEADER + "2026-05-02,Bea,Ann,6-4 6-4"
+    league.load(sheet)
+    store.submit(league.report[0]["id"], UNDO)
+    assert (league.load(sheet), league.load(sheet, update=True)) == (["different"], ["updated"])
+    assert league.view["winner"] == "Bea"

@@ -14,6 +14,7 @@ from tests.support.stories import UNDO, VOID, games, rename, result
 
 HEADER = "Date,Round,Winner,Loser,Score"
 DAY = "2026-05-02"
+NOTHING_CHANGED = {"left": [], "voided_though_changed": []}
 
 
 def load(store, *rows, header=HEADER, **options):
@@ -158,9 +159,9 @@ def test_an_import_is_taken_back_whole_and_can_then_be_made_afresh(store):
             "updated",
             *["imported"] * 2,
         ]
-        assert take_back(store, report) == {"voided": 2, "restored": 1, "left": []}
+        assert take_back(store, report) == {"voided": 2, "restored": 1, **NOTHING_CHANGED}
         assert summaries(store) == before
-    assert take_back(store, report) == {"voided": 0, "restored": 0, "left": []}
+    assert take_back(store, report) == {"voided": 0, "restored": 0, **NOTHING_CHANGED}
     assert take_back(store, {"id": "nope"})["code"] == "no_such_import"
 
 
@@ -250,3 +251,34 @@ def test_a_sheet_that_grows_into_the_winners_view_doubles_nothing(store):
         found = statuses(store, *rows, header=header)
     assert found == ["duplicate", "duplicate", "imported", "imported"]
     assert [it.endswith("won by Nev") for it in summaries(store) if "Nev" in it] == [True, True]
+
+
+def test_a_rejected_row_keeps_the_days_other_meeting_from_taking_its_match(store):
+    load(store, f"{DAY},,Ann,Bea,6-1 6-1")
+    records = load(store, f"{DAY},,Ann,Bea,#N/A", f"{DAY},,Bea,Ann,7-5 7-5", update=True)["records"]
+    assert [record["code"] for record in records] == ["cell_has_an_error", "waits_for_a_row"]
+    assert summaries(store) == ["Ann v Bea: 6-1 6-1, won by Ann"]
+
+
+def test_a_match_with_no_date_is_known_by_its_result_and_else_is_warned_of(store):
+    typed(store, "Ann", "Bea", "6-1 6-1", date=None)
+    assert statuses(store, "2020-05-02,,Ann,Bea,6-1 6-1", competition="Cup") == ["duplicate"]
+    assert statuses(store, "2999-05-02,,Ann,Bea,6-1 6-1", dry_run=True) == ["imported"]
+    [record] = load(store, ",,Ann,Bea,6-1 6-2", update=True)["records"]
+    assert (record["status"], record["code"]) == ("imported", "may_mend_another")
+
+
+def test_a_match_that_is_on_no_fixture_is_moved_onto_its_own_and_back(store):
+    league, row = Club(store, groups={"A": ["Ann", "Bea"]}), f"{DAY},,Ann,Bea,6-1 6-1"
+    [loose] = load(store, row)["records"]
+    assert (statuses(store, row, competition="Cup"), league.statuses()) == (["duplicate"], ["open"])
+    assert statuses(store, row, competition="Cup", update=True) == ["updated"]
+    assert (league.statuses(), len(summaries(store))) == (["done"], 1)
+    take_back(store, {"id": "last"})
+    assert (league.statuses(), store.listed("games:tennis::")) == (["open"], [loose["id"]])
+
+
+def test_taking_back_names_a_match_that_was_corrected_since(store):
+    report = load(store, f"{DAY},,Ann,Bea,6-3 6-3", f"{DAY},,Cy,Di,6-3 6-3")
+    store.submit(id := report["records"][0]["id"], result("6-2 6-2"))
+    assert take_back(store, report)["voided_though_changed"] == [id]

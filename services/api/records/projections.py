@@ -71,7 +71,7 @@ async def read_value(
     or_null: Annotated[bool, Query(description="A missing key is null, and no 404.")] = False,
 ) -> Response:
     served = await served_slot(request, name, fresh)
-    value = await run_in_threadpool(_value, service_of(request).backend, served, key)
+    key, value = await run_in_threadpool(_found, service_of(request).backend, served, key)
     warnings = await run_in_threadpool(warnings_of, served)
     if value is None and not or_null:
         detail = f'The projection "{name}" has nothing under "{key:.255}".'
@@ -82,10 +82,10 @@ async def read_value(
     return json_reply(with_warnings(_item(key, value or b"null"), warnings))
 
 
-def _value(backend: Backend, served: Slot, key: str) -> bytes | None:
+def _found(backend: Backend, served: Slot, key: str) -> tuple[str, bytes | None]:
     projection = backend.plugins.projections.get(served.projection)
     ids = backend.players.directory().called(key) if projection and projection.by_player else []
-    return served.shown(ids[0] if len(ids) == 1 else key)
+    return (key, served.shown(ids[0])) if len(ids) == 1 else served.item(key)
 
 
 def _item(key: str, value: bytes) -> bytes:

@@ -116,9 +116,12 @@ class Slot:
         self._redis.unlink(*self.all_keys)
 
     def shown(self, key: str) -> bytes | None:
-        """Return what is served for a key, or else for it in lower case, as names are kept."""
+        return self.item(key)[1]
+
+    def item(self, key: str) -> tuple[str, bytes | None]:
+        """Return a key as it is served, with its value. A name is kept in lower case."""
         exact, by_name = self._redis.hmget(self._shown, [key, name_key(key)])
-        return as_served(key, found)[1] if (found := exact or by_name) else None
+        return as_served(key, found) if (found := exact or by_name) else (key, None)
 
     def keys(self, after: str | None, most: int) -> list[str]:
         found = self._redis.zrangebylex(self._keys, f"({after}" if after else "-", "+", 0, most)

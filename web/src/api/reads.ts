@@ -51,6 +51,10 @@ export function useProjection<Value>(name: string, key: string) {
   return useQuery({ ...projectionQuery(name, key), select: ({ value }) => value as Value | null });
 }
 
+/** A key as the projection spells it. It shares `useProjection`'s request. */
+export const useSpelling = (name: string, key: string) =>
+  useQuery(projectionQuery(name, key)).data?.key ?? key;
+
 /** Whether the projection leaves out games that are stuck. It shares `useProjection`'s request. */
 export function useLeavesOut(name: string, key: string) {
   return Boolean(useQuery(projectionQuery(name, key)).data?.warnings?.length);

@@ -3965,7 +3965,7 @@ export interface components {
             type: "take_back";
             /**
              * Id
-             * @description The `id` in that import's report.
+             * @description The `id` in that import's report, or `last`.
              */
             id: string;
         };

@@ -12,6 +12,7 @@ import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { Select } from "../ui/fields";
 import { Panel } from "../ui/Page";
+import { useCorrection } from "./correcting";
 import { describeEvent } from "./describeEvent";
 import { playersOf } from "./titles";
 import { News, useUndoable } from "./undoing";
@@ -71,7 +72,7 @@ function Rename({ game }: { game: Game }) {
   const { t } = useTranslation();
   const [identify, names] = [useIdentify(), [...new Set(playersOf(game))]];
   const [draft, change, forget] = useDraft(`rename:${game.id}`, { from: "", to: "" });
-  const command = useCommand(game, "rename", forget);
+  const command = useCorrection(game, "rename", forget);
   const from = names.includes(draft.from) || command.error ? draft.from : (names[0] ?? "");
   const errors = errorsByField(command.error, ["to"]);
 

@@ -1,13 +1,13 @@
 import { useTranslation } from "react-i18next";
-import { Link, Redirect } from "wouter";
-import { useProjection } from "../api/reads";
+import { Link } from "wouter";
+import { useProjection, useSpelling } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
 import { HasFixtures } from "../app/lazily";
 import { GameList, useGames } from "../home/GameList";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
-import { competitionPath, roundName } from "./competitions";
+import { roundName } from "./competitions";
 import { GroupTable } from "./GroupTable";
 import "./season.css";
 
@@ -38,12 +38,9 @@ export function Competition({ name }: { name: string }) {
   const live = useGames({ competition: name, finished: false });
   const finished = useGames({ competition: name, finished: true });
   const { groups = [], knockout = [] } = standings.data ?? {};
-  const spelt = (finished.data?.[0] ?? live.data?.[0]) as Match | undefined;
-  const known = spelt?.state.competition;
-  if (standings.data === null && known && known !== name)
-    return <Redirect to={competitionPath(known)} replace />;
+  const title = useSpelling("standings", name);
   return (
-    <Page title={name}>
+    <Page title={title}>
       <LeftOut projection="standings" under={name} />
       <HasFixtures name={name} goThere={standings.data === null} />
       <div className="row">

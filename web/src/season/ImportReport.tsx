@@ -34,7 +34,7 @@ export type Report = {
   other_sheets?: string[];
 };
 
-const DIFFERS = ["result_differs", "details_differ"];
+const DIFFERS = ["result_differs", "details_differ", "stored_off_fixture"];
 
 export const differing = ({ records }: Report) =>
   records.filter(({ code }) => DIFFERS.includes(code ?? "")).length;
@@ -137,7 +137,12 @@ function Newcomers({ what, all = [] }: { what: "players" | "competitions"; all?:
   );
 }
 
-type TakenBack = { voided: number; restored: number; left: string[] };
+type TakenBack = {
+  voided: number;
+  restored: number;
+  left: string[];
+  voided_though_changed: string[];
+};
 
 export function TakeBack({ id }: { id: string }) {
   const { t } = useTranslation();
@@ -156,7 +161,9 @@ export function TakeBack({ id }: { id: string }) {
   if (done)
     return (
       <p className="notice" role="status">
-        {t("season.import.takenBack", { ...done, left: done.left.length })}
+        {t("season.import.takenBack", { ...done, left: done.left.length })}{" "}
+        {done.voided_though_changed.length > 0 &&
+          t("season.import.changedSince", { changed: done.voided_though_changed.length })}
       </p>
     );
   return (

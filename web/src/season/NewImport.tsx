@@ -11,6 +11,7 @@ import { Form } from "../ui/Form";
 import { Select, TextField } from "../ui/fields";
 import { Working } from "../ui/Page";
 import { Assumptions } from "./Assumptions";
+import { speltAsBefore } from "./competitions";
 import { differing, ImportReport, type Report, TakeBack } from "./ImportReport";
 
 const EMPTY = {
@@ -20,6 +21,7 @@ const EMPTY = {
   format: "",
   view: "",
   dates: "",
+  file: "",
   encoding: "",
   columns: "",
 };
@@ -46,7 +48,7 @@ async function upload(file: Blob) {
   return (await bodyOf(api.POST("/api/v1/uploads", request))).id;
 }
 
-function optionsIn({ columns, ...texts }: typeof EMPTY): Options {
+function optionsIn({ columns, file: _, ...texts }: typeof EMPTY): Options {
   const pairs = columns
     .split(/[,;]/)
     .filter((pair) => pair.trim())
@@ -66,7 +68,6 @@ export function NewImport() {
   const [id, named] = [useId(), useSearchParams()[0].get("competition") ?? ""];
   const [draft, change] = useDraft(`import${named}`, { ...EMPTY, competition: named });
   const [[file, setFile], input] = [useState<File>(), useRef<HTMLInputElement>(null)];
-  /** The file as it was previewed, which is then what is imported. */
   const content = useRef<Blob>(undefined);
   const [{ report }, show, forgetReport] = useDraft<{ report?: Report }>("import report", {});
   const [preview, setPreview] = useState<{ report: Report; of: string }>();
@@ -88,17 +89,21 @@ export function NewImport() {
   const isPreviewed = preview?.of === JSON.stringify(optionsIn(draft));
 
   function choose(chosen?: File) {
+    // What was answered of one sheet says nothing of another.
+    if (chosen && chosen.name !== draft.file) change({ view: "", dates: "", file: chosen.name });
     setFile(chosen);
     setPreview(undefined);
   }
 
-  async function look() {
+  /** A browser does not read a file that has changed since it was chosen. */
+  async function read(options: Partial<Options>) {
     forgetReport();
     try {
       content.current = new Blob([await (file as File).arrayBuffer()]);
-      importing.write({ ...optionsIn(draft), dry_run: true });
+      const competition = (await speltAsBefore(draft.competition)) ?? "";
+      change({ competition });
+      importing.write({ ...optionsIn({ ...draft, competition }), ...options });
     } catch {
-      // A browser does not read a file that has changed since it was chosen.
       if (input.current) input.current.value = "";
       setPreview(undefined);
       importing.refuse(new Problem(422, "", "file_changed"));
@@ -110,13 +115,11 @@ export function NewImport() {
     importing.write({ ...optionsIn({ ...draft, ...fields }), dry_run: true });
   }
 
-  const store = (update?: true) => importing.write({ ...optionsIn(draft), update });
-
   return (
     <>
       <Form
         action={t("season.import.look")}
-        onSubmit={look}
+        onSubmit={() => read({ dry_run: true })}
         request={importing}
         entered={[draft, about]}
         error={importing.error}
@@ -177,12 +180,16 @@ export function NewImport() {
               type="button"
               className="primary"
               aria-disabled={importing.busy}
-              onClick={() => store()}
+              onClick={() => read({})}
             >
               {t("season.import.start")}
             </button>
             {differing(preview.report) > 0 && (
-              <button type="button" aria-disabled={importing.busy} onClick={() => store(true)}>
+              <button
+                type="button"
+                aria-disabled={importing.busy}
+                onClick={() => read({ update: true })}
+              >
                 {t("season.import.update", { count: differing(preview.report) })}
               </button>
             )}

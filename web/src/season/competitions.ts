@@ -17,7 +17,7 @@ async function readNames(cursor?: string): Promise<string[]> {
 export const useCompetitions = () =>
   useQuery({ queryKey: ["competitions"], queryFn: () => readNames() });
 
-/** A competition is spelt as it was before, since its tables go by its exact name. */
+/** A competition is spelt as it was before, so that its games all show one name. */
 export async function speltAsBefore(typed: string): Promise<string | null> {
   if (!typed.trim()) return null;
   const known = (await ifPrompt(readNames())) ?? [];

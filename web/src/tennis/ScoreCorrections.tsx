@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 import type { Match } from "../api/types";
-import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
+import { useCorrection } from "../game/correcting";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
@@ -30,7 +30,7 @@ function RightScore({ match }: { match: Match }) {
     score: match.state.score.replace(new RegExp(` ?\\[${shown}]$`), ""),
     points: shown,
   });
-  const command = useCommand(match, "score", forget);
+  const command = useCorrection(match, "score", forget);
   const errors = errorsByField(command.error, ["score", "points"]);
 
   async function correct() {
@@ -75,7 +75,7 @@ function RightResult({ match }: { match: Match }) {
     ...NO_RESULT,
     format: formatNamed(state.format),
   });
-  const command = useCommand(match, "result", forget);
+  const command = useCorrection(match, "result", forget);
   const errors = errorsByField(command.error, ["score"]);
 
   async function record() {
@@ -117,7 +117,7 @@ function RightDetails({ match }: { match: Match }) {
     string
   >;
   const [draft, change, forget] = useDraft(`details:${match.id}:${Object.values(shown)}`, shown);
-  const command = useCommand(match, "details", forget);
+  const command = useCorrection(match, "details", forget);
   const errors = errorsByField(command.error, ["competition", "group", "round"]);
 
   function amend() {

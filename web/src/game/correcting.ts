@@ -1,0 +1,9 @@
+import type { Game } from "../api/types";
+import { useCommand } from "../api/writes";
+
+/** A correction's form is emptied once it is stored, and the board at the top comes into view. */
+export const useCorrection = (game: Game, form: string, forget: () => void) =>
+  useCommand(game, form, () => {
+    forget();
+    scrollTo(0, 0);
+  });

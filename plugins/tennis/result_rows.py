@@ -169,8 +169,8 @@ def _occasion(row: Row) -> tuple[str, str, str]:
 
 
 def _require_sound_cells(row: Row) -> None:
-    for column, cell in row.cells.items():
-        if cell[:1] == "#" and column in _READ and _ERROR.fullmatch(cell):
+    for column, cell in row.cells.items() if "#" in "".join(row.cells.values()) else ():
+        if column in _READ and _ERROR.fullmatch(cell):
             detail = f'The column "{column}" has a spreadsheet\'s error, {cell}. Mend that cell.'
             raise Malformed(detail, code="cell_has_an_error", column=column, given=cell)
     for cell in filter(is_a_date, written_cells(row)):

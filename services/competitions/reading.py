@@ -108,8 +108,11 @@ class Competitions:
 
     def named(self, name: str) -> str | None:
         """Return the id of the competition that has this name, in any case, and is not void."""
-        found = (at for at in self.all() if name_key(at.state.name) == name_key(name))
-        return next((id_of(at.stream) for at in found if not at.voided), None)
+        return self.ids_by_name().get(name_key(name))
+
+    def ids_by_name(self) -> dict[str, str]:
+        standing = (at for at in reversed(self.all()) if not at.voided)
+        return {name_key(at.state.name): id_of(at.stream) for at in standing}
 
     def read(self, id: str) -> Current:
         with self._lock:

@@ -6,7 +6,7 @@ Rows may come in any order, so they are placed in waves: each may open fixtures 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -37,14 +37,14 @@ class FixtureImport:
 
     def __init__(self, backend: Backend, ledger: Ledger) -> None:
         self._backend, self._ledger = backend, ledger
+        self._ids = backend.competitions.ids_by_name()
         self._twins: dict[int, Checkpoint] = {}
-        self._id_of = cache(backend.competitions.named)
         self._kept_back: defaultdict[str, list[Found]] = defaultdict(list)
 
     def takes(self, found: Found) -> str | None:
         """Return the id of the competition on whose fixtures a game goes, if there is one."""
         name = getattr(found.opening, "competition", None)
-        return self._id_of(name) if name else None
+        return self._ids.get(name_key(name)) if name else None
 
     def moving(self, row: Found, twin: Checkpoint) -> Found | Imported:
         """Deal with a row whose match is stored on no fixture. An update moves it onto its own."""

@@ -98,15 +98,21 @@ def import_upload(
 
     is_known = partial(is_in_a_form, options=options, forms=forms)
     with open_upload(options.upload, sheet=options.sheet, is_wanted=is_known) as text:
+        furthest = 0
+
+        def reached(line: int) -> None:
+            nonlocal furthest
+            progress((furthest := max(furthest, line)) - 1, text.line_count)
+
         fixtures = FixtureImport(backend, ledger)
-        sifter = Sifter(backend, ledger, fixtures, lambda: progress(0, text.line_count))
+        sifter = Sifter(backend, ledger, fixtures, reached)
         findings = map(noticed, _until_hopeless(findings_in(text, options, forms, open_upload)))
         steps = fixtures.taken_from(sifter.sift(findings))
         seen: set[str] = set()
         for batch in _ahead(_decided(backend, ledger, some) for some in _batches(steps)):
             records += _rehearse(batch, seen) if ledger.is_dry else _store(ledger, batch)
             backend.queues.keepers.send()
-            progress(batch.line - 1, text.line_count)
+            reached(batch.line)
         records += fixtures.store(lambda done: progress(len(records) + done, text.line_count))
     if not records:
         raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")

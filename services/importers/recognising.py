@@ -4,14 +4,14 @@ They are one game if they have the same two sides, day and competition, now or w
 opened. Where several could be, those that agree the most are paired first.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from more_itertools import chunked, map_reduce
+from more_itertools import chunked
 
 from scorelog.domain.errors import ScorelogError
 from scorelog.domain.game import Standing
@@ -26,6 +26,8 @@ from scorelog.services.store.folding import Checkpoint, catch_up
 from scorelog.services.store.records import fact_in
 
 AT_ONCE = 500
+MOST_A_DAY = 8
+"""A row is compared with so many earlier ones of its sides and day."""
 
 Sides = tuple[frozenset[str], ...]
 """Each side's people, by their ids or the keys of their names."""
@@ -49,46 +51,60 @@ class _Identity(NamedTuple):
 
 
 class Recogniser:
-    def __init__(self, backend: Backend, ledger: Ledger, alive: Callable[[], object]) -> None:
-        self._backend, self._ledger, self._alive = backend, ledger, alive
+    def __init__(self, backend: Backend, ledger: Ledger) -> None:
+        self._backend, self._ledger = backend, ledger
         self._directory = backend.players.directory()
         self._person = cache(self._called)
         self._listed, self._games_of = cache(self._read_list), cache(self._read_games_of)
         self._known: defaultdict[frozenset[frozenset[str]], list[_Identity]] = defaultdict(list)
-        self.streams: set[str] = set()
-        """Every game that was looked at."""
+        self._rows: defaultdict[object, deque[Found]] = defaultdict(
+            lambda: deque(maxlen=MOST_A_DAY)
+        )
+        self._considered: list[tuple[tuple[bool, ...], int, Recognised]] = []
+        self._seen: set[str] = set()
+        """Every game that was looked at, or that this import stores."""
+        self._unfolded = backend.store.marks.all_unfolded()
+        """A game that is in no list yet is still marked, so the marks are read first."""
 
-    def recognise(self, rows: Sequence[Found]) -> dict[int, Recognised]:
+    def consider(self, rows: Sequence[Found]) -> set[int]:
+        """Look for the games that some rows may be, and return the lines of those that have any."""
+        if not rows:
+            return set()
+        own = {it.stream for _, it in self._ledger.look_up(rows) if it}
+        self._load(own.union(self._unfolded, *map(self._candidates, rows)), rows[0].opening.kind)
+        pairings = [pairing for row in rows for pairing in self._pairings(row)]
+        self._considered += pairings
+        return {line for _, line, _ in pairings}
+
+    def recognised(self) -> dict[int, Recognised]:
         """Return the stored game of each row that has one, by its line. No two share a game."""
-        if rows:
-            self._load(self._backend.store.marks.all_unfolded(), rows[0].opening.kind)
-        pairings = []
-        for some in chunked(rows, AT_ONCE):
-            own = {it.stream for _, it in self._ledger.look_up(some) if it}
-            self._load(own.union(*map(self._candidates, some)), some[0].opening.kind)
-            pairings += [pairing for row in some for pairing in self._pairings(row)]
         found: dict[int, Recognised] = {}
         taken = set()
-        for _, line, recognised in sorted(pairings, key=lambda pairing: pairing[:2]):
+        for _, line, recognised in sorted(self._considered, key=lambda pairing: pairing[:2]):
             if line not in found and recognised.at.stream not in taken:
                 found[line] = recognised
                 taken.add(recognised.at.stream)
         return found
 
-    def repeats(self, rows: Sequence[Found]) -> dict[int, int]:
-        """Return the lines that only say again what another says, each with that first line."""
-        repeats = {}
-        dated = (row for row in rows if getattr(row.opening, "date", None))
-        for alike in map_reduce(dated, self._occasion).values():
-            firsts: list[tuple[Found, Any]] = []
-            for row in alike if alike[1:] else ():
-                for first, state in firsts:
-                    assert row.compare
-                    if not row.compare(state, self._sides(row) != self._sides(first)).corrections:
-                        repeats[row.line] = first.line
-                if row.line not in repeats and (state := self._state_of(row)):
-                    firsts.append((row, state))
-        return repeats
+    def as_new(self, row: Found) -> Found:
+        """Give a row an id that no game has, under which later rows will not take it for theirs."""
+        while (id := row.id) in self._seen:
+            row = row.next_attempt()
+        self._seen.add(id)
+        return row
+
+    def repeated_by(self, row: Found) -> int | None:
+        """Return the line of an earlier row with a date that this one only says again."""
+        if not getattr(row.opening, "date", None):
+            return None
+        earlier = self._rows[self._occasion(row)]
+        for first in earlier:
+            assert row.compare
+            is_reversed, state = self._sides(row) != self._sides(first), self._state_of(first)
+            if state and not row.compare(state, is_reversed).corrections:
+                return first.line
+        earlier.append(row)
+        return None
 
     def rivals(self, rows: Iterable[Found], rejected: Iterable[RejectedResult]) -> dict[int, int]:
         """Return the lines whose match a rejected row may as well be, each with that row's line."""
@@ -127,7 +143,7 @@ class Recogniser:
         kind, date = row.opening.kind, getattr(row.opening, "date", None)
         one, two = (self._games_of(kind, min(side), bool(date)) for side in self._sides(row))
         if not date:
-            return (one & two) - self.streams
+            return (one & two) - self._seen
         of_the_day = self._listed(game_list(kind), term_list("day", str(date)))
         found = one | two | of_the_day
         for seen in (one, two, of_the_day):
@@ -151,16 +167,14 @@ class Recogniser:
 
     def _load(self, streams: set[str], kind: str) -> None:
         store = self._backend.store
-        for batch in chunked(streams - self.streams, AT_ONCE):
-            self._alive()
-            self.streams.update(batch)
+        for batch in chunked(streams - self._seen, AT_ONCE):
+            self._seen.update(batch)
             folds = catch_up(store, dict.fromkeys(batch))
             games = [at for fold in folds if (at := fold.reached) and at.game.kind == kind]
             gone = self._ledger.taken_back([at.stream for at in games if at.voided])
             for at in games:
                 for identity in () if at.stream in gone else self._identities(at):
                     self._known[frozenset(identity.sides)].append(identity)
-        self._alive()
 
     def _identities(self, at: Checkpoint) -> Iterator[_Identity]:
         now = at.game.standing(at.state)

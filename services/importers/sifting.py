@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from more_itertools import before_and_after
+from more_itertools import before_and_after, chunked
 
 from scorelog.domain.competition.results import GameId
 from scorelog.services.backend import Backend
@@ -15,46 +15,63 @@ from scorelog.services.importers.findings import (
     Remark,
 )
 from scorelog.services.importers.fixtures import FixtureImport
-from scorelog.services.importers.ledger import Ledger, in_words
+from scorelog.services.importers.ledger import BATCH_GAMES, Ledger, in_words
 from scorelog.services.importers.recognising import Recognised, Recogniser
 
 
 class Sifter:
     def __init__(
-        self, backend: Backend, ledger: Ledger, fixtures: FixtureImport, alive: Callable[[], object]
+        self,
+        backend: Backend,
+        ledger: Ledger,
+        fixtures: FixtureImport,
+        alive: Callable[[int], object],
     ) -> None:
-        self._ledger, self._fixtures = ledger, fixtures
-        self._recogniser = Recogniser(backend, ledger, alive)
+        self._ledger, self._fixtures, self._alive = ledger, fixtures, alive
+        self._recogniser = Recogniser(backend, ledger)
         self._repeats: dict[int, int] = {}
 
     def sift(self, findings: Iterator[Finding]) -> Iterator[Finding | Imported]:
-        """Yield a record for each row that is settled here, and every other finding as it is."""
+        """Yield a record for each row that is settled here, and every other finding as it is.
+
+        A row that may be a stored game waits until it is known which other rows may be that game.
+        """
         others, rest = before_and_after(lambda it: not _is_a_result(it), findings)
         yield from others
-        kept, recogniser = list(rest), self._recogniser
-        rows = [it for it in kept if isinstance(it, Found) and it.compare]
-        # Two entrants may meet twice, which only their fixtures show.
-        self._repeats = recogniser.repeats([row for row in rows if not self._fixtures.takes(row)])
-        known = recogniser.recognise([row for row in rows if row.line not in self._repeats])
-        rivals = recogniser.rivals(rows, (it for it in kept if isinstance(it, RejectedResult)))
-        for finding in kept:
-            if isinstance(finding, Rejected):
-                yield finding
-            elif finding.line not in self._repeats:
-                yield self._sifted(finding, known.get(finding.line), rivals.get(finding.line))
+        recogniser, waiting, rejected = self._recogniser, list[Found](), list[Rejected]()
+        for some in chunked(rest, BATCH_GAMES):
+            rejected += (it for it in some if isinstance(it, Rejected))
+            rows = [it for it in some if isinstance(it, Found) and not self._is_repeated(it)]
+            doubtful = recogniser.consider(rows)
+            waiting += (row for row in rows if row.line in doubtful)
+            yield from (self._sifted(row) for row in rows if row.line not in doubtful)
+            self._alive(some[-1].line)
+        known = recogniser.recognised()
+        rivals = recogniser.rivals(
+            waiting, (it for it in rejected if isinstance(it, RejectedResult))
+        )
+        yield from (self._sifted(row, known.get(row.line), rivals.get(row.line)) for row in waiting)
+        yield from rejected
+
+    def _is_repeated(self, row: Found) -> bool:
+        """Two entrants may meet twice, which only their fixtures show."""
+        if first := not self._fixtures.takes(row) and self._recogniser.repeated_by(row):
+            self._repeats[row.line] = first
+        return bool(first)
 
     def repeating(self, records: Sequence[Imported]) -> list[Imported]:
         """Return the records of the rows that repeat another, given those of all others."""
         by_line = {record.line: record for record in records}
         return [_repeating(line, by_line[first]) for line, first in self._repeats.items()]
 
-    def _sifted(self, row: Found, twin: Recognised | None, rival: int | None) -> Finding | Imported:
+    def _sifted(
+        self, row: Found, twin: Recognised | None = None, rival: int | None = None
+    ) -> Finding | Imported:
         is_for_a_fixture = self._fixtures.takes(row)
         if not (twin and twin.is_sure):
-            row = row.noting(_maybe_mended(twin) if twin and not is_for_a_fixture else None)
-            while row.id in self._recogniser.streams and not is_for_a_fixture:
-                row = row.next_attempt()
-            return row
+            if is_for_a_fixture:
+                return row
+            return self._recogniser.as_new(row.noting(twin and _maybe_mended(twin)))
         at, difference, _ = twin
         if rival and difference.scores:
             reason = f"Either this row or line {rival} is the stored match. Mend that line first."

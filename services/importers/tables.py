@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -109,7 +110,7 @@ def _all_records(
     while True:
         line = skip + reader.line_num + 1
         try:
-            yield line, [_cell(cell) for cell in next(reader)], None
+            yield line, list(map(_cell, next(reader))), None
         except StopIteration:
             return
         except csv.Error as error:
@@ -167,6 +168,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
         return []
 
 
+@lru_cache(maxsize=4_096)
 def _cell(text: str) -> str:
     """Return a cell without stray spaces, or the apostrophe that keeps a formula from running."""
     if text.isalnum() and text.isascii():

@@ -17,7 +17,7 @@ _FORM_OF_AN_ID = "p- and 16 of 0-9 and a-f"
 
 
 def printable(text: str) -> str:
-    if any(unicodedata.category(character) == "Cc" for character in text):
+    if not text.isprintable() and any(unicodedata.category(it) == "Cc" for it in text):
         raise Malformed("A name cannot hold control characters.", code="control_characters")
     return unicodedata.normalize("NFC", text)
 
@@ -52,6 +52,7 @@ def as_named(player: Player) -> str:
     return player.id or player.name[:LONGEST_NAME].strip()  # Normalising can lengthen a name.
 
 
+@lru_cache(maxsize=4_096)
 def name_key(name: str) -> str:
     """Return what every spelling of a name shares, in any letter case, spacing or Unicode form."""
     if not name.isascii():

@@ -1,6 +1,7 @@
 """Scores as people write them, read without regard to any format."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from scorelog.domain.tennis.events import Ending
@@ -36,6 +37,7 @@ class Written(NamedTuple):
     ending: Ending | None
 
 
+@lru_cache(maxsize=4_096)
 def read_score(text: str) -> Written:
     """Read `6-4, 6/7(5) [10-8]`, `76(5) 64`, `7-6 (7-5) 2-1 ret.` or `w/o`."""
     text = " ".join(re.sub("[,;]", " ", text.lower()).split())

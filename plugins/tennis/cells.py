@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from scorelog.domain.errors import Malformed
 from scorelog.domain.players import name_key
@@ -40,6 +41,7 @@ def ignored(column: str, cell: str) -> Remark:
     return Remark(note, "cell_ignored", {"column": column, "given": cell})
 
 
+@lru_cache(maxsize=4_096)
 def unescaped(text: str) -> str:
     """What was copied from a web page's source has `&amp;` for `&`."""
     plain = " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text).split())

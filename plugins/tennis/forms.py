@@ -89,7 +89,10 @@ def _unescaped(finding: Finding) -> Finding:
         return finding
     labels = {name: unescaped(text) for name in _LABELS if (text := getattr(opening, name))}
     players = tuple(tuple(map(unescaped, team)) for team in opening.players)
-    return finding._replace(opening=opening.model_copy(update={"players": players, **labels}))
+    changes = {"players": players, **labels}
+    if changes.items() <= vars(opening).items():
+        return finding
+    return finding._replace(opening=opening.model_copy(update=changes))
 
 
 def _within(competition: str, finding: Finding) -> Finding:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from more_itertools import constrained_batches
@@ -182,7 +183,9 @@ def _decided(backend: Backend, ledger: Ledger, steps: Sequence[Finding | Importe
         steps[-1].line, [step for step in steps if isinstance(step, Imported)], [], [], {}
     )
     batch.settled.extend(Imported.rejecting(step) for step in steps if isinstance(step, Rejected))
-    for game, known in ledger.look_up([step for step in steps if isinstance(step, Found)]):
+    games = [step for step in steps if isinstance(step, Found)]
+    are_sifted = all(game.compare for game in games)
+    for game, known in zip(games, repeat(None)) if are_sifted else ledger.look_up(games):
         if known:
             batch.stored.append((game, known))
             continue

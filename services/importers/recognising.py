@@ -70,7 +70,12 @@ class Recogniser:
         """Look for the games that some rows may be, and return the lines of those that have any."""
         if not rows:
             return set()
-        own = {it.stream for _, it in self._ledger.look_up(rows) if it}
+        own = set()
+        for row, (latest, stored) in zip(rows, self._ledger.look_up(rows), strict=True):
+            own |= {stored.stream} if stored else set()
+            self._seen |= {
+                row._replace(attempt=taken_back).id for taken_back in range(1, latest.attempt)
+            }
         self._load(own.union(self._unfolded, *map(self._candidates, rows)), rows[0].opening.kind)
         pairings = [pairing for row in rows for pairing in self._pairings(row)]
         self._considered += pairings

@@ -15,8 +15,8 @@ from scorelog.services.importers.findings import (
     Remark,
 )
 from scorelog.services.importers.fixtures import FixtureImport
-from scorelog.services.importers.ledger import BATCH_GAMES, Ledger, in_words
-from scorelog.services.importers.recognising import Recognised, Recogniser
+from scorelog.services.importers.ledger import Ledger, in_words
+from scorelog.services.importers.recognising import AT_ONCE, Recognised, Recogniser
 
 
 class Sifter:
@@ -39,13 +39,13 @@ class Sifter:
         others, rest = before_and_after(lambda it: not _is_a_result(it), findings)
         yield from others
         recogniser, waiting, rejected = self._recogniser, list[Found](), list[Rejected]()
-        for some in chunked(rest, BATCH_GAMES):
+        for some in chunked(rest, AT_ONCE):
             rejected += (it for it in some if isinstance(it, Rejected))
             rows = [it for it in some if isinstance(it, Found) and not self._is_repeated(it)]
+            self._alive(some[0].line)
             doubtful = recogniser.consider(rows)
             waiting += (row for row in rows if row.line in doubtful)
             yield from (self._sifted(row) for row in rows if row.line not in doubtful)
-            self._alive(some[-1].line)
         known = recogniser.recognised()
         rivals = recogniser.rivals(
             waiting, (it for it in rejected if isinstance(it, RejectedResult))

@@ -208,6 +208,8 @@ def test_a_draw_of_32_prints_on_one_sheet_and_a_larger_one_in_parts(club, guarde
             "tennis",
             knockout={"entrants": [f"Maximiliane Alexandra {n}" for n in names(size)]},
         )["id"]
+        for fixture in guarded.client.competition(id)["fixtures"] if size == 32 else ():
+            guarded.client.play_fixture(id, fixture["id"], result("6-4 3-6 7-5"))
         page = club.visit(f"/competitions/{id}")
         expect(page.locator(".tie")).to_have_count(size - 1)
         for paper in ("A4", "Letter"):

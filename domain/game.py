@@ -75,6 +75,12 @@ class Standing:
     loosely_dated: bool = False
     """Whether a sheet of results may have it under another day, as when its date was changed."""
 
+    @property
+    def sides(self) -> tuple[tuple[Player, ...], tuple[Player, ...]]:
+        """The players of a game of two sides, which lists the first side's and then the other's."""
+        half = len(self.players) // 2
+        return tuple(self.players[:half]), tuple(self.players[half:])
+
     def with_each(self, change: Callable[[Player], Player]) -> "Standing":
         """Return the same standing with every player changed."""
         roles = {role: getattr(self, role) for role in ("players", "won", "lost", "drawn")}

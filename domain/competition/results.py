@@ -70,8 +70,7 @@ class Result(NamedTuple):
     ) -> "Result":
         """Read a game. `at_opening` gives its first state, and is called only if it is in play."""
         standing = game.game.standing(game.state)
-        players, finished = tuple(standing.players), standing.finished
-        sides = players[: len(players) // 2], players[len(players) // 2 :]
+        sides, finished = standing.sides, standing.finished
         won = [at for at, side in enumerate(sides) if standing.won and standing.won[0] in side]
         begun = finished or game.state != at_opening()
         counts = {column_for(name): pair for name, pair in standing.scores.items() if finished}

@@ -122,10 +122,8 @@ class _Sheet:
         _require_sound_cells(row)
         sides, winner, score = _sides(row), _winner(row), score_in(row)
         tournament, id, day = _occasion(row)
-        options, date = (
-            self._options,
-            read_date(day, self._day_first, "give --dates day-first or month-first"),
-        )
+        options = self._options
+        date = read_date(day, self._day_first, "give --dates day-first or month-first")
         assumed: dict[str, str] = {"view": self._view} if winner == 2 and not options.view else {}
         if turned := self._view == "winner" and winner == 2 and _view_shown_by(row, score) != 1:
             sides, winner = sides[::-1], 1

@@ -201,8 +201,9 @@ class _Placing:
                     id = self._situation.game_for(fixture.id, sides)
                     if self._ledger.is_dry:
                         self._taken.add(fixture.id)
-                        self._rehearsed[id] = self._result_of(row, fixture, sides)
-                        return Imported.rehearsed(row.found, self._writer.draft(request).after)
+                        at = self._writer.draft(request).after
+                        self._rehearsed[id] = _result_at(id, at)
+                        return Imported.rehearsed(row.found, at)
                     request = on_a_new_game(self._writer, request, self._situation, id)
                     stream, version, stored = self._writer.write(request)
                 except ScorelogError as error:
@@ -260,8 +261,11 @@ class _Placing:
 
     def _result_of(self, row: _Row, fixture: Fixture, sides: Sequence[int]) -> Result:
         at = self._writer.draft(self._request(row, fixture, sides)).after
-        id = self._situation.game_for(fixture.id, sides)
-        return Result.of(id, at.history(), at.opened_at, lambda: None)
+        return _result_at(self._situation.game_for(fixture.id, sides), at)
+
+
+def _result_at(id: GameId, at: Checkpoint) -> Result:
+    return Result.of(id, at.history(), at.opened_at, lambda: None)
 
 
 def _settled(

@@ -83,11 +83,9 @@ def import_upload(
                 assumed[id] = text.assumed_encoding
             yield text
 
-    ledger, records, assumptions = (
-        Ledger(backend.store, writer, options),
-        list[Imported](),
-        Counter[tuple[str, str]](),
-    )
+    ledger = Ledger(backend.store, writer, options)
+    records: list[Imported] = []
+    assumptions: Counter[tuple[str, str]] = Counter()
     openings: dict[int, Opening] = {}
 
     def noticed(finding: Finding) -> Finding:
@@ -117,7 +115,7 @@ def import_upload(
         records += fixtures.store(lambda done: progress(len(records) + done, text.line_count))
     if not records:
         raise Malformed(f"The file has a header and no rows. {known_forms(forms)}", code="no_rows")
-    changed = [it.id for it in records if it.id and it.status in ("imported", "updated")]
+    changed = any(it.status in ("imported", "updated") for it in records)
     await_folds(backend.store, [it.id for it in records if it.id], FOLD_PATIENCE_SECONDS)
     progress(text.line_count, text.line_count)
     records += sifter.repeating(records)

@@ -12,6 +12,7 @@ from typing import Literal
 from more_itertools import chunked
 from pydantic import Field
 
+from scorelog.domain.competition.state import name_of
 from scorelog.domain.corrections import Undo, Void
 from scorelog.domain.errors import NotFound, Refused
 from scorelog.domain.messages import Command, Value
@@ -49,8 +50,8 @@ class Ledger:
         self, games: Sequence[Found], within: str = ""
     ) -> list[tuple[Found, StoredCommand | None]]:
         """Return each record with what was stored for it. One that was taken back begins anew."""
-        asked = [(id := found.id, _PREFIX + within + id, True) for found in games]
-        known = self._store.stored_commands(asked)
+        requests = (self.request(found, within) for found in games)
+        known = self._store.stored_commands([(it.stream, it.command_id, True) for it in requests])
         gone = self.taken_back([it.stream for it in known if it])
         return [
             self.look_up([found.next_attempt()], within)[0]
@@ -92,8 +93,7 @@ class Ledger:
 
 
 def in_words(at: Checkpoint, difference: Difference) -> Remark:
-    names = [player.name for player in at.game.standing(at.state).players]
-    sides = " v ".join(map(" / ".join, chunked(names, len(names) // 2)))
+    sides = " v ".join(map(name_of, at.game.standing(at.state).sides))
     stored, given = (
         ", ".join(
             [

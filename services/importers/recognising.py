@@ -16,7 +16,7 @@ from more_itertools import chunked
 from scorelog.domain.errors import ScorelogError
 from scorelog.domain.game import Standing
 from scorelog.domain.history import History
-from scorelog.domain.players import name_key
+from scorelog.domain.players import identity_of, name_key
 from scorelog.services.backend import Backend
 from scorelog.services.importers.findings import Difference, Found, RejectedResult
 from scorelog.services.importers.ledger import Ledger
@@ -199,12 +199,11 @@ class Recogniser:
 
     def _sides_in(self, standing: Standing, opened_at: str) -> Iterator[Sides]:
         """Yield the sides as the people that they are, and then as a sheet would name them."""
-        people = [self._directory.who(player, opened_at) for player in standing.players]
-        for keys in (
-            [it.id or name_key(it.name) for it in people],
-            [self._person(it.name) for it in standing.players],
+        for key_of in (
+            lambda player: identity_of(self._directory.who(player, opened_at)),
+            lambda player: self._person(player.name),
         ):
-            yield tuple(map(frozenset, chunked(keys, len(keys) // 2)))
+            yield tuple(frozenset(map(key_of, side)) for side in standing.sides)
 
     def _pairings(self, row: Found) -> Iterator[tuple[tuple[bool, ...], int, Recognised]]:
         """Yield each game that the row may be, with all that speaks against it, the worst first."""

@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { CopyField, OnlyHere, PublicKey, QrCode } from "../game/Share";
+import { CopyField, Files, OnlyHere, QrCode } from "../game/Share";
 import { Panel } from "../ui/Page";
 import { type Competition, pathOf } from "./data";
 
@@ -22,25 +22,16 @@ export function ShareCompetition({ now }: { now: Competition }) {
             <p className="muted">{t("competition.embedNote")}</p>
             <CopyField label="HTML" text={frame} />
           </Panel>
-          <Panel title={t("share.files")}>
-            <p className="muted">
-              {t("share.receiptNote")} <code>scorelog verify FILE --key KEY</code>
-            </p>
-            <PublicKey />
-            <div className="row">
-              <a className="button" href={`/api/v1${pathOf(now.id, "receipt")}`} download>
-                {t("share.receipt")}
+          <Files receipt={`/api/v1${pathOf(now.id, "receipt")}`}>
+            {now.groups.length > 0 && (
+              <a className="button" href={table("standings")} download>
+                {t("competition.tables")} (CSV)
               </a>
-              {now.groups.length > 0 && (
-                <a className="button" href={table("standings")} download>
-                  {t("competition.tables")} (CSV)
-                </a>
-              )}
-              <a className="button" href={table("fixtures")} download>
-                {t("competition.fixtures")} (CSV)
-              </a>
-            </div>
-          </Panel>
+            )}
+            <a className="button" href={table("fixtures")} download>
+              {t("competition.fixtures")} (CSV)
+            </a>
+          </Files>
         </div>
       </div>
     </>

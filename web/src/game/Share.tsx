@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { renderSVG } from "uqr";
@@ -62,22 +63,13 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
             />
           </Panel>
         )}
-        <Panel title={t("share.files")}>
-          <p className="muted">
-            {t("share.receiptNote")} <code>scorelog verify FILE --key KEY</code>
-          </p>
-          <PublicKey />
-          <div className="row">
-            <a className="button" href={`${files}/receipt`} download>
-              {t("share.receipt")}
+        <Files receipt={`${files}/receipt`}>
+          {isMatch && (
+            <a className="button" href={`${files}/points.csv`} download>
+              {t("share.points")}
             </a>
-            {isMatch && (
-              <a className="button" href={`${files}/points.csv`} download>
-                {t("share.points")}
-              </a>
-            )}
-          </div>
-        </Panel>
+          )}
+        </Files>
       </div>
     </>
   );
@@ -118,7 +110,7 @@ function ScoringLink({ id, address, seat, summary, label }: LinkProps) {
   );
 }
 
-export function PublicKey() {
+function PublicKey() {
   const { t } = useTranslation();
   const found = useQuery({
     queryKey: ["signing-key"],
@@ -157,5 +149,24 @@ export function CopyField({ label, text }: { label: string; text: string }) {
         </button>
       }
     />
+  );
+}
+
+/** The receipt with the key that checks it, and the links to any other files. */
+export function Files({ receipt, children }: { receipt: string; children: ReactNode }) {
+  const { t } = useTranslation();
+  return (
+    <Panel title={t("share.files")}>
+      <p className="muted">
+        {t("share.receiptNote")} <code>scorelog verify FILE --key KEY</code>
+      </p>
+      <PublicKey />
+      <div className="row">
+        <a className="button" href={receipt} download>
+          {t("share.receipt")}
+        </a>
+        {children}
+      </div>
+    </Panel>
   );
 }

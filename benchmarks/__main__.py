@@ -9,6 +9,7 @@ from benchmarks import (
     bulk,
     commands,
     competitions,
+    erasing,
     games,
     live,
     matches,
@@ -32,7 +33,7 @@ BENCHMARKS = {
         ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
         *(across.projections, season.season, neighbours.neighbours, games.poker, games.yahtzee),
-        *(competitions.competitions, tuning.tuning),
+        *(competitions.competitions, erasing.erasing, tuning.tuning),
     )
 }
 

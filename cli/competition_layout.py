@@ -11,20 +11,24 @@ Json = dict[str, Any]
 
 
 def show_competition(competition: Json) -> None:
-    """Print the tables, the knockout, and then any conflicts."""
+    """Print the tables, the knockout and the members' results, and then any conflicts."""
     print(one_line(f"{competition['name']} ({competition['id']}): {state_of(competition)}"))
     for group in competition["groups"]:
         print()
         _show_table(group, competition["counts"])
     for it in competition["adjustments"]:
         print(one_line(f"{it['player']}: {it['points']:+} points, {it['reason']}"))
-    if knockout := [fixture for fixture in competition["fixtures"] if not fixture["group"]]:
+    if told := [fixture for fixture in competition["fixtures"] if _is_told(fixture)]:
         print()
-        show_fixtures(knockout)
+        show_fixtures(told)
     for conflict in competition["conflicts"]:
         print(one_line(f"Conflict: {conflict['detail']} Its id is {conflict['game']}."))
     for warning in competition["warnings"]:
         print(one_line(f"Warning: {warning}"), file=sys.stderr)
+
+
+def _is_told(fixture: Json) -> bool:
+    return bool(not fixture["group"] or fixture["agreement"])
 
 
 def state_of(competition: Json) -> str:
@@ -74,9 +78,17 @@ def _side(fixture: Json, at: int) -> str:
 
 
 def _outcome(fixture: Json) -> str:
-    if fixture["status"] != "done":
+    agreement = fixture["agreement"]
+    if fixture["status"] not in ("done", "disputed"):
         return str(fixture["status"])
+    winner = (agreement or fixture)["winner"]
+    won = f"won by {winner}" if winner else "no winner"
     if fixture["unplayed"]:
-        return f"walkover for {fixture['winner'] or 'neither'}"
-    won = f"won by {fixture['winner']}" if fixture["winner"] else "no winner"
-    return ", ".join(filter(None, (fixture["score"], won)))
+        won = f"walkover for {winner or 'neither'}"
+    return ", ".join(filter(None, (fixture["score"], won, agreement and _agreed(agreement))))
+
+
+def _agreed(agreement: Json) -> str:
+    status, reason = agreement["status"], agreement["reason"]
+    by = f" by {agreement['answered_by'] or 'the host'}" * (status != "unconfirmed")
+    return f"entered by {agreement['entered_by']}, {status}{by}" + f": {reason}" * bool(reason)

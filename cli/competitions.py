@@ -5,26 +5,32 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option, Typer
+from typer import Argument, Option, Typer
 
-from scorelog.cli import competition_plans
-from scorelog.cli.competition_layout import Json, show_competition, show_fixtures, state_of
+from scorelog.cli import competition_answers, competition_plans
+from scorelog.cli.competition_finding import (
+    Sides,
+    Which,
+    find_competition,
+    find_fixture,
+    fixtures_of,
+)
+from scorelog.cli.competition_layout import show_competition, show_fixtures, state_of
 from scorelog.cli.competition_plans import Format, Id, Order, Points, side_of, table_rules
 from scorelog.cli.files import writing
 from scorelog.cli.games import json_in
 from scorelog.cli.output import count, table
 from scorelog.cli.session import Session, with_reading_session
-from scorelog.cli.showing import show_game
-from scorelog.domain.errors import NotFound, Refused
+from scorelog.cli.showing import show_game, show_watch_key
+from scorelog.domain.errors import Refused
 
 app = Typer(name="competition", help="Run leagues and knockouts.", no_args_is_help=True)
 app.add_typer(competition_plans.app)
+app.add_typer(competition_answers.app)
 
-Which = Annotated[str, Argument(metavar="COMPETITION", help="Its name or id.")]
 Who = Annotated[str, Argument(metavar="PLAYER", help='A pair is "Ann/Amy".')]
 One = Annotated[str, Argument(help="One side of the fixture.")]
 Two = Annotated[str, Argument(help="Its other side.")]
-Sides = Annotated[list[str], Argument(metavar="ONE TWO|FIXTURE", help="Its two sides, or its id.")]
 Day = Annotated[str | None, Option(metavar="DAY", help="Such as 2026-05-23.")]
 
 
@@ -57,7 +63,7 @@ def show(
     follow: Annotated[bool, Option("--follow", help="Show it again at each change.")] = False,
 ) -> None:
     """Show the tables and the draw."""
-    found = _find(session, competition)
+    found = find_competition(session, competition)
     with suppress(KeyboardInterrupt):
         for update in session.client.follow_competition(found["id"]) if follow else [found]:
             session.show(update, show_competition)
@@ -71,8 +77,8 @@ def fixtures(
     to_play: Annotated[bool, Option("--open", help="Only those still to play.")] = False,
 ) -> None:
     """List the fixtures, by round."""
-    found = _find(session, competition)
-    listed = _fixtures_of(session, found, *[player] if player else [])
+    found = find_competition(session, competition)
+    listed = fixtures_of(session, found, *[player] if player else [])
     listed = [it for it in listed if not to_play or it["status"] not in ("done", "bye")]
     session.show({"items": listed}, lambda _: show_fixtures(listed) if listed else print("None."))
 
@@ -91,12 +97,12 @@ def result(
     ] = None,
 ) -> None:
     """Enter the result of the fixture between two sides."""
-    found, gave_up = _find(session, competition), {"retired": retired} if retired else {}
-    id = fixture or _fixture(session, found, [one, two])
+    found, gave_up = find_competition(session, competition), {"retired": retired} if retired else {}
+    id = fixture or find_fixture(session, found, [one, two])
     day = date or str(datetime.now(UTC).date())
     if (
         not fixture
-        and (met := [it for it in _fixtures_of(session, found, one, two) if it["played_on"] == day])
+        and (met := [it for it in fixtures_of(session, found, one, two) if it["played_on"] == day])
         and met[-1]["id"] != id
     ):
         detail = f"{one} v {two} has a result of that day. If they met twice, add --fixture {id}."
@@ -123,9 +129,9 @@ def play(
     date: Day = None,
 ) -> None:
     """Open a fixture's game, which is then scored under its id like any other."""
-    found = _find(session, competition)
+    found = find_competition(session, competition)
     fixture, side1 = (
-        _fixture(session, found, sides),
+        find_fixture(session, found, sides),
         sides[0] if sides[1:] and submit != "[]" else None,
     )
     game = session.client.play_fixture(
@@ -180,7 +186,7 @@ def schedule(
     court: str | None = None,
 ) -> None:
     """Say when and where a fixture is played. What is left out is cleared."""
-    fixture = _fixture(session, _find(session, competition), sides)
+    fixture = find_fixture(session, find_competition(session, competition), sides)
     _organise(session, competition, "schedule", fixture=fixture, date=date, time=time, court=court)
 
 
@@ -194,7 +200,7 @@ def walkover(
 ) -> None:
     """Settle a fixture without play."""
     fixture, winner = (
-        _fixture(session, _find(session, competition), [one, two]),
+        find_fixture(session, find_competition(session, competition), [one, two]),
         None if neither else one,
     )
     _organise(session, competition, "walkover", fixture=fixture, winner=winner)
@@ -207,7 +213,11 @@ def reopen(
     sides: Annotated[list[str] | None, Argument(metavar="[ONE TWO|FIXTURE]")] = None,
 ) -> None:
     """Take back a fixture's walkover, or with no fixture the closing of the groups."""
-    fixture = _fixture(session, _find(session, competition), sides, "walkover") if sides else None
+    fixture = (
+        find_fixture(session, find_competition(session, competition), sides, "walkover")
+        if sides
+        else None
+    )
     _organise(session, competition, "reopen", fixture=fixture)
 
 
@@ -232,7 +242,7 @@ def rules(
     format: Format = None,
 ) -> None:
     """Change the points, the order of the tables, or the format of the games to come."""
-    game = _find(session, competition)["game"] | {"format": format} if format else None
+    game = find_competition(session, competition)["game"] | {"format": format} if format else None
     _organise(session, competition, "rules", game=game, **table_rules(points, order))
 
 
@@ -269,14 +279,16 @@ def next_league(
     id: Id = None,
 ) -> None:
     """Make the next league, with promotion and relegation by the tables as they stand."""
-    made = session.client.next_league(_find(session, competition)["id"], name, move, new_id=id)
+    made = session.client.next_league(
+        find_competition(session, competition)["id"], name, move, new_id=id
+    )
     session.show(made, show_competition)
 
 
 @_command("receipt January january.jsonl")
 def receipt(session: Session, competition: Which, file: str) -> None:
     """Write a signed file from which `scorelog verify` works the tables out again."""
-    id = _find(session, competition)["id"]
+    id = find_competition(session, competition)["id"]
     with writing(file) as out:
         events = session.client.export(out, competition=id)
     if file != "-":
@@ -284,56 +296,15 @@ def receipt(session: Session, competition: Which, file: str) -> None:
         session.show({"file": file, "events": events}, lambda _: print(done))
 
 
+@_command("key January")
+def key(session: Session, competition: Which) -> None:
+    """Print the key that only watches one competition of a private service."""
+    id = find_competition(session, competition)["id"]
+    show_watch_key(session, session.client.watch_key(competition=id))
+
+
 def _organise(session: Session, competition: str, type: str, **fields: object) -> None:
-    after = session.client.organise(_find(session, competition)["id"], {"type": type, **fields})
-    session.show(after, show_competition)
-
-
-def _find(session: Session, given: str) -> Json:
-    client = session.client
-    for found in client.competitions(name=given):
-        return found
-    with suppress(NotFound):
-        return client.competition(given)
-    for found in client.competitions(name=given, voided=True):
-        return found
-    detail = f'There is no competition "{given}". `scorelog competition list` has them.'
-    raise NotFound(detail, code="no_such_competition", competition=given)
-
-
-def _fixtures_of(
-    session: Session, competition: Json, *names: str, or_replaced: bool = False
-) -> list[Json]:
-    """Return the fixtures in which all of these take part."""
-    found = competition["fixtures"]
-    query = {
-        "name": competition["name"],
-        "voided": competition["voided"],
-        "or_replaced": or_replaced,
-    }
-    for name in names:
-        if not (own := [*session.client.competitions(player=name, **query)]):
-            detail = f'"{name}" is not entered in {competition["name"]}.'
-            raise Refused(detail, code="not_entered", given=name)
-        ids = {fixture["id"] for fixture in own[0]["fixtures"]}
-        found = [fixture for fixture in found if fixture["id"] in ids]
-    return list(found)
-
-
-def _fixture(
-    session: Session, competition: Json, words: list[str], unplayed: str | None = None
-) -> str:
-    """Return a fixture's id. Of several between two sides, it is the first that is not done."""
-    if len(words) == 1:
-        return words[0]
-    if len(words) > 2 or words[0].lower() == words[1].lower():
-        raise BadParameter("name two sides, or give a fixture's id.")
-    if not (found := _fixtures_of(session, competition, *words, or_replaced=True)):
-        sides = " v ".join(words)
-        waits = any(fixture["status"] == "waiting" for fixture in competition["fixtures"])
-        detail = f"{sides} is no fixture of {competition['name']}{' yet' * waits}."
-        raise Refused(detail, code="fits_no_fixture", sides=sides)
-    fitting = (
-        it for it in found if (it["unplayed"] == unplayed if unplayed else it["status"] != "done")
+    after = session.client.organise(
+        find_competition(session, competition)["id"], {"type": type, **fields}
     )
-    return str(next(fitting, found[-1])["id"])
+    session.show(after, show_competition)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from scorelog.cli import members
+from scorelog.cli.members import Who
 from scorelog.cli.output import table
 from scorelog.cli.session import Session, with_reading_session, with_session
 
@@ -12,8 +14,7 @@ if TYPE_CHECKING:
     from scorelog.services.client import Player
 
 app = Typer(name="players", help="Register players, and see their records.", no_args_is_help=True)
-
-Who = Annotated[str, Argument(metavar="PLAYER", help="A name or an id.")]
+app.add_typer(members.app)
 
 
 @app.command(epilog="Example: scorelog players add Ann --gender female --skill strong")

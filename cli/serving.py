@@ -54,6 +54,12 @@ def serve(
         Option(envvar=SIGNING_KEY, metavar="FILE", help="Otherwise the data folder's is used."),
     ] = None,
     log_level: LogLevel = "info",
+    private: Annotated[
+        bool,
+        Option(
+            "--private", envvar="SCORELOG_PRIVATE", help="Reading needs the token or a key too."
+        ),
+    ] = False,
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
     from scorelog.cli.stack.running import given_signing_key, running
@@ -80,7 +86,7 @@ def serve(
                 folder=str(folder.path),
             )
         key = key or folder.kept_signing_key()
-        made = None if token or is_loopback(host) else folder.kept_token()
+        made = None if token or (is_loopback(host) and not private) else folder.kept_token()
         with running(
             folder,
             redis,
@@ -90,6 +96,7 @@ def serve(
             token=token or made,
             origins=origins,
             signing_key=key,
+            private=private,
         ) as stack:
             folder.announce(Address(stack.url, token or made, stack.redis_url))
             redis_url = stack.redis_url and without_password(stack.redis_url)
@@ -103,7 +110,7 @@ def serve(
                 "redis": redis_url,
                 "links": links,
             }
-            print(json.dumps(facts) if as_json else _banner(facts), flush=True)
+            print(json.dumps(facts) if as_json else _banner(facts, private), flush=True)
             _warn_until_stopped(stack.backend, of_outages=not workers)
 
 
@@ -151,14 +158,13 @@ def _origin(given: str) -> str:
     return origin
 
 
-def _banner(facts: dict[str, Any]) -> str:
+def _banner(facts: dict[str, Any], private: bool) -> str:
     no_redis = "none, so no outside jobs: PATH has no redis-server 7 or newer, or valkey-server"
     lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['folder']}"]
     lines.append(f"Redis: {facts['redis'] or no_redis}")
     if facts["links"]:
-        lines.append(
-            "Anyone who reaches it can watch. To score, open the link that your device can:"
-        )
+        who = "It is private. To get in" if private else "Anyone who reaches it can watch. To score"
+        lines.append(f"{who}, open the link that your device can:")
         lines += [f"  {link}" for link in facts["links"]]
     return "\n".join([*lines, "Ctrl-C stops it."])
 

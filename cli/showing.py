@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from scorelog.services.base.plugins import INSTALLED, Plugins, unique
 
 if TYPE_CHECKING:
+    from scorelog.cli.session import Session
     from scorelog.services.client import Game
 
 State = dict[str, Any]
@@ -39,9 +40,17 @@ def show_game(game: "Game") -> None:
     print(f"\nGame {game['id']}, version {game['version']}")
     if game.get("voided"):
         print(f"It is void, and counts nowhere. `scorelog undo {game['id']}` brings it back.")
+    if agreement := game.get("agreement"):
+        print(f"A member entered the result, and it is {agreement['status']}.")
+    if erased_at := game.get("erased_at"):
+        print(f"A name was erased from it on {erased_at[:10]}.")
     if key := game.get("scorer_key"):
         print(f"Scorer key {key}")
     if stuck := game.get("stuck"):
         print(f"Stuck: {stuck}")
     for warning in game.get("warnings", ()):
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+def show_watch_key(session: "Session", key: str | None) -> None:
+    session.show({"key": key}, lambda _: print(key or "Reading is open, so none is needed."))

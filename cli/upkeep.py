@@ -8,6 +8,7 @@ from scorelog.cli.following import show_followers
 from scorelog.cli.output import as_text, count, table
 from scorelog.cli.querying import show_lag
 from scorelog.cli.session import Session, with_reading_session
+from scorelog.cli.showing import show_watch_key
 from scorelog.services.base.limits import MIB
 from scorelog.services.base.logs import one_line
 
@@ -61,8 +62,12 @@ def key(
     game: Annotated[str, Argument(metavar="ID")],
     *,
     seat: Annotated[int | None, Option(help="A key that is good only on this seat's turn.")] = None,
+    watch: Annotated[bool, Option("--watch", help="A key that only reads it.")] = False,
 ) -> None:
     """Print the key that lets somebody score one game and no other."""
+    if watch:
+        show_watch_key(session, session.client.watch_key(session.client.game(game)["id"]))
+        return
     found = session.client.scorer_key(session.client.game(game)["id"], seat)
     session.show(
         {"scorer_key": found}, lambda _: print(found or "No token is set, so none is needed.")

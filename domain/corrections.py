@@ -48,7 +48,19 @@ class Renamed(Event):
     new: Player
 
 
-Correction = Undone | Voided | Renamed
+class Amended(Event):
+    """The base of a game's own event that changes its details, such as its date, and is no move."""
+
+
+class NameErased(Event):
+    """The events before it were rewritten, to take a person's name out. Undo passes over it."""
+
+    erasure: int
+    """Its number among the store's erasures."""
+    at: str
+
+
+Correction = Undone | Voided | Renamed | NameErased
 
 
 def rename(players: Sequence[Player], old: str, new: Player, can_join: bool) -> Renamed:

@@ -24,6 +24,7 @@ from scorelog.domain.registration import (
 
 EVER, NEVER = "0", "~"
 """Before and after every time."""
+_NOBODY = ""
 
 
 class Biography(NamedTuple):
@@ -59,8 +60,7 @@ class Directory:
         for key, holders in self._holders.items():
             times = sorted({EVER, NEVER, *(time for _, *span in holders for time in span)})
             for since, until in pairwise(times):
-                if owner := self._owner(key, since):
-                    self._spans[owner].append(Span(key, since, until))
+                self._spans[self._owner(key, since) or _NOBODY].append(Span(key, since, until))
 
     def who(self, player: Player, opened_at: str) -> Player:
         """Return a game's player as the person that they are now."""
@@ -74,6 +74,10 @@ class Directory:
         while id in self._merged_into:
             id = self._merged_into[id]
         return id
+
+    def ids_of(self, id: str) -> list[str]:
+        """Return a player's id, with those of all who were merged into them."""
+        return [span.key for span in self.spans_of(id) if span.key in self.ids]
 
     def registered(self) -> list[tuple[str, str]]:
         """Return the id of each player who was not merged into another, and when they joined."""
@@ -111,6 +115,11 @@ class Directory:
     def spans_of(self, id: str) -> list[Span]:
         """Return all under which a player stands in games."""
         return self._spans.get(id, [])
+
+    def spans_shared_by(self, id: str) -> list[Span]:
+        """Return where a name of theirs was also a namesake's, and so counts for neither."""
+        names = self.names()
+        return [span for span in self.spans_of(_NOBODY) if id in names[span.key]]
 
     def touched_by(self, id: str) -> set[str]:
         """Return the ids and names' keys whose meaning this player's events may have changed."""

@@ -10,7 +10,8 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 from pydantic import Field, TypeAdapter
 
-from scorelog.domain.corrections import Rename, Renamed, Undo, Undone, Void, Voided
+from scorelog.domain.agreement import HOST, Author, Confirm, Confirmed, Dispute, Disputed
+from scorelog.domain.corrections import NameErased, Rename, Renamed, Undo, Undone, Void, Voided
 from scorelog.domain.errors import Malformed, in_list
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value, View, parse_tagged
 from scorelog.domain.players import Player, as_named
@@ -31,6 +32,7 @@ class Context:
     """The secret sealed into the opening event. It is kept out of the state, which is cached."""
     after_final_event: bool = False
     """Whether the same request has already made a final event, which its sender has not seen."""
+    author: Author = HOST
 
     @classmethod
     def recalling(cls, players: Iterable[Player] = (), sealed: str = "") -> "Context":
@@ -151,12 +153,13 @@ class Game(Generic[State]):
 
     @cached_property
     def command_types(self) -> dict[str, type[Command]]:
-        models = (*_members(self.commands), Undo, Void, Rename)
+        models = (*_members(self.commands), Undo, Void, Rename, Confirm, Dispute)
         return _first_of_each((model.model_fields["type"].default, model) for model in models)
 
     @cached_property
     def event_types(self) -> dict[str, type[Event]]:
-        models = (self.opened, *_members(self.events), Undone, Voided, Renamed)
+        common = (Undone, Voided, Renamed, Confirmed, Disputed, NameErased)
+        models = (self.opened, *_members(self.events), *common)
         return _first_of_each((model.__name__, model) for model in models)
 
     @cached_property

@@ -1,11 +1,24 @@
 """A game unfolding event by event, with undo for every kind of game."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Generic, Self
 
+from scorelog.domain.agreement import (
+    Agreement,
+    Confirm,
+    Confirmed,
+    Dispute,
+    Disputed,
+    answer,
+    require_may_play,
+    require_may_undo,
+)
 from scorelog.domain.corrections import (
+    Amended,
+    NameErased,
     Rename,
     Renamed,
     Undo,
@@ -21,16 +34,33 @@ from scorelog.domain.messages import Command, Event, Opened, SeatedCommand
 from scorelog.domain.players import Player
 from scorelog.domain.tuples import made
 
+ANNOTATIONS = frozenset({Confirmed, Disputed, NameErased})
+"""The events that say something about a game and are no step of it. Undo passes over them."""
+
+_Step = tuple[int, State, Agreement | None, Event, str | None]
+"""The version, state and agreement before a command, its first event, and its member if any."""
+
 
 class History(Generic[State]):
     """A game's state as events are applied. It can undo only those that it has seen itself."""
 
-    def __init__(self, game: Game[State], state: State, version: int, voided: bool = False) -> None:
+    def __init__(
+        self,
+        game: Game[State],
+        state: State,
+        version: int,
+        voided: bool = False,
+        agreement: Agreement | None = None,
+        erased_at: str | None = None,
+    ) -> None:
         self.game = game
         self.state = state
         self.version = version
         self.voided = voided
-        self._before_commands: list[tuple[int, State]] = []
+        self.agreement = agreement
+        """Set while the latest move is a member's."""
+        self.erased_at = erased_at
+        self._before_commands: list[_Step[State]] = []
 
     @classmethod
     def begin(cls, game: Game[State], opened: Opened) -> Self:
@@ -39,7 +69,7 @@ class History(Generic[State]):
 
     def fork(self) -> Self:
         """Return a copy that can go on, or be refused, without changing this history."""
-        twin = type(self)(self.game, self.state, self.version, self.voided)
+        twin = copy(self)
         twin._before_commands = self._before_commands.copy()
         return twin
 
@@ -54,13 +84,14 @@ class History(Generic[State]):
             first = self.version + 1
             for event in events:
                 fact = made(Fact, (self.version + 1, first, event))
-                self.apply(fact)
+                self.apply(fact, context.author.member)
                 facts.append(fact)
                 if event.final:
                     context = replace(context, after_final_event=True)
         return facts
 
-    def apply(self, fact: Fact) -> None:
+    def apply(self, fact: Fact, by: str | None = None) -> None:
+        """Apply an event. `by` is the id of the member who made it, if one did."""
         version, command, event = fact
         if version != self.version + 1:
             raise Unreadable(
@@ -70,10 +101,12 @@ class History(Generic[State]):
                 previous=self.version,
             )
         if type(event) is Undone:
-            self.state, self.voided = self._return_to(event.to), False
+            self._return_to(event.to)
+        elif type(event) in ANNOTATIONS:
+            self._annotate(event, by)
         else:
             if version == command:
-                self._before_commands.append((self.version, self.state))
+                self._before_commands.append((self.version, self.state, self.agreement, event, by))
             if type(event) is Voided:
                 self.voided = True
             elif type(event) is Renamed:
@@ -81,14 +114,26 @@ class History(Generic[State]):
                 self.state = self.game.join(state) if self.game.join else state
             else:
                 self.state = self.game.evolve(self.state, event)
+                if (by or self.agreement) and not isinstance(event, Amended):
+                    self.agreement = Agreement(entered_by=by) if by else None
             if event.final:
                 self._before_commands.clear()
         self.version = version
 
     def decide(self, command: Command, context: Context) -> Sequence[Event]:
+        author = context.author
+        if type(command) is Confirm or type(command) is Dispute:
+            self.require_not_voided()
+            return answer(command, author, self.agreement, self.game.standing(self.state).finished)
+        if not author.is_host:
+            require_may_play(
+                command, author, self.agreement, self.game.standing(self.state).finished
+            )
         if type(command) is Undo:
             if self._before_commands:
-                version, state = self._before_commands[-1]
+                version, state, _, event, by = self._before_commands[-1]
+                if not author.is_host:
+                    require_may_undo(event, by, author)
                 if command.seat:
                     self.require_not_voided()
                     self._require_turn(state, command.seat)
@@ -107,6 +152,12 @@ class History(Generic[State]):
             self._require_turn(self.state, command.seat)
         return self.game.decide(self.state, command, context)
 
+    def _annotate(self, event: Event, by: str | None) -> None:
+        if isinstance(event, NameErased):
+            self.erased_at = event.at
+        elif self.agreement and isinstance(event, Confirmed | Disputed):
+            self.agreement = self.agreement.after(event, by)
+
     def _require_turn(self, state: State, seat: int) -> None:
         standing, turn = self.game.standing(state), self.game.turn_in(state)
         if turn != seat and not standing.finished:
@@ -121,14 +172,15 @@ class History(Generic[State]):
         if self.voided:
             raise Refused("This game is void. Undo brings it back.", code="game_void")
 
-    def _return_to(self, version: int) -> State:
+    def _return_to(self, version: int) -> None:
         if not self._before_commands or self._before_commands[-1][0] != version:
             raise Unreadable(
                 f"Event {self.version + 1} undoes a command that does not stand.",
                 code="undo_does_not_fit",
                 version=self.version + 1,
             )
-        return self._before_commands.pop()[1]
+        _, self.state, self.agreement, _, _ = self._before_commands.pop()
+        self.voided = False
 
 
 def still_standing(facts: Sequence[Fact]) -> list[Fact]:
@@ -138,7 +190,7 @@ def still_standing(facts: Sequence[Fact]) -> list[Fact]:
         if isinstance(fact.event, Undone):
             while kept[-1].version > fact.event.to:
                 kept.pop()
-        else:
+        elif type(fact.event) not in ANNOTATIONS:
             kept.append(fact)
     own: list[Fact] = []
     renames: dict[str, Player] = {}

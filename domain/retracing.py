@@ -1,11 +1,13 @@
 """Whether a history could have been played: each command is decided again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
-from scorelog.domain.corrections import Correction, Rename, Renamed, Undone, Voided
+from scorelog.domain.agreement import HOST, Author, Confirm, Confirmed, Dispute, Disputed
+from scorelog.domain.corrections import Correction, NameErased, Rename, Renamed, Undone, Voided
 from scorelog.domain.errors import ScorelogError, Unreadable
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
@@ -22,11 +24,13 @@ class Retrace:
         self.first_state: object = None
         self._command: list[Fact] = []
         """The facts of the latest command, which may have made more."""
+        self._by: str | None = None
 
-    def take(self, fact: Fact) -> None:
+    def take(self, fact: Fact, by: str | None = None) -> None:
         if fact.command == fact.version:
             self._settle()
-        elif not self._command or fact.command != self._command[0].version:
+            self._by = by
+        elif not self._command or (fact.command, by) != (self._command[0].version, self._by):
             raise _impossible(fact, "it names a command that did not make it")
         self._command.append(fact)
 
@@ -61,18 +65,22 @@ class Retrace:
             self.history, facts = History.begin(game, first), ()
             self.first_state = self.history.state
         assert self.history, "the game had not been opened"
-        if (again := list(_redo(self.history, events))) != events:
+        if (again := list(_redo(self.history, events, self._by))) != events:
             return f"the rules give {', '.join(map(_spelt, again)):.600}"
         for fact in facts:
-            self.history.apply(fact)
+            self.history.apply(fact, self._by)
         return None
 
 
-def _redo(history: History[Any], events: Sequence[Event]) -> Sequence[Event]:
+def _redo(history: History[Any], events: Sequence[Event], by: str | None) -> Sequence[Event]:
     first, redo = events[0], history.game.redo
-    if isinstance(first, Undone):
-        return events  # Applying it checks it.
+    if isinstance(first, Undone | NameErased):
+        return events  # Applying an undo checks it, and a name can be erased from any game.
     history.require_not_voided()
+    if isinstance(first, Confirmed | Disputed):
+        command = Dispute(reason=first.reason) if isinstance(first, Disputed) else Confirm()
+        author = Author(member=by, own_side=frozenset([by])) if by else HOST
+        return history.decide(command, replace(Context.recalling(), author=author))
     if isinstance(first, Renamed):
         names = {"from": as_named(Player(name=first.old)), "to": as_named(first.new)}
         return history.decide(Rename(**names), Context.recalling([first.new]))

@@ -90,6 +90,8 @@ MODULES = {
 }
 
 NAMES = {
+    "services.api.operations:Permission": "services.api.operations.keys:Permission",
+    "services.api.operations:check_access": "services.api.operations.keys:check_access",
     "services.queues:log": "services.base.background:log",
     "cli.files:rules_option": "plugins.poker.commands:rules_option",
     "cli.games:feed": "cli.following:feed",

@@ -20,6 +20,7 @@ from scorelog.services.base.connection import (
 )
 from scorelog.services.base.disk import require_room
 from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.commands.membership import MembershipRecord
 from scorelog.services.commands.writer import Writer
 from scorelog.services.competitions.reading import Competitions
 from scorelog.services.projections.across.sources import Sources
@@ -58,6 +59,10 @@ class Backend(Sources):
     @cached_property
     def competitions(self) -> Competitions:
         return Competitions(self)
+
+    @cached_property
+    def membership(self) -> MembershipRecord:
+        return MembershipRecord(self.store)
 
     def require_room(self) -> None:
         if self.disk:

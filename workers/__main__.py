@@ -1,8 +1,12 @@
-"""One worker process, as the supervisor starts it: `python -m scorelog.workers QUEUE`."""
+"""One worker process, as the supervisor starts it: `python -m scorelog.workers [FOLDER] QUEUE`.
+
+The folder is that of a private Redis server.
+"""
 
 import logging
 import os
 import sys
+from pathlib import Path
 
 from redis import RedisError
 
@@ -19,14 +23,14 @@ start_logging()
 collect_seldom()
 try:
     # The URL may hold a password, which the arguments of a process would show to everyone.
-    url, queue = os.environ["SCORELOG_REDIS_URL"], sys.argv[1]
+    url, (*folder, queue) = os.environ["SCORELOG_REDIS_URL"], sys.argv[1:]
     await_redis(url, logging.warning)
-    backend = on_server(url)
+    backend = on_server(url, disk=Path(*folder) if folder else None)
     if queue == FOLDS:
         start_sweeper(backend)
     if queue == PROJECTIONS:
         os.nice(10)  # On a busy machine, commands and scoreboards come first.
     work(backend, queue)
 except (ScorelogError, RedisError) as error:
-    logging.error("The %s worker stops: %s", sys.argv[1], error)
+    logging.error("The %s worker stops: %s", sys.argv[-1], error)
     sys.exit(1)

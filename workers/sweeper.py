@@ -7,6 +7,7 @@ import time
 from scorelog.services.backend import Backend
 from scorelog.services.base.background import carrying_on
 from scorelog.services.jobs.computers import wake_computers
+from scorelog.services.jobs.erasing import resume_erasing
 from scorelog.services.jobs.long import start_job
 from scorelog.services.jobs.replaying import Rebuild
 from scorelog.services.projections.across.rebuilding import retry_stuck_games
@@ -19,7 +20,13 @@ log = logging.getLogger(__name__)
 
 
 def sweep(backend: Backend) -> None:
-    for wake in (_wake_folds, wake_computers, _wake_projections, _replay_if_outdated):
+    for wake in (
+        _wake_folds,
+        wake_computers,
+        _wake_projections,
+        _replay_if_outdated,
+        resume_erasing,
+    ):
         with carrying_on("A sweep"):
             wake(backend)
 

@@ -59,6 +59,7 @@ def running(
     origins: Sequence[str] = (),
     signing_key: SigningKey | None = None,
     storage: Storage | None = None,
+    private: bool = False,
 ) -> Iterator[Stack]:
     """Run the store, the workers and the API. `storage` is the folder's, if it is open already."""
     check_plugins()
@@ -74,7 +75,7 @@ def running(
             with suppress(RedisError):  # The sweeper does it too, but not before the first reader.
                 retry_stuck_games(backend)
         if redis_url and not in_threads:
-            exits.enter_context(worker_processes(redis_url, workers))
+            exits.enter_context(worker_processes(redis_url, workers, backend.disk))
         elif workers:
             from scorelog.workers.worker import work_in_threads
 
@@ -83,7 +84,7 @@ def running(
             exits.callback(logging.disable)
         if workers:
             _await_projections(backend)
-        exits.enter_context(_api(backend, listener, token, origins, signing_key))
+        exits.enter_context(_api(backend, listener, token, origins, signing_key, private))
         yield Stack(_url_of(listener), redis_url, backend)
 
 
@@ -107,6 +108,7 @@ def for_one_command(
         wait_until(lambda: not _needs_replay(backend), 30)
         while _needs_replay(backend) and backend.projections.generations.building():
             time.sleep(0.05)
+        wait_until(lambda: not backend.membership.read().unfinished, 60)  # Likewise an erasure.
         yield stack.url
 
 
@@ -144,12 +146,20 @@ def on_given_server(redis_url: str) -> Backend:
 
 
 @contextmanager
-def worker_processes(redis_url: str, count: int) -> Iterator[None]:
-    """Run `count` worker processes for each queue."""
+def worker_processes(redis_url: str, count: int, disk: Path | None = None) -> Iterator[None]:
+    """Run `count` worker processes for each queue. `disk` is the folder of a private Redis."""
     environment = os.environ | {"SCORELOG_REDIS_URL": redis_url}
+    folder = [str(disk)] if disk else []
     with Supervisor() as supervisor:
         for queue in queues.ALL * count:
-            command = [sys.executable, "-P", "-m", "scorelog.workers", queue]
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                "scorelog.workers",
+                *folder,
+                queue,
+            ]
             supervisor.start(
                 f"The {queue} worker", command, env=environment, stdout=subprocess.DEVNULL
             )
@@ -205,6 +215,7 @@ def _api(
     token: str | None,
     origins: Sequence[str],
     signing_key: SigningKey | None,
+    private: bool,
 ) -> Iterator[None]:
     # Imported here, so that the workers start meanwhile.
     import uvicorn
@@ -215,7 +226,7 @@ def _api(
     _allow_many_connections()
     # A request changes threads a few dozen times, and waits this long at each while the pool works.
     sys.setswitchinterval(0.0005)
-    service = Service(backend, token, origins, signing_key)
+    service = Service(backend, token, origins, signing_key, private)
     config = uvicorn.Config(
         create_app(service),
         log_config=None,

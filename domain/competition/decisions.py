@@ -24,14 +24,14 @@ def decide(
 ) -> list[CompetitionEvent]:
     match command:
         case commands.EnterLate():
-            return [_enter(state, command, tuple(map(context.player, command.player)))]
+            return [_enter(state, command, context)]
         case commands.WithdrawEntrant():
             if command.results == "struck":
                 _require_groups(state)
             entrant = _still_playing(state, command.player)
             return [events.EntrantWithdrew(entrant=entrant, results=command.results)]
         case commands.ReplaceEntrant():
-            return [_replace(state, command, tuple(map(context.player, command.stand_in)))]
+            return [_replace(state, command, context)]
         case commands.MoveEntrant():
             entrant = _still_playing(state, command.player)
             group = _group_named(state, command.group, may_be_new=not state.rules.qualifiers)
@@ -61,14 +61,17 @@ def decide(
     assert_never(command)
 
 
-def _enter(state: Competition, command: commands.EnterLate, players: Players) -> CompetitionEvent:
+def _enter(state: Competition, command: commands.EnterLate, context: Context) -> CompetitionEvent:
+    players, key = tuple(map(context.player, command.player)), context.random.randbytes(3).hex()
     for number, entrant in enumerate(state.entrants, 1):
         if are_one_side(entrant.players, players) and not state.is_playing(number):
             _require_free(state, players, but_for=entrant.berth)
             return events.EntrantReturned(entrant=number)
     _require_free(state, players)
     if not state.groups and not command.group:
-        return events.EntrantEntered(players=players, line=_bye_to_take(state, command.against))
+        return events.EntrantEntered(
+            players=players, key=key, line=_bye_to_take(state, command.against)
+        )
     if command.against:
         raise Malformed("Only in a knockout is an entrant put against another.", code="bad_plan")
     _require_groups(state)
@@ -76,7 +79,7 @@ def _enter(state: Competition, command: commands.EnterLate, players: Players) ->
     group = _group_named(state, command.group or smallest)
     require_room(len(state.groups[group]) + 1, group)
     require_room(sum(map(len, state.groups.values())) + 1)
-    return events.EntrantEntered(players=players, group=group)
+    return events.EntrantEntered(players=players, key=key, group=group)
 
 
 def _bye_to_take(state: Competition, against: Who | None) -> int:
@@ -94,8 +97,9 @@ def _bye_to_take(state: Competition, against: Who | None) -> int:
 
 
 def _replace(
-    state: Competition, command: commands.ReplaceEntrant, players: Players
+    state: Competition, command: commands.ReplaceEntrant, context: Context
 ) -> CompetitionEvent:
+    players, key = tuple(map(context.player, command.stand_in)), context.random.randbytes(3).hex()
     berth = state.entrant(number_of(state, command.player)).berth
     if are_one_side(state.entrant(holder := state.holder(berth)).players, players):
         require_fit_to_meet([players] * (1 + state.is_playing(holder)))
@@ -106,7 +110,7 @@ def _replace(
     for number, entrant in enumerate(state.entrants, 1):
         if entrant.berth == berth and are_one_side(entrant.players, players):
             return events.EntrantReturned(entrant=number)
-    return events.EntrantReplaced(entrant=holder, players=players)
+    return events.EntrantReplaced(entrant=holder, players=players, key=key)
 
 
 def _require_free(

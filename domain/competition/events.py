@@ -1,7 +1,9 @@
 """What an organiser has decided. Entrants are numbered from 1, in the order of their entry."""
 
 import datetime
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from scorelog.domain.competition.commands import PointsRule, Results
 from scorelog.domain.messages import Event, Opened, Value
@@ -9,6 +11,9 @@ from scorelog.domain.players import Player
 
 Players = tuple[Player, ...]
 """One player, or a pair."""
+Key = Annotated[str, Field(pattern="^[0-9a-f]{6}$")]
+"""What stands for a late entrant in the ids of their games. It is random, since an undo frees
+their number for somebody else, and a hash of their name could not be erased."""
 
 
 class Qualifier(Value):
@@ -44,6 +49,7 @@ class CompetitionOpened(Opened):
 
 class EntrantEntered(Event):
     players: Players
+    key: Key
     group: str | None = None
     line: int | None = None
     """In a knockout, the line of the draw that was a bye, counted from 0."""
@@ -61,6 +67,7 @@ class EntrantReturned(Event):
 class EntrantReplaced(Event):
     entrant: int
     players: Players
+    key: Key
 
 
 class EntrantMoved(Event):

@@ -25,7 +25,10 @@ def redo(state: Competition, made: Sequence[Any]) -> Sequence[Event]:
     else:
         players = getattr(event, "players", [])
     command = _command_for(state, event, list(map(as_named, players)))
-    return decide(state, command, Context.recalling(players))
+    drawn = event.model_dump(include={"key"})
+    return [
+        it.model_copy(update=drawn) for it in decide(state, command, Context.recalling(players))
+    ]
 
 
 class _Lot(Random):

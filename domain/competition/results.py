@@ -10,6 +10,7 @@ from hashlib import sha256
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from scorelog.domain.agreement import Agreement
 from scorelog.domain.competition.events import Players
 from scorelog.domain.competition.state import name_of
 from scorelog.domain.competition.table import PLAIN_STEPS, Counts
@@ -46,7 +47,7 @@ class Result(NamedTuple):
 
     id: GameId
     version: int = 0
-    """It is 0 once the game is begun, so that a point changes nothing here."""
+    """It is 0 while the game is in play, so that a point changes nothing here."""
     voided: bool = False
     begun: bool = True
     """False if it is only opened, or all that was played in it has been undone."""
@@ -59,6 +60,7 @@ class Result(NamedTuple):
     date: str | None = None
     sides: tuple[Players, ...] = ()
     """As the game has them."""
+    agreement: Agreement | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -77,7 +79,7 @@ class Result(NamedTuple):
         first_count = next(("{}-{}".format(*pair) for pair in counts.values()), None)
         return cls(
             id,
-            0 if begun else game.version,
+            0 if begun and not finished else game.version,
             game.voided,
             begun,
             finished,
@@ -88,6 +90,7 @@ class Result(NamedTuple):
             score=standing.score or first_count,
             date=str(standing.date or opened_at[:10]),
             sides=sides,
+            agreement=game.agreement if finished else None,
         )
 
 

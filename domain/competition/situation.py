@@ -19,10 +19,11 @@ from scorelog.domain.competition.pairings import (
     stage_of,
 )
 from scorelog.domain.competition.results import GameId, Result, tag_of
-from scorelog.domain.competition.state import Competition, key_for, name_of
+from scorelog.domain.competition.state import Competition, name_of
 from scorelog.domain.competition.table import Counts, Row, in_order, record, tour_order
+from scorelog.domain.players import identity_of
 
-Status = Literal["waiting", "open", "playing", "done", "bye", "conflict"]
+Status = Literal["waiting", "open", "playing", "done", "bye", "disputed", "conflict"]
 Unplayed = Literal["walkover", "withdrawal", "closed"]
 Reason = Literal["other_sides", "other_names", "two_games", "no_winner", "no_fixture"]
 
@@ -102,6 +103,11 @@ class Situation:
         berths = (self.state.entrant(side).berth if side else NOBODY for side in fixture.sides)
         return list(product(*(self._ever_in[berth] for berth in berths)))
 
+    def sides_of(self, game: GameId) -> tuple[int, ...]:
+        """Return the entrants whose game this is, or none if its fixture now has other sides."""
+        lineups = self.lineups(self.fixtures[game.fixture]) if game.fixture in self.fixtures else []
+        return next((sides for sides in lineups if self._key(sides) == game.sides), ())
+
     def game_for(self, fixture: str, sides: Sequence[int | None]) -> GameId:
         """Return the id of the game that these sides have for a fixture, or would open."""
         ids = (GameId(self._tag, fixture, self._key(sides), attempt) for attempt in count())
@@ -158,6 +164,8 @@ class Situation:
         if any(map(self._is_somebody_else, game.sides, lineups[game.id.sides])):
             return self._in_conflict(fixture, games, "other_names")
         played = fixture._replace(sides=lineups[game.id.sides], result=game, winner=game.winner)
+        if game.agreement and game.agreement.status == "disputed":
+            return played._replace(status="disputed", winner=None)
         if fixture.group or game.winner is not None or not game.finished:
             return played._replace(status="done" if game.finished else "playing")
         awarded = self._without_a_game(fixture, berths)
@@ -166,7 +174,7 @@ class Situation:
     def _is_somebody_else(self, players: Players, number: int) -> bool:
         """Whether a side of a game has been renamed there, and to another entrant."""
         entrant = self.state.entrant(number)
-        if name_of(players) == entrant.name or key_for(players, number) == entrant.key:
+        if name_of(players) == entrant.name or identity_of(*players) == entrant.entered_as:
             return False
         namesakes = numbers_of(self.state, [player.name for player in players]) if players else []
         return bool(namesakes) and number not in namesakes

@@ -4,7 +4,6 @@ Groups and draws are made of *berths*. A berth has the number of the entrant who
 a stand-in takes it over with whatever fixtures it has left.
 """
 
-from hashlib import sha256
 from typing import Any, Self, assert_never
 
 from pydantic import Field
@@ -21,6 +20,8 @@ class Entrant(Value):
     berth: int
     key: str
     """It goes into the ids of the entrant's games, and a rename leaves it as it is."""
+    entered_as: str
+    """What its players were told apart by when they were entered."""
 
     @property
     def name(self) -> str:
@@ -88,7 +89,9 @@ def initial(opened: events.CompetitionOpened) -> Competition:
     return Competition(
         name=opened.name,
         rules=opened.rules,
-        entrants=tuple(_entrant(players, n, n) for n, players in enumerate(opened.entrants, 1)),
+        entrants=tuple(
+            _entrant(players, n, f"{n:06x}") for n, players in enumerate(opened.entrants, 1)
+        ),
         groups=opened.groups,
         draw=opened.draw,
         seeds=opened.seeds or 0,
@@ -99,7 +102,9 @@ def evolve(state: Competition, event: events.CompetitionEvent) -> Competition:
     newcomer = len(state.entrants) + 1
     match event:
         case events.EntrantEntered(players=players, group=group, line=line):
-            state = state.changed(entrants=(*state.entrants, _entrant(players, newcomer, newcomer)))
+            state = state.changed(
+                entrants=(*state.entrants, _entrant(players, newcomer, event.key))
+            )
             draw = tuple(newcomer if at == line else berth for at, berth in enumerate(state.draw))
             return _moved(state, newcomer, group) if group else state.changed(draw=draw)
         case events.EntrantWithdrew():
@@ -109,7 +114,7 @@ def evolve(state: Competition, event: events.CompetitionEvent) -> Competition:
         case events.EntrantReturned():
             return _holding(state, event.entrant)
         case events.EntrantReplaced():
-            stand_in = _entrant(event.players, newcomer, state.entrant(event.entrant).berth)
+            stand_in = _entrant(event.players, state.entrant(event.entrant).berth, event.key)
             return _holding(state.changed(entrants=(*state.entrants, stand_in)), newcomer)
         case events.EntrantMoved():
             return _moved(state, state.entrant(event.entrant).berth, event.group)
@@ -131,13 +136,8 @@ def evolve(state: Competition, event: events.CompetitionEvent) -> Competition:
     assert_never(event)
 
 
-def key_for(players: Players, number: int) -> str:
-    """Return an entrant's key. It has the name in it, since an undo frees the number."""
-    return sha256(f"{number} {identity_of(*players)}".encode()).hexdigest()[:6]
-
-
-def _entrant(players: Players, number: int, berth: int) -> Entrant:
-    return Entrant(players=players, berth=berth, key=key_for(players, number))
+def _entrant(players: Players, berth: int, key: str) -> Entrant:
+    return Entrant(players=players, berth=berth, key=key, entered_as=identity_of(*players))
 
 
 def _holding(state: Competition, number: int) -> Competition:

@@ -3,12 +3,14 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
 from scorelog.domain.competition.commands import PointsRule
 from scorelog.domain.competition.events import Players, Qualifier
+from scorelog.domain.competition.results import Result
 from scorelog.domain.competition.situation import Fixture, Reason, Situation, Status, Unplayed
 from scorelog.domain.competition.state import Competition
 from scorelog.domain.competition.table import Row, tour_order
@@ -59,6 +61,18 @@ class GroupView(Value):
     rows: list[RowView]
 
 
+class AgreementView(Value):
+    """How a result stands that a member has entered, with the members by name."""
+
+    status: Literal["unconfirmed", "confirmed", "disputed"]
+    entered_by: str
+    side: int | None = Field(description="The side that entered it: 0 or 1.")
+    answered_by: str | None = Field(description="Null if nobody has answered, or the host did.")
+    reason: str | None
+    winner: str | None = Field(description="As it was entered, also while it is disputed.")
+    version: int = Field(description="The game's, to send as `expected_version` with an answer.")
+
+
 class FixtureView(Value):
     id: str
     group: str | None = Field(description="Null in a knockout.")
@@ -73,6 +87,9 @@ class FixtureView(Value):
     score: str | None = Field(description="From the first side's view.")
     unplayed: Unplayed | None = Field(description="Why it is done with no play.")
     played_on: datetime.date | None
+    agreement: AgreementView | None = Field(
+        default=None, description="Null unless a member entered the result."
+    )
     date: datetime.date | None = Field(default=None, description="For when it is scheduled.")
     time: str | None = None
     court: str | None = None
@@ -202,7 +219,7 @@ def _row(state: Competition, number: int, row: Row) -> RowView:
 
 def _fixture(situation: Situation, fixture: Fixture, names: dict[int | None, str]) -> FixtureView:
     sides, result = tuple(map(names.get, fixture.sides)), fixture.result
-    counted = result if fixture.status == "done" else None
+    counted = result if fixture.status in ("done", "disputed") else None
     planned = situation.state.schedule.get(fixture.id)
     return FixtureView(
         id=fixture.id,
@@ -218,7 +235,27 @@ def _fixture(situation: Situation, fixture: Fixture, names: dict[int | None, str
         score=counted.score if counted and not counted.unplayed else None,
         unplayed="walkover" if counted and counted.unplayed else fixture.unplayed,
         played_on=counted.date if counted else None,
+        agreement=_agreement(situation.state, fixture, counted) if counted else None,
         **(planned.model_dump(exclude={"fixture"}) if planned else {}),
+    )
+
+
+def _agreement(state: Competition, fixture: Fixture, result: Result) -> AgreementView | None:
+    if not (agreement := result.agreement):
+        return None
+    entrants = [state.entrant(side) for side in fixture.sides if side]
+    sides = chain(enumerate(result.sides), enumerate(entrant.players for entrant in entrants))
+    known = {player.id: (at, player.name) for at, side in sides for player in side if player.id}
+    side, entered_by = known.get(agreement.entered_by, (None, agreement.entered_by))
+    other = agreement.answered_by
+    return AgreementView(
+        status=agreement.status,
+        entered_by=entered_by,
+        side=side,
+        answered_by=known[other][1] if other in known else other,
+        reason=agreement.reason,
+        winner=None if result.winner is None else entrants[result.winner].name,
+        version=result.version,
     )
 
 

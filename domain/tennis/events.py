@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from scorelog.domain.corrections import Amended
 from scorelog.domain.messages import Event, Opened
 from scorelog.domain.players import Player
 from scorelog.domain.tennis.sides import Side
@@ -97,7 +98,7 @@ class ResultRecorded(Event):
     """The match's format from now on, if the result changes it."""
 
 
-class MatchAmended(Event):
+class MatchAmended(Amended):
     """All of a match's details, as they are from now on."""
 
     format: str

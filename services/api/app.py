@@ -18,9 +18,10 @@ from scorelog.services.api.http.problems import answer_with_problems
 from scorelog.services.api.http.schemas import PROBLEMS, add_body_schemas
 from scorelog.services.api.http.shortcut import Shortcut
 from scorelog.services.api.http.traffic import Traffic
-from scorelog.services.api.operations import backup, jobs
+from scorelog.services.api.operations import backup, jobs, keys
 from scorelog.services.api.operations import routes as operations
-from scorelog.services.api.records import players, projections
+from scorelog.services.api.records import members, players, projections
+from scorelog.services.api.serving.private import OnlyWithAKey
 from scorelog.services.api.serving.service import Service
 from scorelog.services.base.plugins import Plugins, unique
 
@@ -29,8 +30,9 @@ PREFIX = "/api/v1"
 
 def routers_of(plugins: Plugins) -> list[APIRouter]:
     """Return the routers under /api/v1, provided that no plug-in's route hides another."""
-    modules = (games, events, feed, competitions, players, projections, tables, jobs, backup)
-    own = [module.router for module in modules]
+    # A player's route takes the rest of the path as a name, so those of members come before it.
+    modules = (games, events, feed, competitions, keys, members, players, projections, tables)
+    own = [module.router for module in (*modules, jobs, backup)]
     brought = plugins.parts("routes", APIRouter)
     taken = [name for router in (*own, operations.router) for name in _addresses(router)]
     unique("route", brought, _addresses, taken, pattern=".+")
@@ -67,12 +69,14 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     app.routes[:0] = (Shortcut(PREFIX, games.router, it) for it in (games.submit, games.read_game))
-    for router in routers_of(service.backend.plugins):
+    for router in (routers := routers_of(service.backend.plugins)):
         app.include_router(router, prefix=PREFIX)
     app.include_router(operations.router)
     app.include_router(site.router)
     app.mount("/assets", site.assets())
     app.add_middleware(HeadAsGet)
+    if service.access.is_private:
+        app.add_middleware(OnlyWithAKey, PREFIX, routers)
     if origins := service.access.origins:
         app.add_middleware(
             CORSMiddleware, origins, allow_methods=["*"], allow_headers=["*"], expose_headers=["*"]

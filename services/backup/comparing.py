@@ -3,6 +3,7 @@
 from typing import IO
 
 from scorelog.domain.errors import Unreadable
+from scorelog.services.store.records import tells_of_erasure
 from scorelog.services.verification.reading import BackupFile
 
 
@@ -19,6 +20,10 @@ def contains(new: IO[bytes], old: IO[bytes]) -> bool:
     if later.content == "receipt" and earlier.content != "receipt":
         return False
     for _, append in later.appends():
-        if heads.get(append.stream) in [(record.version, record.hash) for record in append.records]:
-            del heads[append.stream]
+        version, hash = heads.get(append.stream, (0, b""))
+        for record in append.records if version else ():
+            # An erasure changes the hashes before it, and the older backup still has the name.
+            is_erased_since = record.version > version and tells_of_erasure(record)
+            if is_erased_since or (record.version, record.hash) == (version, hash):
+                heads.pop(append.stream, None)
     return not heads

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Value
+from scorelog.services.backup.erased import Appends, was_rewritten, without_erased_names
 from scorelog.services.base.plugins import INSTALLED, Plugins
 from scorelog.services.store.event_store import PAGE, Append, EventStore, position_of
 from scorelog.services.store.records import Record, chain, kind_opened_by
@@ -49,7 +50,8 @@ def require_restorable(
 def restore(store: EventStore, file: IO[bytes]) -> Restored:
     verdict = require_restorable(file, store.plugins)
     file.seek(0)
-    backup = BackupFile(file)
+    whole = BackupFile(file)
+    backup = without_erased_names(store, lambda: (append for _, append in whole.appends()))
     mends = _compare(store, backup)
     for stream, sound in mends.items():
         versions = {record.version for record in sound}
@@ -71,12 +73,12 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
             restored += len(append.records) * (outcome == "stored")
     return Restored(
         restored=restored,
-        already_there=verdict.events - restored,
+        already_there=max(verdict.events - restored, 0),
         mended={stream: [record.version for record in sound] for stream, sound in mends.items()},
     )
 
 
-def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
+def _compare(store: EventStore, backup: Appends) -> dict[str, list[Record]]:
     """Return the events to put back. Any other append is in the store exactly, or not at all."""
     mends: defaultdict[str, list[Record]] = defaultdict(list)
     for batch in _batches(backup):
@@ -85,8 +87,8 @@ def _compare(store: EventStore, backup: BackupFile) -> dict[str, list[Record]]:
         found = zip(batch, store.read_ranges(spans), store.stored_commands(asked), strict=True)
         for append, there, known in found:
             if known == (append.fingerprint, append.records[-1].version, append.stream):
-                if there != append.records:
-                    mends[append.stream] += _damaged_in(store, append, there)
+                if there != append.records and (damaged := _to_mend(store, append, there)):
+                    mends[append.stream] += damaged
             elif there or known:
                 raise _different_history(append.stream, append.records[0].version)
     return mends
@@ -103,6 +105,16 @@ def _require_own_command(append: Append, commands: set[int]) -> None:
     if command in commands:
         raise _damaged([f'Event {first} of "{append.stream}" has an earlier command\'s id.'])
     commands.add(command)
+
+
+def _to_mend(store: EventStore, append: Append, there: list[Record]) -> list[Record]:
+    """Return the events to put back. Those that an erasure has rewritten since are not damaged."""
+    try:
+        return list(_damaged_in(store, append, there))
+    except Refused:
+        if was_rewritten(store, append.stream):
+            return []
+        raise
 
 
 def _damaged_in(store: EventStore, append: Append, there: list[Record]) -> Iterator[Record]:
@@ -137,7 +149,7 @@ def _vouches_for_seal(store: EventStore, append: Append) -> bool:
 
 def _with_usable_cursor(append: Append) -> Append:
     """Replace a cursor from the future, beyond which every later one would have to lie."""
-    milliseconds, sequence = position_of(append.cursor)
+    milliseconds, sequence = position_of(append.cursor.replace("*", "0-0"))
     usable = milliseconds / 1e3 <= time.time() + 60 and sequence < 10**9
     return append if usable else append._replace(cursor="*")
 
@@ -157,6 +169,5 @@ def _different_history(stream: str, version: int) -> Refused:
     )
 
 
-def _batches(backup: BackupFile) -> Iterator[Sequence[Append]]:
-    appends = (append for _, append in backup.appends())
-    return constrained_batches(appends, PAGE, get_len=lambda it: len(it.records), strict=False)
+def _batches(backup: Appends) -> Iterator[Sequence[Append]]:
+    return constrained_batches(backup(), PAGE, get_len=lambda it: len(it.records), strict=False)

@@ -15,6 +15,7 @@ class Category(Enum):
     GAME = "", None
     PLAYER = "player:", "scorelog.domain.registration:PLAYER"
     COMPETITION = "competition:", "scorelog.domain.competition:COMPETITION"
+    MEMBERSHIP = "membership:", "scorelog.domain.membership:MEMBERSHIP"
 
     def __init__(self, prefix: str, decider: str | None) -> None:
         self.prefix, self.decider = prefix, decider

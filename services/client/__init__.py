@@ -1,6 +1,7 @@
 """A client for a running service. It raises the errors of `scorelog.domain.errors`."""
 
 import json
+import secrets
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -159,6 +160,30 @@ class Client(AbstractContextManager["Client"]):
 
     def undo_player(self, player_id: str) -> Player:
         return self._http.write(f"/players/{step_of(player_id)}/undo", {})
+
+    def member_key(self, player_id: str) -> str | None:
+        """Return the key with which a registered player plays their own fixtures."""
+        return self._http.get(f"/players/{step_of(player_id)}/key")["key"]
+
+    def revoke_member_key(self, player_id: str) -> str | None:
+        """Make a player's key stop working, and return their new one."""
+        return self._http.write(f"/players/{step_of(player_id)}/key", {}, method="DELETE")["key"]
+
+    def erase_player(self, name_or_id: str, *, dry_run: bool = False) -> Json:
+        """Erase a person for good, and wait until that is done. Returns what it has touched."""
+        path, key = f"/players/{step_of(name_or_id)}/erase", secrets.token_urlsafe(12)
+        report = latest = self._http.write(path, {}, key, dry_run=dry_run)
+        while not (dry_run or latest["done"]):
+            self._require_worker("that erases")
+            latest = self._http.write(path, {}, key)
+        return report | {"done": latest["done"], "left": latest["left"]}
+
+    def watch_key(
+        self, game_id: str | None = None, *, competition: str | None = None
+    ) -> str | None:
+        """Return the key that only watches one game or competition of a private service."""
+        of = path_of(competition, "competition") if competition else path_of(game_id or "")
+        return self._http.get(f"{of}/watch-key")["key"]
 
     def players(self) -> Iterator[Player]:
         return self._http.pages("/players")

@@ -13,6 +13,8 @@ class Game(TypedDict):
     opened_at: str
     state: Json
     voided: NotRequired[bool]
+    agreement: NotRequired[Json]
+    erased_at: NotRequired[str]
     stuck: NotRequired[str]
     scorer_key: NotRequired[str]
     warnings: NotRequired[list[str]]

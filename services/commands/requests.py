@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
+from scorelog.domain.agreement import HOST, Author
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.messages import Command, Opening, parse
 from scorelog.domain.registration import RegisterPlayer
@@ -25,6 +26,7 @@ class Request(NamedTuple):
     command_id: str
     fingerprint: str
     expected_version: int | None = None
+    author: Author = HOST
 
 
 def to_open(body: object, command_id: str | None = None, plugins: Plugins = INSTALLED) -> Request:

@@ -190,12 +190,12 @@ class Writer:
 
     def _draft(self, request: Request, head: Checkpoint | None) -> Draft:
         now = datetime.now(UTC)
-        stream = request.stream
+        stream, author = request.stream, request.author
         if head:
             _require_version(request, head)
             commands = _commands_of(request, head.game)
             sealed = partial(self._sealed, stream)
-            context = Context(self._random, self._find_player, sealed)
+            context = Context(self._random, self._find_player, sealed, author=author)
             history, facts = self._decide(head, commands, context)
             if not facts:
                 raise NothingHappened("The commands change nothing.", version=head.version)
@@ -203,14 +203,16 @@ class Writer:
             assert request.opening
             game = self._store.plugins.kinds[request.opening.kind]
             commands = _commands_of(request, game)
-            context = Context(self._random, self._find_player, lambda: opened.sealed or "")
+            context = Context(
+                self._random, self._find_player, lambda: opened.sealed or "", author=author
+            )
             opened = game.open(request.opening, context)
             history = History.begin(game, opened)
             facts = [Fact(1, 1, opened), *history.execute(commands, context)]
 
         _require_room(facts)
         previous = head.hash if head else GENESIS
-        records = encode(stream, previous, facts, now)
+        records = encode(stream, previous, facts, now, author.member)
         opened_at = head.opened_at if head else timestamp(now)
         return Draft(
             Append(stream, request.command_id, request.fingerprint, previous, records),

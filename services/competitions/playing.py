@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from scorelog.domain.agreement import Confirm, Dispute
 from scorelog.domain.competition.checks import has_a_game, require_playable
 from scorelog.domain.competition.results import GameId, Result
 from scorelog.domain.competition.situation import Fixture, Situation
@@ -23,6 +24,7 @@ from scorelog.services.commands.requests import (
     to_move,
 )
 from scorelog.services.commands.writer import Writer, Written
+from scorelog.services.competitions.members import as_one_of
 from scorelog.services.competitions.reading import Competitions, Current
 
 SET_BY_THE_FIXTURE = {"kind", "players", "competition", "group", "round", "date"}
@@ -41,8 +43,13 @@ def play_fixture(
     body: object,
     key: str | None = None,
     options: Mapping[str, object] = {},
+    *,
+    member: str | None = None,
 ) -> Written:
-    """Send commands to the game of a fixture, which `place` names with its competition."""
+    """Send commands to the game of a fixture, which `place` names with its competition.
+
+    They are the host's, unless a `member` sends them.
+    """
     how, fingerprint = parse(PlayOptions, options), fingerprint_of([body, options])
     # An opening's command id counts store-wide, so it is made the fixture's own.
     command_id = "/".join([*place, checked_key(key)])
@@ -56,7 +63,7 @@ def play_fixture(
             return written
         now.at.history().require_not_voided()
         try:
-            return _write(writer, request, game, now, fixture, how)
+            return _write(writer, request, game, now, fixture, how, member)
         except Refused as refusal:  # Somebody else may have just opened the game, or played in it.
             if refusal.code not in ("game_exists", "version_conflict"):
                 raise
@@ -116,14 +123,20 @@ def _write(
     now: Current,
     fixture: Fixture,
     how: PlayOptions,
+    member: str | None,
 ) -> Written:
     situation, date, as_given = now.situation, how.date, request.commands
-    mends = {*map(type, as_given[:1])} & {Undo, Void}
-    if not mends:
-        require_playable(situation, fixture)
+    mends = {*map(type, as_given[:1])} & {Undo, Void, Confirm, Dispute}
     sides, is_reversed = _lineup(now, fixture, how)
+    if member:
+        request = request._replace(author=as_one_of(now, sides, member))
+    if member or not mends:
+        require_playable(situation, fixture)
     request = request._replace(commands=swapped(game, as_given) if is_reversed else as_given)
-    if mends:
+    if fixture.status == "disputed" and as_given and not (mends or member):
+        # The host's own result settles a dispute, also if it is the one that was entered.
+        request, mends = request._replace(commands=[*request.commands, Confirm()]), {Confirm}
+    if mends or (member and as_given and fixture.status in ("done", "disputed")):
         return writer.write(request._replace(stream=str(_game_to_mend(situation, fixture))))
     if date and "date" not in game.opening.model_fields:
         detail = f"A game of {game.kind} has the day on which it is opened, so give no date."

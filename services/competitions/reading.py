@@ -114,6 +114,9 @@ class Competitions:
         standing = (at for at in reversed(self.all()) if not at.voided)
         return {name_key(at.state.name): id_of(at.stream) for at in standing}
 
+    def id_with_tag(self, tag: str) -> str | None:
+        return next((id for at in self.all() if tag_of(id := id_of(at.stream)) == tag), None)
+
     def read(self, id: str) -> Current:
         with self._lock:
             self._catch_up()

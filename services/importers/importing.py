@@ -17,6 +17,7 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.pacing import Progress
 from scorelog.services.commands.requests import Request, to_submit
 from scorelog.services.commands.writer import Draft, Writer, Written
+from scorelog.services.importers.erased import ErasedNames
 from scorelog.services.importers.findings import Finding, Found, Imported, Rejected, Remark
 from scorelog.services.importers.fixtures import FixtureImport
 from scorelog.services.importers.forms import (
@@ -56,6 +57,7 @@ class ImportReport(Value):
     assumptions: list[Assumption] | None = None
     new_players: list[Newcomer] | None = Field(default=None, description="Only in a dry run.")
     new_competitions: list[Newcomer] | None = Field(default=None, description="Likewise.")
+    erased_rows: int | None = Field(default=None, description="Those that name an erased person.")
     assumed_encoding: str | None = Field(default=None, description="Set if a file is not Unicode.")
     assumed_for: list[str] | None = Field(default=None, description="The ids of those uploads.")
     sheet: str | None = Field(default=None, description="The sheet of a workbook that was read.")
@@ -83,12 +85,13 @@ def import_upload(
                 assumed[id] = text.assumed_encoding
             yield text
 
-    ledger = Ledger(backend.store, writer, options)
+    ledger, erased = Ledger(backend.store, writer, options), ErasedNames(backend)
     records: list[Imported] = []
     assumptions: Counter[tuple[str, str]] = Counter()
     openings: dict[int, Opening] = {}
 
-    def noticed(finding: Finding) -> Finding:
+    def noticed(given: Finding) -> Finding:
+        finding = erased.taken_out_of(given)
         if isinstance(finding, Found):
             assumptions.update(finding.assumed.items())
             if ledger.is_dry:
@@ -130,6 +133,7 @@ def import_upload(
         or None,
         new_players=new_players(backend, new) if new else None,
         new_competitions=new_competitions(backend, new) if new else None,
+        erased_rows=erased.rows or None,
         assumed_encoding=next(iter(assumed.values()), None),
         assumed_for=list(assumed) or None,
         sheet=text.sheet,

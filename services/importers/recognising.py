@@ -61,6 +61,7 @@ class Recogniser:
             lambda: deque(maxlen=MOST_A_DAY)
         )
         self._considered: list[tuple[tuple[bool, ...], int, Recognised]] = []
+        self._erased: dict[str, Checkpoint] = {}
         self._seen: set[str] = set()
         """Every game that was looked at, or that this import stores."""
         self._unfolded = backend.store.marks.all_unfolded()
@@ -70,14 +71,22 @@ class Recogniser:
         """Look for the games that some rows may be, and return the lines of those that have any."""
         if not rows:
             return set()
-        own = set()
+        own: dict[int, str] = {}
         for row, (latest, stored) in zip(rows, self._ledger.look_up(rows), strict=True):
-            own |= {stored.stream} if stored else set()
+            own |= {row.line: stored.stream} if stored else {}
             self._seen |= {
                 row._replace(attempt=taken_back).id for taken_back in range(1, latest.attempt)
             }
-        self._load(own.union(self._unfolded, *map(self._candidates, rows)), rows[0].opening.kind)
+        self._load(
+            self._unfolded.union(own.values(), *map(self._candidates, rows)), rows[0].opening.kind
+        )
         pairings = [pairing for row in rows for pairing in self._pairings(row)]
+        # The game that was stored for this very row may no longer have its names.
+        pairings += [
+            ((), line, Recognised(at, Difference(None, {}, ()), is_sure=True))
+            for line, stream in own.items()
+            if (at := self._erased.get(stream))
+        ]
         self._considered += pairings
         return {line for _, line, _ in pairings}
 
@@ -177,6 +186,9 @@ class Recogniser:
             folds = catch_up(store, dict.fromkeys(batch))
             games = [at for fold in folds if (at := fold.reached) and at.game.kind == kind]
             gone = self._ledger.taken_back([at.stream for at in games if at.voided])
+            self._erased |= {
+                at.stream: at for at in games if at.erased_at and at.stream not in gone
+            }
             for at in games:
                 for identity in () if at.stream in gone else self._identities(at):
                     self._known[frozenset(identity.sides)].append(identity)

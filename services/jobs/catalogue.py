@@ -5,9 +5,11 @@ from typing import Any, Literal
 
 from scorelog.domain.messages import Value
 from scorelog.services.base.plugins import Plugins, unique
+from scorelog.services.erasing.traces import clear_files
 from scorelog.services.importers.forms import import_request
 from scorelog.services.importers.importing import import_upload
 from scorelog.services.importers.ledger import TakeBack, take_back
+from scorelog.services.jobs.erasing import FINISH_ERASING
 from scorelog.services.jobs.long import LongJob, Work
 from scorelog.services.jobs.replaying import REPLAY
 from scorelog.services.projections.views.projector import FOLD_PATIENCE_SECONDS, await_folds
@@ -30,6 +32,8 @@ def _verify(request: Verify, work: Work) -> dict[str, Any]:
 
 def _import(request: Any, work: Work) -> dict[str, Any]:
     report = import_upload(work.backend, work.writer, request, work.progress)
+    if report.erased_rows:  # The upload has passed through Redis's files.
+        clear_files(work.backend)
     return report.model_dump(mode="json", exclude_none=True)
 
 
@@ -47,6 +51,7 @@ def jobs_of(plugins: Plugins) -> dict[str, LongJob]:
         job.type: job
         for job in (
             REPLAY,
+            FINISH_ERASING,
             LongJob(request=import_request(plugins), run=_import),
             LongJob(request=TakeBack, run=_take_back),
             LongJob(request=Verify, run=_verify),

@@ -29,7 +29,16 @@ LOOK_EVERY_SECONDS = 20
 # Every sorted set is ordered by its members alone.
 _READ = {"string": "GET", "hash": "HGETALL", "set": "SMEMBERS", "zset": "ZRANGE 0 -1"}
 
+_SAVING = threading.Lock()
+
 log = logging.getLogger(__name__)
+
+
+def discard(folder: Path) -> None:
+    """Delete the copy, and any that is being written."""
+    with _SAVING:
+        for path in folder.glob(f"*{FILE_NAME}*"):
+            path.unlink()
 
 
 @contextmanager
@@ -50,7 +59,6 @@ class _Copy:
         self._backend, self._store, self._journal = backend, backend.store, journal
         self._redis: Any = backend.redis
         self._path = journal.with_name(FILE_NAME)
-        self._lock = threading.Lock()
         self._work, self._editions = 0, self._editions_now()
         """What had been folded when the copy was made, and by what."""
 
@@ -77,7 +85,7 @@ class _Copy:
         self._work, self._editions = work, self._editions_now()
 
     def save(self) -> None:
-        with self._lock:
+        with _SAVING:
             cursor, editions = self._store.feed_head(), self._editions_now()
             at_rest = self.is_at_rest()
             work = self._store.count_events() + 10 * self._store.count_appends()

@@ -12,6 +12,8 @@ from redis import Redis
 from scorelog.domain.errors import NotFound
 from scorelog.services.queues.failures import KEPT_SECONDS
 
+_PREFIX = "scorelog:upload:"
+
 UploadId = Annotated[str, Field(pattern=r"^[0-9a-f]{24}$")]
 
 
@@ -19,10 +21,20 @@ class Upload:
     def __init__(self, redis: Redis, id: str | None = None) -> None:
         self._redis: Any = redis
         self.id = id or secrets.token_hex(12)
-        self._key = f"scorelog:upload:{self.id}"
+        self._key = _PREFIX + self.id
+        self._is_begun = False
+
+    @classmethod
+    def all(cls, redis: Redis) -> list["Upload"]:
+        keys = redis.scan_iter(f"{_PREFIX}*", count=5_000)
+        return [cls(redis, key.decode().removeprefix(_PREFIX)) for key in keys]
 
     def add(self, chunk: bytes) -> None:
-        self._redis.pipeline().rpush(self._key, chunk).expire(self._key, KEPT_SECONDS).execute()
+        """Add to the file, unless its beginning has been discarded meanwhile."""
+        pipeline = self._redis.pipeline()
+        push = pipeline.rpushx if self._is_begun else pipeline.rpush
+        push(self._key, chunk).expire(self._key, KEPT_SECONDS).execute()
+        self._is_begun = True
 
     def discard(self) -> None:
         self._redis.unlink(self._key)

@@ -14,11 +14,16 @@ def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
         "id": id_of(checkpoint.stream),
         "kind": game.kind,
         "version": checkpoint.version,
-        "finished": game.standing(state).finished,
+        "finished": (finished := game.standing(state).finished),
         "opened_at": checkpoint.opened_at,
         "state": game.view(state),
     }
-    marks = {"voided": checkpoint.voided, "stuck": stuck}
+    marks = {
+        "voided": checkpoint.voided,
+        "agreement": finished and checkpoint.agreement,
+        "erased_at": checkpoint.erased_at,
+        "stuck": stuck,
+    }
     return to_json(fields | {name: mark for name, mark in marks.items() if mark})
 
 

@@ -27,6 +27,17 @@ class Append(NamedTuple):
     show: Show | None = None
 
 
+class Rewrite(NamedTuple):
+    """A stream's events as an erasure leaves them. Play may go on until they take its place."""
+
+    stream: str
+    was: bytes
+    """The hash that the last of `records` had before."""
+    records: Sequence[Record]
+    complete: Callable[[Sequence[Record]], tuple[list[Record], Append]]
+    """From all later events to their rewritten form, and the append that tells of the erasure."""
+
+
 class StoredCommand(NamedTuple):
     """What a command id was first used for."""
 
@@ -79,6 +90,9 @@ class EventStore(Protocol):
 
     def put_back(self, stream: str, sound: Sequence[Record]) -> None:
         """Replace damaged or lost events with their true bytes, and restate the stream."""
+
+    def rewrite(self, rewrites: Sequence[Rewrite]) -> None:
+        """Replace each stream and append to it in one step, unless it was rewritten meanwhile."""
 
     def await_replicas(self) -> None:
         """Return once enough replicas have all that is stored now, if any are asked for."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from scorelog.domain.agreement import Agreement
 from scorelog.domain.errors import NotFound, ScorelogError, Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.history import History
@@ -15,7 +16,15 @@ from scorelog.services.base.pacing import paced
 from scorelog.services.base.plugins import INSTALLED, Plugins
 from scorelog.services.base.streams import no_such_stream
 from scorelog.services.store.event_store import EventStore
-from scorelog.services.store.records import GENESIS, Record, chain, fact_in, kind_opened_by, time_of
+from scorelog.services.store.records import (
+    GENESIS,
+    Record,
+    chain,
+    fact_in,
+    kind_opened_by,
+    member_in,
+    time_of,
+)
 
 SNAPSHOT_EVERY = 128
 FIRST_SNAPSHOT = 512
@@ -32,14 +41,19 @@ class Checkpoint(NamedTuple):
     hash: bytes
     state: Any
     voided: bool = False
+    agreement: Agreement | None = None
+    erased_at: str | None = None
 
     @classmethod
     def of(cls, stream: str, history: History[Any], opened_at: str, hash: bytes) -> "Checkpoint":
         game, version, state = history.game, history.version, history.state
-        return cls(stream, game, opened_at, version, hash, state, history.voided)
+        marks = history.voided, history.agreement, history.erased_at
+        return cls(stream, game, opened_at, version, hash, state, *marks)
 
     def history(self) -> History[Any]:
-        return History(self.game, self.state, self.version, self.voided)
+        return History(
+            self.game, self.state, self.version, self.voided, self.agreement, self.erased_at
+        )
 
 
 Snapshots = Callable[[str, int], Iterable[Checkpoint]]
@@ -80,7 +94,7 @@ class Fold:
                 )
             if history := self.history:
                 fact = fact_in(record, history.game)
-                history.apply(fact)
+                history.apply(fact, member_in(record))
             else:
                 fact = self._open(record)
         # Damage and bugs in the rules alike must stop this game only.

@@ -22,9 +22,9 @@ FORMAT_VERSION = 4
 GENESIS = bytes(32)
 
 # What differs from one event to the next comes first, so that the rest is parsed only once.
-_BODY = b'{"at":"%s","command":%d,%s'
+_BODY = b'{"at":"%s","command":%d,%s%s'
 _REST = b'"type":"%s","schema":%d,"data":%s}'
-_HEAD = re.compile(rb'\{"at":"[^"]*+","command":(\d{1,9}+),')
+_HEAD = re.compile(rb'\{"at":"[^"]*+","command":(\d{1,9}+),(?:"by":"(p-[0-9a-f]{16})",)?+')
 _TIME = re.compile(rb'\{"at":"(\d{4}-\d\d-\d\dT[\d:.]{8,15}Z)"')
 
 
@@ -59,13 +59,15 @@ def chain(previous: bytes, stream: str, version: int, body: bytes) -> bytes:
     return sha256(f"{previous.hex()}\n{stream}\n{version}\n".encode() + body).digest()
 
 
-def encode(stream: str, previous: bytes, facts: Sequence[Fact], at: datetime) -> list[Record]:
-    time = timestamp(at).encode()
+def encode(
+    stream: str, previous: bytes, facts: Sequence[Fact], at: datetime, by: str | None = None
+) -> list[Record]:
+    time, author = timestamp(at).encode(), b'"by":"%s",' % by.encode() if by else b""
     distinct = {id(event): event for _, _, event in facts}
     rests = {identity: _rest(event) for identity, event in distinct.items()}
     records = []
     for version, command, event in facts:
-        body = _BODY % (time, command, rests[id(event)])
+        body = _BODY % (time, command, author, rests[id(event)])
         if len(body) > (most := _most_bytes(version)):
             detail = f"An event is at most {{n}} bytes, not {len(body):,}."
             raise limits.over(most, detail, code="event_too_large")
@@ -103,6 +105,17 @@ def fact_in(record: Record, game: Game[Any]) -> Fact:
     rest = body[head.end() :]
     read = _short_event if len(rest) < 200 else _event
     return made(Fact, (version, int(head[1]), read(game, rest)))
+
+
+def member_in(record: Record) -> str | None:
+    """Return the id of the member whose key made an event, if one did."""
+    head = b'"by":' in record.body and _HEAD.match(record.body)
+    return head[2].decode() if head and head[2] else None
+
+
+def tells_of_erasure(record: Record) -> bool:
+    """Whether an event says that those before it were rewritten, which needs no plug-in to tell."""
+    return record.body.partition(b',"schema":')[0].endswith(b'"type":"NameErased"')
 
 
 def time_of(record: Record) -> datetime | None:

@@ -52,6 +52,7 @@ def _fixtures(view: CompetitionView) -> Iterator[Row]:
     for fixture in view.fixtures:
         one, two = fixture.sides
         own = {"competition": view.name, "fixture": fixture.id, "player1": one, "player2": two}
+        own["agreement"] = fixture.agreement.status if fixture.agreement else None
         yield fixture.model_dump(mode="json") | own
 
 
@@ -88,6 +89,7 @@ FIXTURES = CompetitionTable(
         "time": "label",
         "court": "text",
         "game": "text",
+        "agreement": "label",
     },
     _fixtures,
 )

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from scorelog.domain.competition.view import CompetitionView
-from scorelog.domain.corrections import Voided
+from scorelog.domain.corrections import NameErased, Voided
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Audit, Fact, Game
 from scorelog.domain.retracing import Retrace
@@ -20,6 +20,7 @@ from scorelog.services.store.records import (
     fact_in,
     kind_opened_by,
     last_version_for,
+    member_in,
     time_of,
 )
 
@@ -87,8 +88,12 @@ class StreamCheck:
             if problem := self._problem_with(record, fact):
                 self._object(verdict, where, self.version + 1, problem)
             elif fact and self.retrace:
+                if isinstance(fact.event, NameErased):
+                    verdict.note(
+                        f"A name was erased on {fact.event.at[:10]:.10}, so events were rewritten."
+                    )
                 try:
-                    self.retrace.take(fact)
+                    self.retrace.take(fact, member_in(record))
                 except Unreadable as error:
                     at = error.params["version"]
                     line = where if at == record.version else self._where_before

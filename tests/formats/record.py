@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from scorelog.domain.poker import rule_set
+from scorelog.services.client import Client
 from scorelog.services.store.records import FORMAT_VERSION
 from tests.support.club import BOXES, CLUB_POINTS, EVERY_DECISION, names
 from tests.support.processes import Service, eventually
@@ -85,12 +86,26 @@ def play_every_kind_of_event(client):
     )
     client.create_competition("Finals", "yahtzee", groups=BOXES, knockout={"qualify": 2})
 
+    client.create_competition("Members", "tennis", groups={"A": ["Kim", "Lou", "Max Gone"]})
+    for name in ("Kim", "Lou"):
+        client.register(name)
+    for name, command in (
+        ("Kim", result("6-4 6-4")),
+        ("Lou", {"type": "dispute"}),
+        ("Lou", {"type": "confirm"}),
+    ):
+        with Client(client.url, client.member_key(name)) as member:
+            member.play_fixture("members", "1v2", command)
+    client.revoke_member_key("Kim")
+    client.play_fixture("members", "3v1", result("6-4 6-4"))
+    client.erase_player("Max Gone")
+
 
 def main():
     target = Path(__file__).with_name(str(FORMAT_VERSION))
     target.mkdir()
     with tempfile.TemporaryDirectory() as scratch:
-        with Service(Path(scratch, "journal"), with_redis=False) as service:
+        with Service(Path(scratch, "journal"), with_redis=False, token="t") as service:
             play_every_kind_of_event(service.client)
             service.settle()
             (target / "games.json").write_text(json.dumps(list(service.client.games())) + "\n")

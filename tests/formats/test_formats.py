@@ -48,7 +48,7 @@ def test_stored_data_opens(fixture, stored, with_redis, tmp_path):
             expected = json.loads(file.read_text())
             assert as_far_as(expected, list(client.competitions())) == expected
         assert client.run({"type": "verify"})["ok"]
-        assert next(client.players())["record"]["tennis"]["wins"] == 1
+        assert client.player("Zoë")["record"]["tennis"]["wins"] == 1
         assert (
             client.submit("game", [*points("1112"), UNDO, point(1, "ace")], key="points")["version"]
             == 7

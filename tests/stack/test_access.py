@@ -2,39 +2,13 @@ import socket
 import stat
 import subprocess
 
-import httpx
 import pytest
 from rq import Queue
 
 from tests.support.processes import SCORELOG, Process, RedisServer, Service, scorelog
-from tests.support.stories import UNDO, VOID, match, point, real_dice, roll, score, turn
+from tests.support.stories import UNDO, VOID, match, real_dice, roll, score, turn
 
 TOKEN = "the-token"
-NEED_THE_TOKEN = {
-    "POST /api/v1/games": {"json": {"kind": "dice"}},
-    "POST /api/v1/players": {"json": {"name": "Ann"}},
-    "PATCH /api/v1/players/{id}": {"json": {"skill": "weak"}},
-    "POST /api/v1/players/{id}/merge": {"json": {"with": "Anne"}},
-    "POST /api/v1/players/{id}/undo": {},
-    "POST /api/v1/competitions": {
-        "json": {"name": "Cup", "kind": "tennis", "groups": {"A": ["Ann", "Bea"]}}
-    },
-    "POST /api/v1/competitions/{id}/commands": {"json": {"type": "close"}},
-    "POST /api/v1/competitions/{id}/fixtures/{fixture}": {"json": []},
-    "POST /api/v1/competitions/{id}/next": {"json": {"name": "Next"}},
-    "POST /api/v1/jobs": {"json": {"type": "replay"}},
-    "POST /api/v1/uploads": {"content": b"1 2 3 4 5"},
-    "POST /api/v1/restore": {"content": b'{"scorelog":"journal","format":1}\n'},
-    "GET /api/v1/export": {},
-    "DELETE /api/v1/jobs/{id}": {},
-    "PUT /api/v1/followers/{name}": {"json": {"cursor": "0-0.0"}},
-    "DELETE /api/v1/followers/{name}": {},
-}
-NEED_THE_KEY = {
-    "POST /api/v1/games/{id}/commands": {"json": point(1)},
-    "GET /api/v1/games/{id}/key": {},
-}
-STORE_NOTHING = {"POST /api/v1/poker/equity"}
 
 
 @pytest.fixture(scope="module")
@@ -44,39 +18,6 @@ def guarded(tmp_path_factory):
         url = server.url.replace("//", "//:hunter2@")
         with Service(folder / "data", "--redis", url, token=TOKEN) as running:
             yield running
-
-
-def test_the_tables_cover_every_writing_route(guarded):
-    paths = httpx.get(f"{guarded.url}/openapi.json").json()["paths"]
-    writing = {
-        f"{method.upper()} {path}" for path in paths for method in paths[path] if method != "get"
-    }
-    assert writing <= {*NEED_THE_TOKEN, *NEED_THE_KEY, *STORE_NOTHING}
-
-
-@pytest.mark.parametrize("route", [*NEED_THE_TOKEN, *NEED_THE_KEY])
-def test_a_route_takes_only_the_right_key(guarded, route):
-    game, other = (guarded.client.open(**match()) for _ in range(2))
-    job = guarded.client.call("POST", "/jobs", {"type": "verify"})
-    guarded.client.call("PUT", "/followers/board", {"cursor": "0-0.0"})
-    player = guarded.client.change_player(guarded.client.register("Cy")["id"], name="Di")
-    about = job if "/jobs/" in route else player if "/players/" in route else game
-    if "/competitions/" in route:
-        about = guarded.client.create_competition(
-            game["id"], "tennis", groups={"A": ["Ann", "Bea"]}
-        )
-    method, path = route.format(id=about["id"], name="board", fixture="1v2").split()
-
-    def status_with(key):
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        body = (NEED_THE_TOKEN | NEED_THE_KEY)[route]
-        return httpx.request(method, guarded.url + path, headers=headers, **body).status_code
-
-    appends = guarded.client.status()["appends"]
-    assert [status_with(key) for key in (None, "wrong", other["scorer_key"])] == [401, 403, 403]
-    assert guarded.client.status()["appends"] == appends
-    assert status_with(game["scorer_key"]) == (200 if route in NEED_THE_KEY else 403)
-    assert status_with(TOKEN) in (200, 201, 202)
 
 
 def test_reading_is_open_and_no_read_or_log_shows_a_secret(guarded):

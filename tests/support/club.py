@@ -51,9 +51,11 @@ class Club:
         found = [it for it in self.view["fixtures"] if {*sides} <= {*it["sides"]}]
         return next((it for it in found if it["status"] != "done"), found[-1])
 
-    def send(self, fixture, command, key=None, **options):
+    def send(self, fixture, command, key=None, member=None, **options):
         writer = self.store.writer
-        written = play_fixture(self.competitions, writer, (self.id, fixture), command, key, options)
+        written = play_fixture(
+            self.competitions, writer, (self.id, fixture), command, key, options, member=member
+        )
         return json.loads(writer.reply(written))
 
     def beats(self, winner, loser, score="6-4 6-4", **options):

@@ -20,7 +20,7 @@ sendAllTaps();
 // A link opened in the tab that already shows its page changes only the fragment.
 addEventListener("hashchange", () => {
   adoptCredentials();
-  cache.invalidateQueries({ queryKey: ["access"] });
+  cache.invalidateQueries();
 });
 addEventListener("online", sendAllTaps);
 

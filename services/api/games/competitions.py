@@ -25,6 +25,7 @@ from scorelog.services.api.http.schemas import (
     takes,
 )
 from scorelog.services.api.records.projections import served_slot
+from scorelog.services.api.serving.callers import member_calling
 from scorelog.services.api.serving.changes import next_change
 from scorelog.services.api.serving.live import (
     GIVES_EVENTS,
@@ -93,6 +94,9 @@ async def list_competitions(
     game: Annotated[str | None, Query(description="The one that this game is played in.")] = None,
     or_replaced: Annotated[bool, Query(description="Also those left to their stand-in.")] = False,
     finished: bool | None = None,
+    waiting: Annotated[
+        bool, Query(description="With only their unconfirmed and disputed results.")
+    ] = False,
     voided: Annotated[bool, Query(description="The voided ones, in place of the others.")] = False,
     brief: Annotated[bool, Query(description="Leave out entrants, tables and fixtures.")] = False,
     fresh: Fresh = False,
@@ -108,9 +112,9 @@ async def list_competitions(
             has_game = game is None or tag_in(game) == tag_in(at.stream)
             if is_named and has_game and at.voided == voided and (not cursor or place < cursor):
                 now = backend.competitions.read(id_of(at.stream))
-                if finished in (None, now.view.finished) and (
-                    shown := _for(now, player, or_replaced)
-                ):
+                shown = _for(now, player, or_replaced)
+                shown = _with_what_waits(shown) if shown and waiting else shown
+                if shown and finished in (None, now.view.finished):
                     if len(found) == limit:
                         return page_reply(found.values(), next(reversed(found)))
                     empty = dict.fromkeys(("entrants", "groups", "fixtures") * brief, ())
@@ -130,6 +134,11 @@ def _for(now: Current, player: str | None, or_replaced: bool) -> CompetitionView
         it for it in now.view.fixtures if (own if it.game else own | heirs) & {*it.entrants}
     ]
     return now.view.model_copy(update={"fixtures": fixtures}) if own else None
+
+
+def _with_what_waits(shown: CompetitionView) -> CompetitionView | None:
+    fixtures = [it for it in shown.fixtures if it.agreement and it.agreement.status != "confirmed"]
+    return shown.model_copy(update={"fixtures": fixtures}) if fixtures else None
 
 
 @router.get("/{id}", response_model=CompetitionView)
@@ -200,15 +209,23 @@ async def create_next_league(request: Request, id: str) -> Response:
 async def submit_to_fixture(
     request: Request, id: str, fixture: str, how: Annotated[PlayOptions, Query()]
 ) -> Response:
-    """Send a command or a list to a fixture's game, which is opened if need be."""
-    service, (body, key) = service_of(request), await _from_the_host(request)
-    backend, writer = service.backend, service.writer
+    """Send a command or a list to a fixture's game, which is opened if need be.
+
+    A member may do so for their own fixtures, and is not given the game's key.
+    """
+    service = service_of(request)
+    if not (member := await member_calling(request)):
+        service.access.require(request)
+    body, key = await json_body(request), request.headers.get("idempotency-key")
+    competitions, writer = service.backend.competitions, service.writer
 
     def play() -> bytes:
         options = how.model_dump(mode="json")
-        written = play_fixture(backend.competitions, writer, (id, fixture), body, key, options)
+        written = play_fixture(
+            competitions, writer, (id, fixture), body, key, options, member=member
+        )
         game, secret = from_json(writer.reply(written)), service.access.scorer_key(written.stream)
-        return to_json(game | {"scorer_key": secret} if secret else game)
+        return to_json(game | {"scorer_key": secret} if secret and not member else game)
 
     return json_reply(await service.writing.run(request, f"/{id}", play, patient=True))
 

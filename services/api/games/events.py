@@ -23,6 +23,7 @@ class StoredEvent(BaseModel):
     type: str
     at: str
     command: int = Field(description="The version of the first event that its command made.")
+    by: str | None = Field(default=None, description="The member whose key made it.")
     schema_version: int = Field(alias="schema")
     data: dict[str, Any]
     hash: str

@@ -24,6 +24,7 @@ from scorelog.services.api.http.schemas import (
     Version,
     takes,
 )
+from scorelog.services.api.serving.callers import author_in
 from scorelog.services.api.serving.live import (
     GIVES_EVENTS,
     KEEP_ALIVE_SECONDS,
@@ -107,11 +108,11 @@ async def read_game(
 )
 async def submit(request: Request, id: str, expected_version: Version = None) -> Response:
     """Send one command, or a list that is applied all or nothing."""
-    seat = service_of(request).access.require_seat(request, id)
+    author, seat = await author_in(request, id)
     key, body = request.headers.get("idempotency-key"), await json_body(request)
     body = for_seat(body, seat) if seat else body
     wanted = requests.to_submit(stream_of_game(id), body, key, expected_version)
-    return json_reply(await service_of(request).write(wanted, request))
+    return json_reply(await service_of(request).write(wanted._replace(author=author), request))
 
 
 @router.post(

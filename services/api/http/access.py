@@ -1,10 +1,11 @@
-"""Who may write. Reading is open."""
+"""The token, and the keys that are derived from it. None is stored, and all processes agree."""
 
 import base64
 import hmac
 import re
 from collections.abc import Sequence
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 from fastapi import Request
@@ -16,32 +17,52 @@ from scorelog.services.api.http.problems import problem
 
 
 class Access:
-    def __init__(self, token: str | None, origins: Sequence[str] = ()) -> None:
-        if token is not None and not token.strip():
+    def __init__(
+        self, token: str | None, origins: Sequence[str] = (), private: bool = False
+    ) -> None:
+        if (private or token is not None) and not (token or "").strip():
             raise Malformed("An empty token would protect nothing.", code="empty_secret")
         self._token = token
         self.origins = origins
         """Other sites whose pages may read. `*` is every site."""
+        self.is_private = private
+        """Whether reading needs the token or a key too."""
 
     @property
     def is_open(self) -> bool:
         return self._token is None
 
     def scorer_key(self, game_id: str, seat: int | None = None) -> str | None:
-        """Derive a game's key from the token, so it is never stored and all processes agree."""
+        """Return the key that scores one game, or only one seat's turns in it."""
+        about = f"seat:{game_id}:{seat}" if seat else f"scorer:{game_id}"
+        return self._key(about, prefix=f"{seat}." * bool(seat))
+
+    def watch_key(self, stream: str) -> str | None:
+        """Return the key that only reads one game, or one competition with its games."""
+        return self._key(f"watch:{stream}") if self.is_private else None
+
+    def member_key(self, id: str, revocations: int) -> str | None:
+        """Return a registered player's key, which is another after each revocation."""
+        return self._key(f"member:{id}:{revocations}", prefix=f"{id}.{revocations}.")
+
+    def member_named_in(self, request: Request) -> tuple[str, int] | None:
+        """Return what a request's member key was made of, whether or not it has been revoked."""
+        found = re.fullmatch(r"(p-[0-9a-f]{16})\.(\d{1,6})\..+", _bearer(request), re.ASCII)
+        if found and shows(request, self.member_key(found[1], int(found[2]))):
+            return found[1], int(found[2])
+        return None
+
+    def _key(self, about: str, prefix: str = "") -> str | None:
         if self._token is None:
             return None
-        about = f"seat:{game_id}:{seat}" if seat else f"scorer:{game_id}"
         digest = hmac.digest(self._token.encode(), about.encode(), "sha256")
-        return f"{seat}." * bool(seat) + base64.urlsafe_b64encode(digest[:18]).decode()
+        return prefix + base64.urlsafe_b64encode(digest[:18]).decode()
 
     def require_seat(self, request: Request, game_id: str | None) -> int | None:
         """Check as `require` does, but also take a seat's key, and then return that seat."""
-        offered = request.headers.get("authorization", "")
-        if found := re.fullmatch(r"(?i:bearer) +(([1-9]\d{0,3})\.[\w-]+) *", offered, re.ASCII):
-            key = game_id and self.scorer_key(game_id, int(found[2]))
-            if key and hmac.compare_digest(found[1], key):
-                return int(found[2])
+        found = re.match(r"[1-9]\d{0,3}(?=\.)", _bearer(request), re.ASCII)
+        if found and game_id and shows(request, self.scorer_key(game_id, int(found[0]))):
+            return int(found[0])
         self.require(request, game_id)
         return None
 
@@ -60,18 +81,33 @@ class Access:
                 raise NotAllowed(detail, code="foreign_request")
             return
         needed = "this game's scorer key or the token" if game_id else "the service's token"
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not given.strip():
-            raise Unidentified(
-                f"This needs {needed}, as Authorization: Bearer. "
-                "A command takes --token or SCORELOG_TOKEN, and a Client takes token=.",
-                code="token_needed",
-                game=game_id,
-            )
-        accepted = filter(None, (self._token, game_id and self.scorer_key(game_id)))
-        offered = given.strip().encode("latin-1")
-        if not any(hmac.compare_digest(offered, secret.encode()) for secret in accepted):
-            raise NotAllowed(f"That is not {needed}.", code="wrong_token", game=game_id)
+        if not shows(request, self._token, game_id and self.scorer_key(game_id)):
+            raise refusal_of(request, needed, "token_needed", "wrong_token", game=game_id)
+
+
+def shows(request: Request, *secrets: str | None) -> bool:
+    """Whether a request has one of these secrets as its bearer token."""
+    offered = _bearer(request).encode("latin-1")
+    return any(hmac.compare_digest(offered, secret.encode()) for secret in secrets if secret)
+
+
+def refusal_of(
+    request: Request, needed: str, if_none: str, if_wrong: str, **params: Any
+) -> NotAllowed:
+    """Return the error for a request that lacks what is needed, with one of two codes."""
+    if _bearer(request):
+        return NotAllowed(f"That is not {needed}.", code=if_wrong, **params)
+    return Unidentified(
+        f"This needs {needed}, as Authorization: Bearer. "
+        "A command takes --token or SCORELOG_TOKEN, and a Client takes token=.",
+        code=if_none,
+        **params,
+    )
+
+
+def _bearer(request: Request) -> str:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    return given.strip() if scheme.lower() == "bearer" else ""
 
 
 def for_seat(commands: object, seat: int) -> object:

@@ -52,7 +52,7 @@ def _reply(document: dict[str, Any], headers: dict[str, str] | None = None) -> R
     )
 
 
-async def _as_problem(request: Request, error: Exception) -> Response:
+async def as_problem(request: Request, error: Exception) -> Response:
     match error:
         case ScorelogError():
             known = error
@@ -82,4 +82,4 @@ def _why_away(request: Request, error: RedisError) -> ScorelogError:
 def answer_with_problems(app: FastAPI) -> None:
     kinds = (ScorelogError, RequestValidationError, HTTPException, RedisError, ClientDisconnect)
     for kind in (*kinds, Exception):
-        app.add_exception_handler(kind, _as_problem)
+        app.add_exception_handler(kind, as_problem)

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 from fastapi import FastAPI, Query, Response
 from pydantic import BaseModel, Field, TypeAdapter, create_model
 
+from scorelog.domain.agreement import Agreement
 from scorelog.domain.game import Game as GameRules
 from scorelog.domain.messages import View
 from scorelog.domain.registration import RegisterPlayer
@@ -39,12 +40,22 @@ class Game(BaseModel):
     opened_at: datetime | None
     state: Any
     voided: bool | None = Field(default=None, description="Present if it is void.")
+    agreement: Agreement | None = Field(
+        default=None, description="Present if a member entered the result."
+    )
+    erased_at: datetime | None = Field(
+        default=None, description="Present if a name was erased from it."
+    )
     stuck: str | None = Field(default=None, description="Present if an event cannot be folded.")
     warnings: Warnings = []
 
 
 class OpenedGame(Game):
     scorer_key: str | None = Field(default=None, description="Present if a token is set.")
+
+
+class Key(BaseModel):
+    key: str | None = Field(description="Null if the service has no use for it.")
 
 
 class Page(BaseModel, Generic[T]):

@@ -2,22 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
-from pydantic import BaseModel, Field
 
-from scorelog.domain.errors import NotAllowed
 from scorelog.services.api.operations.metrics import Metrics
 from scorelog.services.api.operations.status import Status, status_of
 from scorelog.services.api.serving.service import service_of
 
 router = APIRouter(tags=["operations"])
-
-
-class Permission(BaseModel):
-    token_needed: bool
-    allowed: bool = Field(description="Whether this request's Authorization may write.")
-    seat: int | None = Field(
-        default=None, exclude_if=lambda seat: not seat, description="If the key is only one seat's."
-    )
 
 
 @router.get("/healthz")
@@ -31,17 +21,6 @@ async def check_health(request: Request) -> dict[str, str]:
 def read_status(request: Request) -> Status:
     service = service_of(request)
     return status_of(service.backend, with_jobs=service.access.allows(request))
-
-
-@router.get("/api/v1/access")
-async def check_access(request: Request, game: str | None = None) -> Permission:
-    """Whether the caller may open games, or with `game`, send commands to that one."""
-    access = service_of(request).access
-    try:
-        seat = access.require_seat(request, game)
-    except NotAllowed:
-        return Permission(token_needed=True, allowed=False)
-    return Permission(token_needed=not access.is_open, allowed=True, seat=seat)
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})

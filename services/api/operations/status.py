@@ -82,6 +82,10 @@ def _warnings(backend: Backend) -> list[str]:
     warnings = risks_to(backend)
     if backend.projections.generations.served().revision > REVISION:
         warnings.append("A newer release has written the views, and this one folds none. Upgrade.")
+    warnings += [
+        f'The erasure of "{it.stand_in}" is not finished. Workers go on with it by themselves.'
+        for it in backend.membership.read().unfinished
+    ]
     known = backend.roster.newest_games()
     warnings += [
         f'The projection "{name}" reads "{kind}", but no plug-in brings such a game.'

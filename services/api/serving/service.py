@@ -41,9 +41,10 @@ class Service:
         token: str | None = None,
         origins: Sequence[str] = (),
         signing_key: SigningKey | None = None,
+        private: bool = False,
     ) -> None:
         self.backend = backend
-        self.access = Access(token, origins)
+        self.access = Access(token, origins, private)
         self.signing_key = signing_key
         self.changes = Changes(backend.redis)
         self.viewers = 0

@@ -100,10 +100,11 @@ class PlayedGames:
 
     def _played(self, directory: Directory, at: Checkpoint | None) -> PlayedGame | None:
         if at:
-            stream, game, opened_at, _, _, state, voided = at
             facts = partial(self._facts, at)
             with suppress(Exception):
-                return PlayedGame(stream, game, state, opened_at, facts, directory, voided)
+                return PlayedGame(
+                    at.stream, at.game, at.state, at.opened_at, facts, directory, at.voided
+                )
         return None
 
     def _facts(self, at: Checkpoint) -> list[Fact]:

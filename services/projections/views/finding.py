@@ -168,10 +168,10 @@ class Finder:
         return lists
 
     def _known_terms(self) -> dict[str, str]:
-        """Return the names of lists, each with the text that `q` finds it by. They only grow."""
+        """Return the names of lists, each with the text that `q` finds it by."""
         read = self._projections.read_served
-        [size] = read(lambda pipeline, at: pipeline.scard(at.key("terms")))
-        if (mark := (self._projections.generations.served(), size)) != self._terms[0]:
+        counts = read(lambda pipeline, at: pipeline.scard(at.key("terms")).get(at.key("forgotten")))
+        if (mark := (self._projections.generations.served(), counts)) != self._terms[0]:
             [found] = read(lambda pipeline, at: pipeline.smembers(at.key("terms")))
             names, known = (name.decode().removeprefix(VOID) for name in found), self._terms[1]
             self._terms = mark, {name: known.get(name) or _text_of(name) for name in paced(names)}

@@ -6,9 +6,12 @@ from functools import partial
 from itertools import count, takewhile
 from typing import Any, NamedTuple
 
+from more_itertools import chunked
+from pydantic_core import from_json, to_json
 from redis import Redis
 from redis.exceptions import NoPermissionError
 
+from scorelog.domain.agreement import Agreement
 from scorelog.services.base import keys
 from scorelog.services.base.connection import Call, load_script, run_each
 from scorelog.services.base.plugins import INSTALLED, Plugins
@@ -76,6 +79,7 @@ class ViewStore:
         self._kept = partial(_kept, plugins)
         self._redis: Any = redis
         self._commit = load_script(redis, __package__, "commit.lua")
+        self._forget = load_script(redis, __package__, "forget.lua")
         self._served = Generation.named(None)
         self.generations = Generations(redis)
 
@@ -165,6 +169,13 @@ class ViewStore:
         """Return a commit that takes effect only if the game has these events and no view yet."""
         return partial(self._commit, *_commit_call(generation, LastFold(b"", None, "", ()), new))
 
+    def forget_empty_lists(self) -> None:
+        """Forget the names and titles that no game has any more, which a search still knows."""
+        at = self.generations.served()
+        for names in chunked(map(bytes.decode, self._redis.smembers(at.key("terms"))), 1_000):
+            lists = (at.key("list", name) for name in names)
+            self._forget([at.key("terms"), at.key("forgotten"), *lists], names)
+
     def announce_all(self) -> None:
         with suppress(NoPermissionError):
             self._redis.publish(CHANNEL, EVERYTHING)
@@ -228,6 +239,8 @@ def _snapshot(checkpoint: Checkpoint | None) -> bytes:
         return b""
     game = checkpoint.game
     state = game.state_adapter.dump_json(checkpoint.state)
+    if checkpoint.agreement or checkpoint.erased_at:
+        state += b"\n" + to_json([checkpoint.agreement, checkpoint.erased_at])
     return b"%s %d %s%s" % (game.kind.encode(), game.revision, _VOID * checkpoint.voided, state)
 
 
@@ -238,11 +251,13 @@ def _kept(plugins: Plugins, stream: str, fields: dict[bytes, bytes]) -> LastFold
         kind, revision, snapshot = fields[b"snapshot"].split(b" ", 2)
         game = plugins.kinds[kind.decode()]
         if int(revision) == game.revision:
-            voided = snapshot.startswith(_VOID)
+            snapshot, _, annotations = snapshot.partition(b"\n")
+            agreed, erased_at = from_json(annotations) if annotations else (None, None)
+            marks = snapshot.startswith(_VOID), agreed and Agreement(**agreed), erased_at
             state = game.state_adapter.validate_json(snapshot.removeprefix(_VOID))
             opened_at, version = entry.partition("_")[0], int(fields[b"version"])
             checkpoint = Checkpoint(
-                stream, game, opened_at, version, fields[b"hash"], state, voided
+                stream, game, opened_at, version, fields[b"hash"], state, *marks
             )
     except (KeyError, ValueError):
         pass  # With no usable snapshot the fold starts at the first event.

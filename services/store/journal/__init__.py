@@ -20,11 +20,12 @@ from scorelog.services.store.event_store import (
     EventStore,
     Outcome,
     Pointer,
+    Rewrite,
     Show,
     StoredCommand,
     count_stored,
 )
-from scorelog.services.store.journal.index import Line
+from scorelog.services.store.journal.index import Index, Line
 from scorelog.services.store.journal.reading import index_of
 from scorelog.services.store.lines import Outline
 from scorelog.services.store.marks import Marks
@@ -90,28 +91,58 @@ class JournaledStore(EventStore):
 
     def put_back(self, stream: str, sound: Sequence[Record]) -> None:
         with self._lock:
-            self._rewrite(stream, {record.version: record for record in sound})
+            self._rewrite({stream: {record.version: record for record in sound}})
             self.marks.restate()
             self._mark([stream])
 
-    def _rewrite(self, stream: str, sound: Mapping[int, Record]) -> None:
-        """Write the file anew with these events of one stream in it, and open it again."""
+    def rewrite(self, rewrites: Sequence[Rewrite]) -> None:
+        with self._lock:
+            changed, endings = {}, []
+            for stream, was, records, complete in rewrites:
+                first, *later = self.read(stream, len(records))
+                if first.hash == was:
+                    rewritten, ending = complete(later)
+                    changed[stream] = {record.version: record for record in (*records, *rewritten)}
+                    endings.append(ending)
+            if changed:
+                self._rewrite(changed, endings)
+                self._mark(list(changed))
+
+    def _rewrite(
+        self, changed: Mapping[str, Mapping[int, Record]], more: Sequence[Append] = ()
+    ) -> None:
+        """Write the file anew with these events in it and some more appends, and open it again."""
+        placed: list[Line] = []
+        heads: dict[str, bytes] = {}
+
+        def write(outline: Outline, text: bytes) -> None:
+            placed.append(Line(outline, new.tell(), len(text)))
+            new.write(text)
+
         try:
-            with self._path.open("rb") as old, disk.replacing(self._path) as new:
-                new.write(next(old))
-                previous = GENESIS
-                for text in old:
-                    if (append := lines.read_append(text, str(self._path))).stream == stream:
-                        records = [sound.get(r.version, r) for r in append.records]
-                        text = lines.append_line(
-                            append._replace(previous=previous, records=records)
+            with disk.replacing(self._path) as new:
+                new.write(lines.header("journal"))
+                for outline, start, length in self._index.lines():
+                    text, stream = os.pread(self._file, length, start), outline.stream
+                    if stream in changed:
+                        append = lines.read_append(text, str(self._path))
+                        records = [changed[stream].get(it.version, it) for it in append.records]
+                        append = append._replace(
+                            previous=heads.get(stream, GENESIS), records=records
                         )
-                        previous = records[-1].hash
-                    new.write(text)
+                        heads[stream], text = records[-1].hash, lines.append_line(append)
+                        outline = outline._replace(hash=heads[stream])
+                    write(outline, text)
+                for append in more:
+                    append = append._replace(
+                        cursor=self._index.cursor_for("*", placed[-1].outline.cursor)
+                    )
+                    write(Outline.of(append), lines.append_line(append))
         finally:  # It may have been replaced, even if the last sync failed.
-            os.close(self._file)
-            self._file, self._size = os.open(self._path, os.O_RDWR), self._path.stat().st_size
-            self._index = index_of(self._path)
+            if not os.path.samestat(os.fstat(self._file), self._path.stat()):
+                os.close(self._file)
+                self._file, self._size = os.open(self._path, os.O_RDWR), self._path.stat().st_size
+                self._index = Index(self._path, placed)
 
     def append(self, appends: Sequence[Append], lease: str = "") -> list[Outcome]:
         return self._append(appends, lease, in_order=False)

@@ -3,9 +3,11 @@
 import os
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from more_itertools import flatten
 
 from scorelog.services.base import keys
 from scorelog.services.store import lines
@@ -23,12 +25,14 @@ class Line(NamedTuple):
 class Index:
     """The places of a journal's appends. One thread adds to it at a time, while any may read."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, known: Iterable[Line] = ()) -> None:
         self._file = os.open(path, os.O_RDONLY)
         self.streams: dict[str, list[Line]] = {}
         self.feed: list[Pointer] = []
         self.events = 0
         self._commands: dict[tuple[str, str], StoredCommand] = {}
+        for line in known:
+            self.add(line)
 
     def __del__(self) -> None:
         os.close(self._file)
@@ -59,6 +63,9 @@ class Index:
         self._commands[scope, command_id] = StoredCommand(fingerprint, last, stream)
         self.feed.append(Pointer(cursor, stream, first, last, command_id))
         self.events += last - first + 1
+
+    def lines(self) -> list[Line]:
+        return sorted(flatten(self.streams.values()), key=lambda line: line.start)
 
     @property
     def head(self) -> str:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from more_itertools import constrained_batches
 from redis import Redis
 
 from scorelog.domain.errors import Unavailable
@@ -20,6 +21,7 @@ from scorelog.services.store.event_store import (
     EventStore,
     Outcome,
     Pointer,
+    Rewrite,
     Show,
     StoredCommand,
     count_stored,
@@ -45,6 +47,7 @@ class RedisEventStore(EventStore):
         self._redis: Any = redis
         self._replicas = replicas
         self._script = load_script(redis, __package__, "append.lua")
+        self._rewrite = load_script(redis, __package__, "rewrite.lua")
         # redis-py would build a dict for each entry, which is a tenth of the cost of a replay.
         redis.set_response_callback("XRANGE", lambda entries, **options: entries)
 
@@ -107,6 +110,42 @@ class RedisEventStore(EventStore):
         self._redis.transaction(replace, key)
         self.marks.wake()
         self.await_replicas()
+
+    def rewrite(self, rewrites: Sequence[Rewrite]) -> None:
+        copies = f"{keys.MENDING}:{secrets.token_hex(4)}:"
+        batch: Sequence[Rewrite]
+        for batch in constrained_batches(rewrites, PAGE, 50, lambda it: len(it.records), False):
+            copied = {rewrite.stream: 0 for rewrite in batch}
+            while batch:
+                batch = self._try_rewriting(batch, copies, copied)
+
+    def _try_rewriting(
+        self, batch: Sequence[Rewrite], copies: str, copied: dict[str, int]
+    ) -> tuple[Rewrite, ...]:
+        """Return those that were played on meanwhile. Their next try sends only the new events."""
+        tails = self.read_tails({rewrite.stream: len(rewrite.records) for rewrite in batch})
+        tried, endings = [], []
+        with self._redis.pipeline() as transaction:
+            for rewrite, (first, *later) in zip(batch, map(list, tails), strict=True):
+                (stream, was, records, complete), done = rewrite, copied[rewrite.stream]
+                if first.hash == was and done < len(records) + len(later):
+                    rewritten, ending = complete(later)
+                    events = [hash + body for _, body, hash, _ in [*records, *rewritten][done:]]
+                    args: list[Any] = [
+                        [first, *later][-1].hash,
+                        done,
+                        records[0].sealed or b"",
+                        *events,
+                    ]
+                    self._rewrite([keys.stream(stream), copies + stream], args, client=transaction)
+                    self._script(*_call(ending, ""), client=transaction)
+                    copied[stream] += len(events)
+                    tried.append(rewrite)
+                    endings.append(ending)
+            outcomes = self._outcomes(endings, transaction.execute()[1::2])
+        return tuple(
+            it for it, outcome in zip(tried, outcomes, strict=True) if outcome == "conflict"
+        )
 
     def await_replicas(self) -> None:
         if not self._replicas:

@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 import { SharedValue } from "../app/sharedValues";
 import type { paths } from "./schema";
+import { asReader } from "./secrets";
 import type { Schemas } from "./types";
 
 /** Longer than the service itself makes a read wait. */
@@ -18,7 +19,7 @@ async function patiently(request: Request): Promise<Response> {
   const timer = setTimeout(() => abort.abort(), patience);
   request.signal.addEventListener("abort", () => abort.abort());
   try {
-    const reply = await fetch(request, { signal: abort.signal });
+    const reply = await asReader(request, { signal: abort.signal });
     await reply.clone().blob();
     // A proxy answers these for a service that is away.
     cutOff.set(reply.status === 502 || reply.status === 504);

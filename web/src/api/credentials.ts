@@ -1,71 +1,98 @@
-/** The token and the games' keys. A new one replaces none until the service has accepted it. */
-
-import { PersistedByGame, PersistedValue, SharedValue } from "../app/sharedValues";
-import { api, bodyOf } from "./client";
-
-const token = new PersistedValue("token", "");
-const scorerKeys = new PersistedByGame<string>("scorer-keys");
-const offers = new PersistedValue<{ secret: string; game?: string; inLink?: boolean }[]>(
-  "offered",
-  [],
-);
+/** Taking secrets from links, and finding out what they allow. */
+import { PersistedByGame, SharedValue } from "../app/sharedValues";
+import { api, bodyOf, Problem } from "./client";
+import {
+  bearer,
+  memberKey,
+  type Offer,
+  offers,
+  scorerKeys,
+  subjectOf,
+  token,
+  watchKeys,
+} from "./secrets";
+import type { Schemas } from "./types";
 
 /** The one seat that this browser plays in a game, if it does not play them all. */
 export const ownSeats = new PersistedByGame<number>("seats", 50);
-
-/** Whether the token in a link was refused, and none has been accepted since. */
+/** Whether the token or the member's key in a link was refused, and none has been accepted since. */
 export const linkRefused = new SharedValue(false);
 
-/** Offers a game's key, or with no game the token. It is tried when access is next checked. */
-export function offer(secret: string, game?: string, inLink?: boolean) {
-  offers.set([...offers.get(), { secret, game, inLink }]);
-}
+/** Offers a secret, which is tried when access is next checked. */
+export const offer = (offered: Offer) => offers.set([...offers.get(), offered]);
 
-/** Secrets travel in the fragment, which no server or log sees, and leave the address bar at once. */
+/**
+ * Secrets travel in the fragment, which no server or log sees, and leave the address bar at once.
+ * One that only watches stays there, since an iframe may have no storage.
+ */
 export function adoptCredentials() {
   const fragment = new URLSearchParams(location.hash.slice(1).replace(/\+/g, "%2B"));
-  const [given, key, seat] = ["token", "key", "seat"].map((name) => fragment.get(name)?.trim());
-  const game = /^\/games\/([\w-]+)/.exec(location.pathname)?.[1];
-  if (given) offer(given, undefined, true);
-  if (key && game) offer(key, game);
+  const names = ["token", "key", "seat", "member", "watch"];
+  const [given, key, seat, member, watch] = names.map((name) => fragment.get(name)?.trim());
+  const [game, subject] = [
+    /^\/games\/([\w-]+)/.exec(location.pathname)?.[1],
+    subjectOf(location.href),
+  ];
+  if (given) offer({ secret: given, inLink: true });
+  if (member) offer({ secret: member, inLink: true, isMembers: true });
+  if (key && game) offer({ secret: key, game });
+  if (watch && subject) watchKeys.put(subject, watch);
   if ((key || seat) && game) ownSeats.put(game, Number(seat) || undefined);
-  if (given || key || seat) history.replaceState(null, "", location.pathname + location.search);
+  if (given || key || seat || member)
+    history.replaceState(null, "", location.pathname + location.search);
 }
 
-const secretFor = (game?: string) => (game && scorerKeys.of(game)) || token.get();
-
-function bearer(secret: string): Record<string, string> {
-  // A header holds bytes, and the service compares them with the token's UTF-8.
-  const bytes = String.fromCharCode(...new TextEncoder().encode(secret.replace(/\p{Cc}/gu, "")));
-  return secret ? { Authorization: `Bearer ${bytes}` } : {};
-}
+const secretFor = (game?: string) =>
+  (game && scorerKeys.of(game)) || token.get() || memberKey.get();
 
 export const authorization = (game?: string) => bearer(secretFor(game));
 
-function accessWith(secret: string, game?: string) {
-  return bodyOf(
-    api.GET("/api/v1/access", { params: { query: { game } }, headers: bearer(secret) }),
-  );
+/** `isLocked` says that the service is private, and does not even let this secret read. */
+type Access = Partial<Schemas["Permission"]> & { allowed: boolean; isLocked?: boolean };
+
+async function accessWith(secret: string, game?: string): Promise<Access> {
+  const request = api.GET("/api/v1/access", {
+    params: { query: { game } },
+    headers: bearer(secret),
+  });
+  return bodyOf(request).catch((error) => {
+    if (!(error instanceof Problem && [401, 403].includes(error.status))) throw error;
+    return { allowed: false, private: true, isLocked: true };
+  });
 }
 
 async function tryOffers() {
-  for (const { secret, game, inLink } of offers.get()) {
-    const { allowed, seat } = await accessWith(secret, game);
+  for (const { secret, game, inLink, isMembers } of offers.get()) {
+    const { allowed, seat, member } = await accessWith(secret, game);
     const held = allowed && seat ? await accessWith(secretFor(game), game) : undefined;
-    const isLess = held?.allowed && !held.seat;
-    if (allowed && !game) token.set(secret);
-    if (!game && (allowed || inLink)) linkRefused.set(!allowed);
-    if (allowed && game && !isLess) scorerKeys.put(game, secret);
+    const [isLess, works] = [held?.allowed && !held.seat, isMembers ? Boolean(member) : allowed];
+    if (works && !game) (isMembers ? memberKey : token).set(secret);
+    if (!game && (works || inLink)) linkRefused.set(!works);
+    if (works && game && !isLess) scorerKeys.put(game, secret);
     offers.set(offers.get().filter((other) => other.secret !== secret));
   }
 }
 
-/** A key gives way to the token if that allows more, as after the service got a new token. */
+/** A secret gives way to one that allows more, as after the service got a new token. */
 export async function checkAccess(game?: string) {
   await tryOffers();
   const access = await accessWith(secretFor(game), game);
-  if (!game || !token.get() || (access.allowed && !access.seat)) return access;
-  const byToken = await accessWith(token.get(), game);
-  if (byToken.allowed) scorerKeys.put(game, undefined);
-  return byToken.allowed ? byToken : access;
+  if (access.allowed && !access.seat && !access.only_scores) return access;
+  if (game && scorerKeys.of(game) && token.get()) {
+    const byToken = await accessWith(token.get(), game);
+    if (byToken.allowed) scorerKeys.put(game, undefined);
+    if (byToken.allowed) return byToken;
+  }
+  if (access.allowed || access.member || !memberKey.get()) return access;
+  const asMember = await accessWith(memberKey.get(), game);
+  if (!asMember.member) return access;
+  if (game && scorerKeys.of(game)) scorerKeys.put(game, undefined);
+  else token.set("");
+  return asMember;
+}
+
+/** The member whose link this browser has opened, also if it has the token. Null if none works. */
+export async function checkMember() {
+  await tryOffers();
+  return (memberKey.get() && (await accessWith(memberKey.get())).member) || null;
 }

@@ -5,6 +5,7 @@ import { PersistedValue } from "../app/sharedValues";
 import { rememberGame } from "./cache";
 import { cutOff, isRefusal, pause, randomText } from "./client";
 import { readGame } from "./reads";
+import { asReader } from "./secrets";
 
 const ASK_EVERY_MS = 1_500;
 const ASK_PATIENCE_MS = 3_000;
@@ -71,7 +72,7 @@ async function listen<Value>(path: string, remember: (value: Value) => void, lef
   left.addEventListener("abort", end);
   addEventListener("offline", end);
   try {
-    const reply = await fetch(`/api/v1/${path}/live`, {
+    const reply = await asReader(new Request(`/api/v1/${path}/live`), {
       signal: abort.signal,
       cache: "no-store",
     });

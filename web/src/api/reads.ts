@@ -37,6 +37,12 @@ export function useAccess(game?: string) {
   return useQuery({ queryKey: ["access", game], queryFn: () => checkAccess(game) });
 }
 
+/** Whether this browser may read more than the one game or competition that it has a key to. */
+export function useReadsAll() {
+  const access = useAccess().data;
+  return Boolean(access && !access.isLocked);
+}
+
 function projectionQuery(name: string, key: string) {
   const params = { path: { name, key }, query: { fresh: true, or_null: true } };
   return {

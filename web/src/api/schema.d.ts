@@ -315,6 +315,8 @@ export interface paths {
         /**
          * Submit To Fixture
          * @description Send a command or a list to a fixture's game, which is opened if need be.
+         *
+         *     A member may do so for their own fixtures, and is not given the game's key.
          */
         post: operations["submit_to_fixture"];
         delete?: never;
@@ -357,6 +359,112 @@ export interface paths {
         get: operations["export_competition_receipt"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Check Access
+         * @description Whether the caller may open games, or with `game`, send commands to that one.
+         *
+         *     A private service answers a key for watching only if it is given that game or `competition`.
+         */
+        get: operations["check_access"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/games/{id}/watch-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Watch Key
+         * @description Read the key that only watches one game of a private service. Its scorer may read it too.
+         */
+        get: operations["read_watch_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/competitions/{id}/watch-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Competition Watch Key
+         * @description Read the key that only watches one competition of a private service, and its games.
+         */
+        get: operations["read_competition_watch_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}/key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Member Key
+         * @description Read a registered player's own key, with which they play their fixtures in any season.
+         */
+        get: operations["read_member_key"];
+        put?: never;
+        post?: never;
+        /**
+         * Revoke Member Key
+         * @description Make a player's key stop working, and nobody else's. The reply is their new one.
+         */
+        delete: operations["revoke_member_key"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erase Player
+         * @description Erase a person for good, registered or not. It is 202 if that takes over 30 s.
+         */
+        post: operations["erase_player"];
         delete?: never;
         options?: never;
         head?: never;
@@ -905,26 +1013,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/access": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Check Access
-         * @description Whether the caller may open games, or with `game`, send commands to that one.
-         */
-        get: operations["check_access"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -1005,6 +1093,65 @@ export interface components {
              * @description The best first.
              */
             options: (components["schemas"]["KeepOption"] | components["schemas"]["FillOption"])[];
+        };
+        /**
+         * Agreement
+         * @description How a result stands that a member has entered.
+         */
+        Agreement: {
+            /**
+             * Entered By
+             * @description The member who made the latest move.
+             */
+            entered_by: string;
+            /**
+             * Status
+             * @default unconfirmed
+             * @enum {string}
+             */
+            status?: "unconfirmed" | "confirmed" | "disputed";
+            /**
+             * Answered By
+             * @description Null if it was the host.
+             */
+            answered_by?: string | null;
+            /** Reason */
+            reason?: string | null;
+        };
+        /**
+         * AgreementView
+         * @description How a result stands that a member has entered, with the members by name.
+         */
+        AgreementView: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "unconfirmed" | "confirmed" | "disputed";
+            /** Entered By */
+            entered_by: string;
+            /**
+             * Side
+             * @description The side that entered it: 0 or 1.
+             */
+            side: number | null;
+            /**
+             * Answered By
+             * @description Null if nobody has answered, or the host did.
+             */
+            answered_by: string | null;
+            /** Reason */
+            reason: string | null;
+            /**
+             * Winner
+             * @description As it was entered, also while it is disputed.
+             */
+            winner: string | null;
+            /**
+             * Version
+             * @description The game's, to send as `expected_version` with an answer.
+             */
+            version: number;
         };
         /**
          * Amend
@@ -1181,7 +1328,7 @@ export interface components {
              */
             type: "close";
         };
-        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         /** CompareHands */
         CompareHands: {
             /**
@@ -1266,6 +1413,18 @@ export interface components {
              * @default []
              */
             warnings?: string[];
+        };
+        /**
+         * Confirm
+         * @description Agree to the result that the other side has entered. The host settles a dispute so.
+         */
+        Confirm: {
+            /**
+             * Type
+             * @default confirm
+             * @constant
+             */
+            type: "confirm";
         };
         /** ConflictView */
         ConflictView: {
@@ -1361,6 +1520,24 @@ export interface components {
             side: number;
         };
         /**
+         * Dispute
+         * @description Take a member's result out of its table, until the host settles it.
+         */
+        Dispute: {
+            /**
+             * Type
+             * @default dispute
+             * @constant
+             */
+            type: "dispute";
+            /**
+             * Reason
+             * @default null
+             * @example The second set was 6-3
+             */
+            reason?: string | null;
+        };
+        /**
          * EnterLate
          * @description Add an entrant, or bring back one who withdrew or was replaced.
          */
@@ -1452,6 +1629,56 @@ export interface components {
             seed?: number;
         };
         EquityRequest: components["schemas"]["EquityQuestion"];
+        /** ErasureReport */
+        ErasureReport: {
+            /** Stand In */
+            stand_in: string;
+            /**
+             * Done
+             * @default false
+             */
+            done?: boolean;
+            /**
+             * Names
+             * @description All their spellings. Only in a dry run.
+             * @default []
+             */
+            names?: string[];
+            /**
+             * Games
+             * @description The ids of those that are rewritten.
+             * @default []
+             */
+            games?: string[];
+            /**
+             * Competitions
+             * @default []
+             */
+            competitions?: string[];
+            /**
+             * Texts
+             * @default []
+             */
+            texts?: components["schemas"]["Text"][];
+            /**
+             * Ids
+             * @description Ids and idempotency keys that hold the name. They stay.
+             * @default []
+             */
+            ids?: string[];
+            /**
+             * Others
+             * @description Other people whose names hold it. They stay.
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Left
+             * @description What remains for the operator to do.
+             * @default []
+             */
+            left?: string[];
+        };
         /** Failure */
         Failure: {
             /** Job */
@@ -1483,6 +1710,11 @@ export interface components {
              * @description The version of the first event that its command made.
              */
             command: number;
+            /**
+             * By
+             * @description The member whose key made it.
+             */
+            by?: string | null;
             /** Schema */
             schema: number;
             /** Data */
@@ -1539,6 +1771,18 @@ export interface components {
             box: "ones" | "twos" | "threes" | "fours" | "fives" | "sixes" | "three_of_a_kind" | "four_of_a_kind" | "full_house" | "small_straight" | "large_straight" | "yahtzee" | "chance";
             /** Expected */
             expected: number;
+        };
+        /**
+         * FinishErasing
+         * @description Finish any erasure that was cut short. Workers ask for this by themselves.
+         */
+        FinishErasing: {
+            /**
+             * Type
+             * @default finish_erasing
+             * @constant
+             */
+            type: "finish_erasing";
         };
         /** Five */
         Five: {
@@ -1606,7 +1850,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "waiting" | "open" | "playing" | "done" | "bye" | "conflict";
+            status: "waiting" | "open" | "playing" | "done" | "bye" | "disputed" | "conflict";
             /** Winner */
             winner: string | null;
             /** Game */
@@ -1623,6 +1867,8 @@ export interface components {
             unplayed: ("walkover" | "withdrawal" | "closed") | null;
             /** Played On */
             played_on: string | null;
+            /** @description Null unless a member entered the result. */
+            agreement?: components["schemas"]["AgreementView"] | null;
             /**
              * Date
              * @description For when it is scheduled.
@@ -1675,6 +1921,13 @@ export interface components {
              * @description Present if it is void.
              */
             voided?: boolean | null;
+            /** @description Present if a member entered the result. */
+            agreement?: components["schemas"]["Agreement"] | null;
+            /**
+             * Erased At
+             * @description Present if a name was erased from it.
+             */
+            erased_at?: string | null;
             /**
              * Stuck
              * @description Present if an event cannot be folded.
@@ -1901,7 +2154,7 @@ export interface components {
                 [key: string]: unknown;
             } | null;
         };
-        JobRequest: components["schemas"]["Rebuild"] | components["schemas"]["Import"] | components["schemas"]["TakeBack"] | components["schemas"]["Verify"] | components["schemas"]["Simulate"] | components["schemas"]["Solve"];
+        JobRequest: components["schemas"]["Rebuild"] | components["schemas"]["FinishErasing"] | components["schemas"]["Import"] | components["schemas"]["TakeBack"] | components["schemas"]["Verify"] | components["schemas"]["Simulate"] | components["schemas"]["Solve"];
         /** Keep */
         Keep: {
             /** Keep */
@@ -1913,6 +2166,14 @@ export interface components {
             keep: number[];
             /** Expected */
             expected: number;
+        };
+        /** Key */
+        Key: {
+            /**
+             * Key
+             * @description Null if the service has no use for it.
+             */
+            key: string | null;
         };
         /** KeyAndValue */
         KeyAndValue: {
@@ -2353,7 +2614,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenShaker */
         OpenShaker: {
@@ -2373,7 +2634,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenTable */
         OpenTable: {
@@ -2395,7 +2656,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenYahtzee */
         OpenYahtzee: {
@@ -2435,7 +2696,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
         /** OpenedGame */
         OpenedGame: {
@@ -2456,6 +2717,13 @@ export interface components {
              * @description Present if it is void.
              */
             voided?: boolean | null;
+            /** @description Present if a member entered the result. */
+            agreement?: components["schemas"]["Agreement"] | null;
+            /**
+             * Erased At
+             * @description Present if a name was erased from it.
+             */
+            erased_at?: string | null;
             /**
              * Stuck
              * @description Present if an event cannot be folded.
@@ -2719,6 +2987,20 @@ export interface components {
              * @description If the key is only one seat's.
              */
             seat?: number | null;
+            /**
+             * Only Scores
+             * @description If it may not rename, amend or void the game.
+             * @default false
+             */
+            only_scores?: boolean;
+            /** @description Whose key it is. */
+            member?: components["schemas"]["Player"] | null;
+            /**
+             * Private
+             * @description If reading needs a key.
+             * @default false
+             */
+            private?: boolean;
         };
         /** Player */
         Player: {
@@ -3870,6 +4152,11 @@ export interface components {
              * @description The version of the first event that its command made.
              */
             command: number;
+            /**
+             * By
+             * @description The member whose key made it.
+             */
+            by?: string | null;
             /** Schema */
             schema: number;
             /** Data */
@@ -3977,6 +4264,29 @@ export interface components {
             losses: number;
             /** Ties */
             ties: number;
+        };
+        /**
+         * Text
+         * @description A title, or another text, that holds the name.
+         */
+        Text: {
+            /**
+             * Id
+             * @description Of its game or competition.
+             */
+            id: string;
+            /** Field */
+            field: string;
+            /**
+             * Before
+             * @description Only in a dry run.
+             */
+            before?: string | null;
+            /**
+             * After
+             * @description Null if it stays, because the rules depend on it.
+             */
+            after: string | null;
         };
         /**
          * Undo
@@ -4720,6 +5030,8 @@ export interface operations {
                 /** @description Also those left to their stand-in. */
                 or_replaced?: boolean;
                 finished?: boolean | null;
+                /** @description With only their unconfirmed and disputed results. */
+                waiting?: boolean;
                 /** @description The voided ones, in place of the others. */
                 voided?: boolean;
                 /** @description Leave out entrants, tables and fixtures. */
@@ -5103,6 +5415,256 @@ export interface operations {
                 };
                 content: {
                     "application/jsonl": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_access: {
+        parameters: {
+            query?: {
+                game?: string | null;
+                competition?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Permission"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_watch_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_competition_watch_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_member_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_member_key: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_player: {
+        parameters: {
+            query?: {
+                /** @description Only report what it would touch. */
+                dry_run?: boolean;
+            };
+            header?: {
+                /** @description The same key again returns the first outcome, and stores nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasureReport"];
                 };
             };
             /** @description Refused; `detail` says why. */
@@ -6413,46 +6975,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Status"];
-                };
-            };
-            /** @description Refused; `detail` says why. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Not possible now. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    check_access: {
-        parameters: {
-            query?: {
-                game?: string | null;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Permission"];
                 };
             };
             /** @description Refused; `detail` says why. */

@@ -16,7 +16,7 @@ import { Overlay } from "../tennis/Overlay";
 import { Page } from "../ui/Page";
 import { NewYahtzee } from "../yahtzee/NewYahtzee";
 import { Frame } from "./Frame";
-import { CompetitionPage, Embedded, NewCompetition, NewImport } from "./lazily";
+import { CompetitionPage, Embedded, MemberPage, NewCompetition, NewImport } from "./lazily";
 import { WithAccess } from "./WithAccess";
 
 const OPENINGS = {
@@ -47,6 +47,7 @@ export function App() {
           <Switch>
             <Route path="/" component={Home} />
             <Route path="/dice" component={ShakerPage} />
+            <Route path="/me">{() => <MemberPage />}</Route>
             <Route path="/players" component={Players} />
             <Route path="/players/*">
               {() => <PlayerPage key={lastStep()} name={lastStep()} />}

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
+import { memberKey } from "../api/secrets";
 import { Confirmation } from "../ui/Confirmation";
 import { Select } from "../ui/fields";
 import { NavLink } from "../ui/NavLink";
@@ -8,13 +9,14 @@ import { Connection } from "./Connection";
 import { chooseLanguage, LANGUAGES } from "./language";
 import { useSharedValue } from "./sharedValues";
 import { THEMES, theme } from "./theme";
-import { RefusedLink } from "./WithAccess";
+import { RefusedLink, UnlessLocked } from "./WithAccess";
 
 export function Frame({ children }: { children: ReactNode }) {
   const { t, i18n } = useTranslation();
   const [location] = useLocation();
   const main = useRef<HTMLElement>(null);
   const isPad = location.endsWith("/score");
+  const isMember = Boolean(useSharedValue(memberKey));
   const shown = useRef(location);
 
   // A page load would do this by itself, and screen readers depend on it.
@@ -33,17 +35,18 @@ export function Frame({ children }: { children: ReactNode }) {
           scorelog
         </Link>
         <nav aria-label={t("nav.site")}>
+          {isMember && <NavLink href="/me">{t("nav.mine")}</NavLink>}
           <NavLink href="/">{t("nav.games")}</NavLink>
           <NavLink href="/season">{t("season.title")}</NavLink>
           <NavLink href="/players">{t("nav.players")}</NavLink>
-          <NavLink href="/dice">{t("nav.dice")}</NavLink>
+          {!isMember && <NavLink href="/dice">{t("nav.dice")}</NavLink>}
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
         {/* The pad has no room to spare, and says it on its board. */}
         <Connection isSilent={isPad} />
         <RefusedLink />
-        {children}
+        <UnlessLocked>{children}</UnlessLocked>
       </main>
       <Confirmation />
       <footer className="colophon">

@@ -1,10 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { useLocation } from "wouter";
 import { cache } from "../api/cache";
 import { linkRefused, offer } from "../api/credentials";
 import { useAccess } from "../api/reads";
+import { keysFor, subjectOf } from "../api/secrets";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
+import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { useSharedValue } from "./sharedValues";
 
@@ -25,14 +28,15 @@ export function WithAccess({ game, presumed, children }: Props) {
   if (!access.data) return <Waiting query={access} />;
 
   async function unlock() {
-    offer(token.trim());
+    offer({ secret: token.trim() });
     await cache.invalidateQueries({ queryKey: ["access"] });
+    cache.invalidateQueries({ predicate: ({ state }) => state.status === "error" });
     setTried(token);
   }
 
   return (
     <Form action={t("access.unlock")} onSubmit={unlock} error={access.error}>
-      <p>{game ? t("access.forGame") : t("access.forService")}</p>
+      <p>{t(`access.${game ? "forGame" : access.data.isLocked ? "forPrivate" : "forService"}`)}</p>
       <TextField
         label={t("access.token")}
         type="password"
@@ -42,6 +46,19 @@ export function WithAccess({ game, presumed, children }: Props) {
         error={tried === token && !access.error ? t("access.wrong") : undefined}
       />
     </Form>
+  );
+}
+
+/** On a private service, shows its children only where this browser has a key that may read. */
+export function UnlessLocked({ children }: { children: ReactNode }) {
+  const { t } = useTranslation();
+  const [[path], isLocked] = [useLocation(), useAccess().data?.isLocked];
+  if (!isLocked || path === "/dice" || path === "/me" || keysFor(subjectOf(path)).length)
+    return children;
+  return (
+    <Page title={t("access.private")} narrow>
+      <WithAccess>{null}</WithAccess>
+    </Page>
   );
 }
 

@@ -1,4 +1,4 @@
-/** Competitions and importing are loaded when first shown, which keeps the first load small. */
+/** Competitions, members, sharing and importing are loaded when first shown, which keeps the first load small. */
 
 import { type ComponentProps, type ComponentType, lazy, Suspense } from "react";
 import { useTranslation } from "react-i18next";
@@ -37,3 +37,7 @@ export const OntoFixtures = lazily("OntoFixtures");
 export const PartOf = lazily("PartOf");
 export const StillToPlay = lazily("StillToPlay");
 export const NewImport = lazily("NewImport");
+export const MemberPage = lazily("MemberPage");
+export const Membership = lazily("Membership");
+export const Share = lazily("Share");
+export const WaitingResults = lazily("WaitingResults");

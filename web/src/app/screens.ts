@@ -16,4 +16,8 @@ export {
   StillToPlay,
 } from "../competition/mentions";
 export { NewCompetition } from "../competition/NewCompetition";
+export { Share } from "../game/Share";
+export { MemberPage } from "../members/MemberPage";
+export { Membership } from "../members/Membership";
+export { WaitingResults } from "../members/WaitingResults";
 export { NewImport } from "../season/NewImport";

@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { roundName } from "../season/competitions";
 import { Select } from "../ui/fields";
 import { type Competition, type Fixture, pathOf } from "./data";
+import { Unconfirmed } from "./FixtureList";
 import { sheetsOf } from "./sheets";
 import { outcomeOf, sideName, whenAndWhere, winningSide } from "./wording";
 
@@ -87,6 +88,7 @@ function Tie({ now, fixture }: { now: Competition; fixture: Fixture }) {
         {isToCome
           ? whenAndWhere(fixture, t)
           : status !== "bye" && outcomeOf(fixture, Math.max(winner, 0), t)}
+        <Unconfirmed fixture={fixture} />
       </small>
     </Link>
   );

@@ -3,15 +3,17 @@ import { useTranslation } from "react-i18next";
 import { Link, Redirect, Router, useSearchParams } from "wouter";
 import { useAccess } from "../api/reads";
 import { Connection } from "../app/Connection";
-import { SharedValue, useSharedValue } from "../app/sharedValues";
+import { useSharedValue } from "../app/sharedValues";
 import { WithAccess } from "../app/WithAccess";
+import { MemberLinks } from "../members/MemberLink";
+import { WaitingIn } from "../members/WaitingResults";
 import { NavLink } from "../ui/NavLink";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Bracket } from "./Bracket";
 import { Conflicts } from "./Conflicts";
 import { Changes } from "./changes";
-import { type Competition, pathOf, useCompetition } from "./data";
+import { type Competition, pathOf, saved, useCompetition, waits } from "./data";
 import { Fixtures } from "./FixtureList";
 import { FixturePage } from "./FixturePage";
 import { Groups } from "./Groups";
@@ -20,14 +22,13 @@ import { ShareCompetition } from "./ShareCompetition";
 
 /** The tab from which a fixture was opened, to which its result leads back. */
 let cameFrom = "";
-/** What was last saved, shown until the next screen is left. */
-const saved = new SharedValue("");
 
 type Props = { id: string; tab?: string; fixture?: string };
 
 export function CompetitionPage({ id, tab = "", fixture }: Props) {
   const { t } = useTranslation();
-  const [query, isHost] = [useCompetition(id), useAccess().data?.allowed ?? false];
+  const [query, access, [search]] = [useCompetition(id), useAccess().data, useSearchParams()];
+  const [isHost, member] = [access?.allowed ?? false, access?.member?.id];
   const [competition, home, news] = [query.data, pathOf(id), useSharedValue(saved)];
 
   useEffect(() => {
@@ -44,17 +45,23 @@ export function CompetitionPage({ id, tab = "", fixture }: Props) {
     );
 
   function content(now: Competition) {
-    const back = cameFrom ? pathOf(id, cameFrom) : home;
+    const back = search.has("mine") ? "/me" : cameFrom ? pathOf(id, cameFrom) : home;
     if (fixture)
       return (
         <FixturePage
           key={fixture}
-          {...{ now, id: fixture, isHost, back }}
+          {...{ now, id: fixture, isHost, member, back }}
           say={(text) => saved.set(text)}
         />
       );
     if (tab === "fixtures") return <Fixtures now={now} />;
-    if (tab === "share") return <ShareCompetition now={now} />;
+    if (tab === "share") return <ShareCompetition now={now} isHost={isHost} />;
+    if (tab === "members")
+      return (
+        <WithAccess>
+          <MemberLinks now={now} />
+        </WithAccess>
+      );
     if (tab === "organise")
       return (
         <WithAccess>
@@ -70,6 +77,7 @@ export function CompetitionPage({ id, tab = "", fixture }: Props) {
             {t("competition.print")}
           </button>
         </div>
+        {isHost && now.fixtures.some(waits) && <WaitingIn competitions={[now]} />}
         <Overview now={now} />
       </>
     );
@@ -84,6 +92,7 @@ export function CompetitionPage({ id, tab = "", fixture }: Props) {
         <NavLink href={pathOf(id, "fixtures")}>{t("competition.fixtures")}</NavLink>
         <NavLink href={pathOf(id, "share")}>{t("game.share")}</NavLink>
         {isHost && <NavLink href={pathOf(id, "organise")}>{t("competition.organise")}</NavLink>}
+        {isHost && <NavLink href={pathOf(id, "members")}>{t("members.title")}</NavLink>}
       </nav>
       <p className="taken-back" role="status">
         {news}
@@ -118,7 +127,10 @@ function Overview({ now, group }: { now: Competition; group?: string | null }) {
 /** The tables and the draw alone, for an iframe. Its links open the service in another tab. */
 export function Embedded({ id }: { id: string }) {
   const [query, [search]] = [useCompetition(id), useSearchParams()];
-  const leave = () => [location.pathname, (to: string) => void open(to, "_blank", "noopener")];
+  const leave = () => [
+    location.pathname,
+    (to: string) => void open(to + location.hash, "_blank", "noopener"),
+  ];
   return (
     <main className="embedded">
       <Connection />

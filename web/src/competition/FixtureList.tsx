@@ -15,7 +15,9 @@ export function Fixtures({ now }: { now: Competition }) {
   const [{ entrant, played }, change] = useDraft(`fixtures:${now.id}`, { entrant: "", played: 0 });
   const [most, setMost] = useState(AT_ONCE);
   const chosen = now.fixtures
-    .filter((fixture) => (played ? fixture.status === "done" : isToPlay(fixture)))
+    .filter((fixture) =>
+      played ? ["done", "disputed"].includes(fixture.status) : isToPlay(fixture),
+    )
     .filter(({ entrants }) => !entrant || entrants.includes(Number(entrant)));
   const stages = new Map<string, Fixture[]>();
   for (const fixture of chosen.slice(0, most)) {
@@ -62,13 +64,15 @@ export function Fixtures({ now }: { now: Competition }) {
   );
 }
 
-export function FixtureList({ id, fixtures }: { id: string; fixtures: Fixture[] }) {
+type ListProps = { id: string; fixtures: Fixture[]; query?: string };
+
+export function FixtureList({ id, fixtures, query = "" }: ListProps) {
   const { t } = useTranslation();
   return (
     <ul className="ties">
       {fixtures.map((fixture) => (
         <li key={fixture.id}>
-          <Link href={pathOf(id, "fixtures", fixture.id)}>
+          <Link href={pathOf(id, "fixtures", fixture.id) + query}>
             <span>
               {[0, 1].map((side) => (
                 <span key={side} className={winningSide(fixture) === side ? "name won" : "name"}>
@@ -79,13 +83,54 @@ export function FixtureList({ id, fixtures }: { id: string; fixtures: Fixture[] 
             {["open", "waiting"].includes(fixture.status) ? (
               <span className="muted">{whenAndWhere(fixture, t) || outcomeOf(fixture, 0, t)}</span>
             ) : (
-              <span className={isToPlay(fixture) ? "mark" : undefined}>
+              <span
+                className={
+                  fixture.status === "done" || fixture.status === "bye" ? undefined : "mark"
+                }
+              >
                 {outcomeOf(fixture, 0, t)}
+                <Unconfirmed fixture={fixture} />
               </span>
             )}
           </Link>
         </li>
       ))}
     </ul>
+  );
+}
+
+/** Marks a member's result that counts, and that the other side has still to confirm. */
+export function Unconfirmed({ fixture }: { fixture: Fixture }) {
+  const { t } = useTranslation();
+  if (fixture.agreement?.status !== "unconfirmed") return null;
+  return <small className="unconfirmed">{t("members.unconfirmed")}</small>;
+}
+
+type ChosenProps = {
+  title: string;
+  competitions: Competition[];
+  which: (fixture: Fixture, of: Competition) => boolean;
+  query?: string;
+};
+
+/** Some fixtures of some competitions, if there are any. */
+export function Chosen({ title, competitions, which, query }: ChosenProps) {
+  const found = competitions
+    .map((it) => ({ ...it, fixtures: it.fixtures.filter((fixture) => which(fixture, it)) }))
+    .filter(({ fixtures }) => fixtures.length);
+  if (!found.length) return null;
+  return (
+    <Panel title={title}>
+      {found.map(({ id, name, fixtures }) => (
+        <div key={id}>
+          <h3>
+            <Link href={pathOf(id)} className="name">
+              {name}
+            </Link>
+          </h3>
+          <FixtureList {...{ id, fixtures, query }} />
+        </div>
+      ))}
+    </Panel>
   );
 }

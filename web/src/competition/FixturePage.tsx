@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
 import type { Game } from "../api/types";
 import { useDraft } from "../app/drafts";
+import { Answer } from "../members/Answer";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { errorsByField, refusalOf } from "../ui/fieldErrors";
@@ -10,7 +11,7 @@ import { Panel } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { VoidGame } from "./Conflicts";
 import { useChange } from "./changes";
-import { type Competition, type Fixture, isToPlay, pathOf } from "./data";
+import { type Competition, type Fixture, isToPlay, pathOf, sideOf } from "./data";
 import {
   dayName,
   outcomeOf,
@@ -21,22 +22,29 @@ import {
   winningSide,
 } from "./wording";
 
-type Props = { now: Competition; fixture: Fixture; leave: (news: string, to?: string) => void };
+export type Props = {
+  now: Competition;
+  fixture: Fixture;
+  leave: (news: string, to?: string) => void;
+};
 type PageProps = {
   now: Competition;
   id: string;
   isHost: boolean;
+  member?: string | null;
   back: string;
   say: (news: string) => void;
 };
 
-/** One fixture, and for the organiser all that can be done with it. */
-export function FixturePage({ now, id, isHost, back, say }: PageProps) {
+/** One fixture, and all that the organiser or one of its members can do with it. */
+export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
   const { t } = useTranslation();
   const [fixture, [, navigate]] = [now.fixtures.find((it) => it.id === id), useLocation()];
   if (!fixture) return <p className="muted">{t("errors.no_such_fixture")}</p>;
   const { status, game, winner, unplayed, played_on } = fixture;
   const mayChange = isHost && !now.voided;
+  const ownSide = now.voided ? -1 : sideOf(member, now, fixture);
+  const mayPlay = mayChange || ownSide >= 0;
   const isUndecided = now.conflicts.some((it) => it.fixture === id && it.reason === "no_winner");
 
   function leave(news: string, to?: string) {
@@ -61,9 +69,13 @@ export function FixturePage({ now, id, isHost, back, say }: PageProps) {
         {unplayed && unplayed !== "walkover" && (
           <p className="muted">{t(`competition.settled.${unplayed}`)}</p>
         )}
+        {fixture.agreement && (
+          <Answer {...props} agreement={fixture.agreement} isHost={mayChange} ownSide={ownSide} />
+        )}
+        {mayChange && status === "disputed" && now.kind === "tennis" && <Result {...props} />}
         {game && (
           <Link
-            href={`/games/${game}${mayChange && status === "playing" ? padOf(now) : ""}`}
+            href={`/games/${game}${mayPlay && status === "playing" ? padOf(now) : ""}`}
             className="button"
           >
             {t("competition.toTheGame")}
@@ -76,8 +88,8 @@ export function FixturePage({ now, id, isHost, back, say }: PageProps) {
           </>
         )}
         {mayChange && !game && unplayed === "walkover" && <Reopen {...props} />}
-        {mayChange && status === "open" && now.kind === "tennis" && <Result {...props} />}
-        {mayChange && status === "open" && <Start {...props} />}
+        {mayPlay && status === "open" && now.kind === "tennis" && <Result {...props} />}
+        {mayPlay && status === "open" && <Start {...props} />}
       </Panel>
       {mayChange && isToPlay(fixture) && <Schedule {...props} />}
       {mayChange && (status === "open" || isUndecided) && <Walkover {...props} />}
@@ -143,7 +155,7 @@ function Result({ now, fixture, leave }: Props) {
       entered={draft}
       error={isReversed ? t("competition.winnerLost", { name: draft.winner }) : errors.form}
     >
-      {lineups.length > 1 && (
+      {lineups.length > 1 && !fixture.game && (
         <Select
           label={t("competition.playedBy")}
           value={draft.lineup}
@@ -170,13 +182,15 @@ function Result({ now, fixture, leave }: Props) {
         value={draft.retired}
         onChange={(retired) => change({ retired })}
       />
-      <TextField
-        label={t("competition.playedOn")}
-        type="date"
-        max={today()}
-        value={draft.date}
-        onChange={(date) => change({ date })}
-      />
+      {!fixture.game && (
+        <TextField
+          label={t("competition.playedOn")}
+          type="date"
+          max={today()}
+          value={draft.date}
+          onChange={(date) => change({ date })}
+        />
+      )}
     </Form>
   );
 }

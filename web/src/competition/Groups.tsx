@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { formatNumber, formatSigned } from "../app/formats";
 import { GroupTable } from "../season/GroupTable";
 import { Panel } from "../ui/Page";
-import { type Competition, type Fixture, isToPlay, pathOf, type Row } from "./data";
+import { type Competition, type Fixture, isToPlay, pathOf, type Row, waits } from "./data";
 import { countName, noteOn, outcomeOf, stepName, winningSide } from "./wording";
 
 /** A larger group's grid is folded away, since a phone shows only a corner of it. */
@@ -76,6 +76,7 @@ function Group({ now, name, rows }: { now: Competition; name: string; rows: Row[
       ) : (
         grid
       )}
+      {fixtures.some(waits) && <p className="muted aside">{t("members.marks")}</p>}
     </Panel>
   );
 }
@@ -95,7 +96,8 @@ function Grid({ id, name, rows, fixtures }: GridProps) {
     const [outcome, isOpen] = [outcomeOf(fixture, side, t), fixture.status === "open"];
     const [one, two] = [fixture.sides[side], fixture.sides[1 - side]];
     const unplayed = fixture.winner ? t("competition.short.walkover") : "–";
-    const words = fixture.unplayed ? [unplayed] : outcome.split(" ");
+    const words =
+      fixture.status === "disputed" ? [] : fixture.unplayed ? [unplayed] : outcome.split(" ");
     return (
       <Link
         key={fixture.id}
@@ -104,6 +106,16 @@ function Grid({ id, name, rows, fixtures }: GridProps) {
       >
         <span className="unseen">{t("tennis.versus", { one, two })}: </span>
         {isOpen ? <span className="unseen">{outcome}</span> : words.join("\n")}
+        {waits(fixture) && (
+          <>
+            <span className="mark" aria-hidden>
+              {fixture.status === "disputed" ? "!" : "?"}
+            </span>
+            <span className="unseen">
+              {fixture.status === "disputed" ? outcome : t("members.unconfirmed")}
+            </span>
+          </>
+        )}
       </Link>
     );
   }

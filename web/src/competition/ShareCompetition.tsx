@@ -1,21 +1,28 @@
 import { useTranslation } from "react-i18next";
-import { CopyField, Files, OnlyHere, QrCode } from "../game/Share";
+import { useReadsAll } from "../api/reads";
+import { CopyField, Files, OnlyHere, QrCode, useWatchKey } from "../game/Share";
+import { Download } from "../ui/Download";
 import { Panel } from "../ui/Page";
 import { type Competition, pathOf } from "./data";
 
-export function ShareCompetition({ now }: { now: Competition }) {
+export function ShareCompetition({ now, isHost }: { now: Competition; isHost: boolean }) {
   const { t, i18n } = useTranslation();
   const address = location.origin + pathOf(now.id);
+  const [{ fragment, note }, readsAll] = [
+    useWatchKey("competitions", now.id, isHost),
+    useReadsAll(),
+  ];
   const title = now.name.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const frame = `<iframe src="${address}/embed?lang=${i18n.language}" title="${title}" width="100%" height="800" style="border: 0"></iframe>`;
+  const frame = `<iframe src="${address}/embed?lang=${i18n.language}${fragment}" title="${title}" width="100%" height="800" style="border: 0"></iframe>`;
   const table = (name: string) => `/api/v1/tables/${name}.csv?competition=${now.id}`;
   return (
     <>
       <OnlyHere />
       <div className="columns">
         <Panel title={t("share.watch")}>
-          <QrCode label={t("share.watchLink")} url={address} />
-          <CopyField label={t("share.watchLink")} text={address} />
+          {note && <p className="muted">{note}</p>}
+          <QrCode label={t("share.watchLink")} url={address + fragment} />
+          <CopyField label={t("share.watchLink")} text={address + fragment} />
         </Panel>
         <div className="stack">
           <Panel title={t("competition.embed")}>
@@ -23,14 +30,12 @@ export function ShareCompetition({ now }: { now: Competition }) {
             <CopyField label="HTML" text={frame} />
           </Panel>
           <Files receipt={`/api/v1${pathOf(now.id, "receipt")}`}>
-            {now.groups.length > 0 && (
-              <a className="button" href={table("standings")} download>
-                {t("competition.tables")} (CSV)
-              </a>
+            {readsAll && now.groups.length > 0 && (
+              <Download href={table("standings")}>{t("competition.tables")} (CSV)</Download>
             )}
-            <a className="button" href={table("fixtures")} download>
-              {t("competition.fixtures")} (CSV)
-            </a>
+            {readsAll && (
+              <Download href={table("fixtures")}>{t("competition.fixtures")} (CSV)</Download>
+            )}
           </Files>
         </div>
       </div>

@@ -6,6 +6,7 @@ import { api, bodyOf } from "../api/client";
 import { useFollowing } from "../api/live";
 import type { operations } from "../api/schema";
 import type { Schemas } from "../api/types";
+import { SharedValue } from "../app/sharedValues";
 
 export type Competition = Schemas["CompetitionView"];
 export type Fixture = Schemas["FixtureView"];
@@ -13,9 +14,26 @@ export type Row = Schemas["RowView"];
 export type Decision = Exclude<Schemas["CompetitionCommands"], unknown[]>;
 type Filter = NonNullable<operations["list_competitions"]["parameters"]["query"]>;
 
+/** What was last saved, shown until the next screen is left. */
+export const saved = new SharedValue("");
+
 export const pathOf = (id: string, ...steps: string[]) => ["/competitions", id, ...steps].join("/");
 
-export const isToPlay = ({ status }: Fixture) => status !== "done" && status !== "bye";
+export const isToPlay = ({ status }: Fixture) => !["done", "bye", "disputed"].includes(status);
+
+/** Whether a member's result is disputed, or has not been confirmed yet. */
+export const waits = ({ agreement }: Fixture) =>
+  Boolean(agreement && agreement.status !== "confirmed");
+
+/** The side of a fixture on which a member plays, or -1. */
+export const sideOf = (
+  member: string | null | undefined,
+  now: Competition,
+  { entrants }: Fixture,
+) =>
+  entrants.findIndex((number) =>
+    now.entrants[(number ?? 0) - 1]?.players.some(({ id }) => id && id === member),
+  );
 
 /** The competition, kept up to date. A result changes no version, so the latest arrival counts. */
 export function useCompetition(id: string) {
@@ -37,11 +55,12 @@ async function readAll(query: Filter): Promise<Competition[]> {
   return [...(items as Competition[]), ...(next ? await readAll({ ...query, cursor: next }) : [])];
 }
 
-export const useCompetitions = (filter: Filter) =>
+export const useCompetitions = (filter: Filter, enabled = true) =>
   useQuery({
     queryKey: ["competition", filter],
     queryFn: () => readAll(filter),
     refetchInterval: 5_000,
+    enabled,
   });
 
 /** Has what the page shows of competitions read again, before a write counts as done. */

@@ -2,10 +2,11 @@
 
 import { useTranslation } from "react-i18next";
 import { Link, Redirect } from "wouter";
+import { useReadsAll } from "../api/reads";
 import { nameKey } from "../players/names";
 import { Panel } from "../ui/Page";
 import { type Competition, isToPlay, pathOf, useCompetitions } from "./data";
-import { FixtureList } from "./FixtureList";
+import { Chosen } from "./FixtureList";
 
 export function CompetitionList() {
   const { t } = useTranslation();
@@ -48,30 +49,14 @@ export function CompetitionList() {
 
 export function StillToPlay({ name }: { name: string }) {
   const { t } = useTranslation();
-  const found = (useCompetitions({ player: name, finished: false }).data ?? [])
-    .map((it) => ({ ...it, fixtures: it.fixtures.filter(isToPlay) }))
-    .filter(({ fixtures }) => fixtures.length);
-  if (!found.length) return null;
-  return (
-    <Panel title={t("competition.stillToPlay")}>
-      {found.map(({ id, name, fixtures }) => (
-        <div key={id}>
-          <h3>
-            <Link href={pathOf(id)} className="name">
-              {name}
-            </Link>
-          </h3>
-          <FixtureList id={id} fixtures={fixtures} />
-        </div>
-      ))}
-    </Panel>
-  );
+  const found = useCompetitions({ player: name, finished: false }).data ?? [];
+  return <Chosen title={t("competition.stillToPlay")} competitions={found} which={isToPlay} />;
 }
 
 /** The way from a fixture's game back to its competition. */
 export function PartOf({ game }: { game: string }) {
   const { t } = useTranslation();
-  const [found] = useCompetitions({ game, brief: true }).data ?? [];
+  const [found] = useCompetitions({ game, brief: true }, useReadsAll()).data ?? [];
   return (
     found && <Link href={pathOf(found.id)}>{t("competition.backTo", { name: found.name })}</Link>
   );

@@ -18,7 +18,7 @@ import { playersOf } from "./titles";
 import { News, useUndoable } from "./undoing";
 
 /** Each correction is a new event, which Undo takes back. */
-export function Corrections({ game }: { game: Game }) {
+export function Corrections({ game, onlyScores }: { game: Game; onlyScores?: boolean }) {
   const { t } = useTranslation();
   return (
     <div className="columns">
@@ -29,11 +29,13 @@ export function Corrections({ game }: { game: Game }) {
       </div>
       {!game.voided && (
         <div className="stack">
-          {game.kind === "tennis" && <ScoreCorrections match={game} />}
-          {playersOf(game).length > 0 && <Rename game={game} />}
-          <Panel title={t("correct.voidTitle")}>
-            <Void game={game} />
-          </Panel>
+          {game.kind === "tennis" && <ScoreCorrections match={game} onlyScores={onlyScores} />}
+          {!onlyScores && playersOf(game).length > 0 && <Rename game={game} />}
+          {!onlyScores && (
+            <Panel title={t("correct.voidTitle")}>
+              <Void game={game} />
+            </Panel>
+          )}
         </div>
       )}
     </div>

@@ -16,6 +16,7 @@ type Props = { game: Game; at: number; hideLater: boolean; onPick: (version: num
 
 const isUndoneIn = (events: Schemas["StoredEvent"][], { version, type }: Schemas["StoredEvent"]) =>
   type !== "Undone" &&
+  type !== "NameErased" &&
   events.some(
     (undo) => undo.type === "Undone" && Number(undo.data.to) < version && version < undo.version,
   );

@@ -4,7 +4,8 @@ import { isRefusal } from "../api/client";
 import { useLive } from "../api/live";
 import { useAccess, useGame } from "../api/reads";
 import type { Game } from "../api/types";
-import { PartOf } from "../app/lazily";
+import { formatMoment } from "../app/formats";
+import { PartOf, Share } from "../app/lazily";
 import { WithAccess } from "../app/WithAccess";
 import { ShakerGame } from "../dice/Shaker";
 import { PokerTable } from "../poker/PokerTable";
@@ -18,7 +19,6 @@ import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
 import { Corrections, TakeBack } from "./Corrections";
 import { EventList } from "./EventList";
 import { History } from "./History";
-import { Share } from "./Share";
 import { Summary } from "./Summary";
 import { titleOf } from "./titles";
 import "./game.css";
@@ -32,7 +32,16 @@ export function GamePage({ id, tab }: { id: string; tab?: string }) {
   if (game) return <LiveGame game={game} tab={tab} />;
   if (!query.error) return <Waiting query={query} />;
   return (
-    <Page title={isRefusal(query.error) ? t("notFound") : t("game.offline")} narrow>
+    <Page
+      title={t(
+        !isRefusal(query.error)
+          ? "game.offline"
+          : query.error.status === 404
+            ? "notFound"
+            : "access.private",
+      )}
+      narrow
+    >
       <Waiting query={query} />
     </Page>
   );
@@ -49,11 +58,12 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
 
   function content() {
     if (tab === "history") return <History game={game} />;
-    if (tab === "share") return <Share game={game} mayScore={mayScore && !access?.seat} />;
+    if (tab === "share")
+      return <Share game={game} mayScore={mayScore && !access?.seat && !access?.member} />;
     if (tab === "correct") {
       return (
         <WithAccess game={game.id}>
-          <Corrections game={game} />
+          <Corrections game={game} onlyScores={access?.only_scores} />
         </WithAccess>
       );
     }
@@ -84,8 +94,16 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
           {t("game.stuck")} <span lang="en">{game.stuck}</span>
         </p>
       )}
+      {game.agreement?.status && (
+        <p className="notice">{t(`history.agreement.${game.agreement.status}`)}</p>
+      )}
+      {game.erased_at && tab !== "score" && (
+        <p className="muted">
+          {t("history.erasedOn", { day: formatMoment(game.erased_at, { dateStyle: "long" }) })}
+        </p>
+      )}
       {game.voided && <p className="notice">{t("history.isVoid")}</p>}
-      {game.voided && mayCorrect && !tab && <TakeBack game={game} />}
+      {game.voided && mayCorrect && !access.only_scores && !tab && <TakeBack game={game} />}
       {content()}
     </Page>
   );

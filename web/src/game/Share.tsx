@@ -5,7 +5,10 @@ import { useTranslation } from "react-i18next";
 import { renderSVG } from "uqr";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
+import { useAccess, useReadsAll } from "../api/reads";
+import { watchKeys } from "../api/secrets";
 import { type Game, KINDS } from "../api/types";
+import { Download } from "../ui/Download";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
@@ -19,18 +22,23 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   const files = `/api/v1/games/${game.id}`;
   const isMatch = game.kind === "tennis";
   const seats = game.kind === "yahtzee" ? peopleOf(game.state) : [];
+  const { fragment, note } = useWatchKey("games", game.id, mayScore);
   return (
     <>
       <OnlyHere />
       <div className="columns">
         <Panel title={t("share.watch")}>
-          <p className="muted">{t("share.watchNote")}</p>
-          <QrCode label={t("share.watchLink")} url={address} />
-          <CopyField label={t("share.watchLink")} text={address} />
+          <p className="muted">
+            {t("share.watchNote")} {note}
+          </p>
+          <QrCode label={t("share.watchLink")} url={address + fragment} />
+          <CopyField label={t("share.watchLink")} text={address + fragment} />
         </Panel>
         {mayScore && KINDS.some((kind) => kind === game.kind) && (
           <Panel title={t("share.score")}>
-            <p className="muted">{t("share.scoreNote")}</p>
+            <p className="muted">
+              {t(game.id.startsWith("fx-") ? "members.fixtureScoreNote" : "share.scoreNote")}
+            </p>
             <ScoringLink
               id={game.id}
               address={isMatch ? `${address}/score` : address}
@@ -59,20 +67,31 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
             <p className="muted">{t("share.overlayNote")}</p>
             <CopyField
               label={t("share.overlayLink")}
-              text={`${address}/overlay?lang=${i18n.language}`}
+              text={`${address}/overlay?lang=${i18n.language}${fragment}`}
             />
           </Panel>
         )}
         <Files receipt={`${files}/receipt`}>
-          {isMatch && (
-            <a className="button" href={`${files}/points.csv`} download>
-              {t("share.points")}
-            </a>
-          )}
+          {isMatch && <Download href={`${files}/points.csv`}>{t("share.points")}</Download>}
         </Files>
       </div>
     </>
   );
+}
+
+/** What a link for watching needs on a private service, and the words for who can open it. */
+export function useWatchKey(of: "games" | "competitions", id: string, mayAsk: boolean) {
+  const { t } = useTranslation();
+  const isPrivate = Boolean(useAccess().data?.private);
+  const options = { params: { path: { id } }, headers: authorization(id) };
+  const asked = useQuery({
+    queryKey: ["access", of, id, "watch-key"],
+    queryFn: () => bodyOf(api.GET(`/api/v1/${of}/{id}/watch-key`, options)),
+    enabled: isPrivate && mayAsk,
+  });
+  const key = isPrivate && (asked.data?.key ?? watchKeys.of(`${of}/${id}`));
+  const note = isPrivate && t(key ? "members.watchKeyNote" : "members.onlyMembersNote");
+  return { fragment: key ? `#watch=${key}` : "", note };
 }
 
 /** Says so where the page's own address is of no use to another device. */
@@ -155,16 +174,15 @@ export function CopyField({ label, text }: { label: string; text: string }) {
 /** The receipt with the key that checks it, and the links to any other files. */
 export function Files({ receipt, children }: { receipt: string; children: ReactNode }) {
   const { t } = useTranslation();
+  const readsAll = useReadsAll();
   return (
     <Panel title={t("share.files")}>
       <p className="muted">
         {t("share.receiptNote")} <code>scorelog verify FILE --key KEY</code>
       </p>
-      <PublicKey />
+      {readsAll && <PublicKey />}
       <div className="row">
-        <a className="button" href={receipt} download>
-          {t("share.receipt")}
-        </a>
+        <Download href={receipt}>{t("share.receipt")}</Download>
         {children}
       </div>
     </Panel>

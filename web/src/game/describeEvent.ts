@@ -34,6 +34,9 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
   if (event.version === 1) return t("history.opened");
   if (type === "Undone") return t("history.undone", { to: data.to });
   if (type === "Voided") return t("history.voided");
+  if (type === "Confirmed") return t("history.agreement.confirmed");
+  if (type === "Disputed") return t("history.agreement.disputed");
+  if (type === "NameErased") return t("history.erased");
   if (type === "Renamed") return t("history.renamed", { old: data.old, name: data.new.name });
   if (game.kind === "tennis") return inMatch(type, data, game.state, t);
   if (game.kind === "yahtzee")

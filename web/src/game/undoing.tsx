@@ -9,6 +9,7 @@ import { describeEvent } from "./describeEvent";
 type StoredEvent = Schemas["StoredEvent"];
 
 const FINAL = ["FairDiceRolled", "ComputerScored", "SeedRevealed"];
+const PASSED_OVER = ["Confirmed", "Disputed", "NameErased"];
 
 const eventAt = async (id: string, version: number) =>
   (await readEvents(id, version, version))[0] as StoredEvent;
@@ -17,6 +18,7 @@ const eventAt = async (id: string, version: number) =>
 export async function undoableAt(id: string, version: number): Promise<StoredEvent | null> {
   const event = await eventAt(id, version);
   if (event.type === "Undone") return undoableAt(id, Number(event.data.to));
+  if (PASSED_OVER.includes(event.type)) return undoableAt(id, version - 1);
   return event.version === 1 || FINAL.includes(event.type) ? null : event;
 }
 

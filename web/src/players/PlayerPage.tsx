@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Redirect } from "wouter";
 import { useAccess, usePlayers } from "../api/reads";
-import { StillToPlay } from "../app/lazily";
+import { Membership, StillToPlay } from "../app/lazily";
 import { GameList, useGames } from "../home/GameList";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
@@ -41,6 +41,7 @@ export function PlayerPage({ name }: { name: string }) {
               <Registration name={name} />
             </Panel>
           )}
+          {mayChange && !namesake && <Membership player={player ?? { name }} />}
         </div>
       </div>
       <GameList title={t("nav.games")} list={games} />

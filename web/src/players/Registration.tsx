@@ -16,7 +16,7 @@ const GENDERS = ["female", "male", "diverse"] as const;
 
 const EMPTY = { name: "", gender: "", skill: "middle" as (typeof SKILLS)[number] };
 
-const register = (body: Schemas["Registration"], key: string) =>
+export const register = (body: Schemas["Registration"], key: string) =>
   bodyOf(api.POST("/api/v1/players", { body, ...writeHeaders(key) })).then(afterChange);
 
 export function Registration({ name: given = "" }: { name?: string }) {

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { CompetitionList } from "../app/lazily";
+import { CompetitionList, WaitingResults } from "../app/lazily";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { competitionPath, useCompetitions } from "./competitions";
@@ -22,6 +22,7 @@ export function Season() {
           {t("start.import")}
         </Link>
       </div>
+      <WaitingResults />
       <CompetitionList />
       <Panel title={t("season.competitions")}>
         {!competitions.data && <Waiting query={competitions} />}

@@ -12,12 +12,12 @@ import { CompetitionFields, NO_MATCH } from "./MatchFields";
 import { NO_RESULT, ResultFields, resultIn } from "./ResultFields";
 import { pointsIn } from "./wording";
 
-export function ScoreCorrections({ match }: { match: Match }) {
+export function ScoreCorrections({ match, onlyScores }: { match: Match; onlyScores?: boolean }) {
   return (
     <>
       {!match.finished && <RightScore match={match} />}
       <RightResult match={match} />
-      <RightDetails match={match} />
+      {!onlyScores && <RightDetails match={match} />}
     </>
   );
 }

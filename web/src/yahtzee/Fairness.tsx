@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
 import type { Yahtzee } from "../api/types";
+import { Download } from "../ui/Download";
 import { Refusal } from "../ui/Refusal";
 
 export function Fairness({ game: { id, state } }: { game: Yahtzee }) {
@@ -28,9 +29,7 @@ export function Fairness({ game: { id, state } }: { game: Yahtzee }) {
             <button type="button" className="primary" onClick={() => check.mutate()}>
               {t("dice.fair.check")}
             </button>
-            <a className="button" href={`/api/v1/games/${id}/receipt`} download>
-              {t("share.receipt")}
-            </a>
+            <Download href={`/api/v1/games/${id}/receipt`}>{t("share.receipt")}</Download>
           </div>
         )}
         <p role="status" className="gain">

@@ -1,0 +1,1 @@
+"""Erasing a person: planning it, rewriting their streams, and clearing away the traces."""

@@ -6,6 +6,7 @@ x-scorelog: &scorelog
     SCORELOG_REDIS_URL: redis://redis:6379
     # If you have not set it, the API makes a token, keeps it in its volume and prints a link.
     SCORELOG_TOKEN:
+    SCORELOG_PRIVATE: ${SCORELOG_PRIVATE:-false}
     SCORELOG_PLUGINS: ${SCORELOG_PLUGINS:-}
     SCORELOG_LOG_LEVEL: ${SCORELOG_LOG_LEVEL:-info}
   depends_on:

@@ -44,7 +44,7 @@ def write_files(page, folder, url="http://127.0.0.1:8000"):
 def test_the_examples_work(page, tmp_path, monkeypatch, solved):
     write_files(page, tmp_path)
     monkeypatch.chdir(tmp_path)
-    flags = re.findall(r"^scorelog serve (--plugin .*)", page.read_text(), re.MULTILINE)
+    flags = re.findall(r"^scorelog serve (--plugin .*|--private)", page.read_text(), re.MULTILINE)
     with Service(tmp_path / "data", *" ".join(flags).split()) as service:
         write_files(page, tmp_path, service.url)
         service.learn(solved, *["forced"] * (page.stem == "yahtzee"))

@@ -37,7 +37,7 @@ router = APIRouter(tags=["events"])
 
 Kind = Annotated[
     list[str] | None,
-    Query(description="Any of these kinds. `player` and `competition` are two more."),
+    Query(description="Any of these kinds. `player`, `competition` and `membership` are too."),
 ]
 GameId = Annotated[
     list[str] | None, Query(description="Any of these games, which need not exist yet.")

@@ -4764,7 +4764,7 @@ export interface operations {
             query?: {
                 cursor?: string | null;
                 limit?: number;
-                /** @description Any of these kinds. `player` and `competition` are two more. */
+                /** @description Any of these kinds. `player`, `competition` and `membership` are too. */
                 kind?: string[] | null;
                 /** @description Any of these games, which need not exist yet. */
                 game?: string[] | null;
@@ -4810,7 +4810,7 @@ export interface operations {
         parameters: {
             query?: {
                 cursor?: string | null;
-                /** @description Any of these kinds. `player` and `competition` are two more. */
+                /** @description Any of these kinds. `player`, `competition` and `membership` are too. */
                 kind?: string[] | null;
                 /** @description Any of these games, which need not exist yet. */
                 game?: string[] | null;

@@ -103,7 +103,7 @@ export function FixtureList({ id, fixtures, query = "" }: ListProps) {
 export function Unconfirmed({ fixture }: { fixture: Fixture }) {
   const { t } = useTranslation();
   if (fixture.agreement?.status !== "unconfirmed") return null;
-  return <small className="unconfirmed">{t("members.unconfirmed")}</small>;
+  return <small className="not-confirmed">{t("members.unconfirmed")}</small>;
 }
 
 type ChosenProps = {

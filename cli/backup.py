@@ -16,7 +16,7 @@ from scorelog.cli.files import reading, writing
 from scorelog.cli.output import count
 from scorelog.cli.session import Session, progress_bar, with_session
 from scorelog.cli.stack.folder import SIGNING_KEY
-from scorelog.domain.errors import NotFound, Unreadable
+from scorelog.domain.errors import NotAllowed, NotFound, Unreadable
 from scorelog.services.base.disk import unused_name, writing_to
 from scorelog.services.base.logs import one_line
 from scorelog.services.base.plugins import INSTALLED, Plugins
@@ -55,7 +55,8 @@ def export(
         if file.endswith(".gz"):
             out = cast(IO[bytes], files.enter_context(gzip.GzipFile("", "wb", 3, out)))
         report["events"] = client.export(out, game)
-    with suppress(NotFound):  # A service of release 0.1 has no key at all.
+    # A service of release 0.1 has no key at all, and a private one tells it to no mere watcher.
+    with suppress(NotFound, NotAllowed):
         if not client.signing_key():
             print(f"It is unsigned. {_NO_KEY}", file=sys.stderr)
     if file == "-":

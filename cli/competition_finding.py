@@ -7,7 +7,7 @@ from typer import Argument, BadParameter
 
 from scorelog.cli.competition_layout import Json
 from scorelog.cli.session import Session
-from scorelog.domain.errors import NotFound, Refused
+from scorelog.domain.errors import NotAllowed, NotFound, Refused
 
 Which = Annotated[str, Argument(metavar="COMPETITION", help="Its name or id.")]
 Sides = Annotated[list[str], Argument(metavar="ONE TWO|FIXTURE", help="Its two sides, or its id.")]
@@ -15,8 +15,9 @@ Sides = Annotated[list[str], Argument(metavar="ONE TWO|FIXTURE", help="Its two s
 
 def find_competition(session: Session, given: str) -> Json:
     client = session.client
-    for found in client.competitions(name=given):
-        return found
+    with suppress(NotAllowed):  # A key for watching reads one competition, by its id.
+        for found in client.competitions(name=given):
+            return found
     with suppress(NotFound):
         return client.competition(given)
     for found in client.competitions(name=given, voided=True):

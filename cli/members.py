@@ -76,7 +76,7 @@ def _show_report(report: dict[str, Any]) -> None:
     else:
         lines = [f'{", ".join(report["names"])} would become "{report["stand_in"]}", in {places}.']
     if report["others"]:
-        lines.append(f"Other people, who stay as they are: {', '.join(report['others'])}.")
+        lines.append(f"These stay, as other people: {', '.join(report['others'])}.")
     if report["ids"]:
         lines.append(f"These ids hold the name, and cannot be changed: {', '.join(report['ids'])}.")
     print(*map(one_line, lines), sep="\n")

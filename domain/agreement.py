@@ -23,6 +23,8 @@ class Author(NamedTuple):
     member: str | None = None
     own_side: frozenset[str] = frozenset()
     """The ids of a member and of their partner."""
+    is_late: bool = False
+    """Whether a later round has been played that rests on this game."""
 
 
 HOST, UMPIRE = Author(is_host=True), Author()
@@ -68,7 +70,7 @@ def answer(
     """Decide a confirmation or a dispute. Saying the same again makes no event."""
     confirms = isinstance(command, Confirm)
     if not (author.is_host or author.member):
-        raise _only_the_host(command.type)
+        raise only_the_host(command.type)
     if not (agreement and finished):
         if finished and confirms and author.is_host:
             return []
@@ -79,6 +81,8 @@ def answer(
         raise NotAllowed(detail, code="own_entry")
     if agreement.status == ("confirmed" if confirms else "disputed"):
         return []
+    if author.is_late and not confirms:
+        raise _too_late()
     is_members_dispute = agreement.status == "disputed" and agreement.answered_by
     if not (author.is_host or agreement.status == "unconfirmed" or is_members_dispute):
         raise _is_answered()
@@ -90,7 +94,7 @@ def require_may_play(
 ) -> None:
     """Refuse a command that is not for a member or an umpire to send, as the game stands."""
     if command.type in HOSTS_COMMANDS:
-        raise _only_the_host(command.type)
+        raise only_the_host(command.type)
     takes_back = bool(author.member) and type(command) is Undo
     if agreement and agreement.status not in ("unconfirmed", takes_back and "disputed"):
         raise _is_answered()
@@ -102,12 +106,14 @@ def require_may_play(
 def require_may_undo(event: Event, by: str | None, author: Author) -> None:
     """Refuse an undo of the host's corrections, and a member's undo of anybody else's move."""
     if isinstance(event, Renamed | Amended | Voided):
-        raise _only_the_host("undo")
+        raise only_the_host("undo")
     if author.member and by not in author.own_side:
         raise NotAllowed("You can take back only what your side entered.", code="not_own_entry")
+    if author.is_late:
+        raise _too_late()
 
 
-def _only_the_host(type: str) -> NotAllowed:
+def only_the_host(type: str) -> NotAllowed:
     detail = f'In a competition\'s game, this "{type}" is only for the host.'
     return NotAllowed(detail, code="only_the_host", type=type)
 
@@ -115,3 +121,8 @@ def _only_the_host(type: str) -> NotAllowed:
 def _is_answered() -> NotAllowed:
     detail = "This result has been confirmed or disputed, so only the host can change it now."
     return NotAllowed(detail, code="result_is_answered")
+
+
+def _too_late() -> NotAllowed:
+    detail = "A later round has been played since, so only the host can change this result."
+    return NotAllowed(detail, code="later_round_played")

@@ -51,6 +51,13 @@ class Sought:
                 return stand_in if tenure.is_sure else f"{stand_in} (uncertain)"
         return None
 
+    def numbered(self, name: str, stand_in: str) -> str:
+        """Return a stand-in of its own for each of their names. The first is the plain one."""
+        names = list(dict.fromkeys(tenure.name for tenure in self.erasure.tenures))
+        own = self.hash(name_key(name))
+        number = names.index(own) + 1 if own in names else 1
+        return stand_in + f" ({number})" * (number > 1)
+
     def is_shared(self, name: str) -> bool:
         return self.hash(phrase_of(name)) in self._spared
 

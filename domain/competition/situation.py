@@ -103,6 +103,14 @@ class Situation:
         berths = (self.state.entrant(side).berth if side else NOBODY for side in fixture.sides)
         return list(product(*(self._ever_in[berth] for berth in berths)))
 
+    def is_built_on(self, fixture: Fixture) -> bool:
+        """Whether a game of the knockout has begun whose sides depend on this fixture."""
+        return any(
+            fixture.group or (it.round > fixture.round and {*it.sides} & {*fixture.sides})
+            for it in self.fixtures.values()
+            if it.result and not it.group
+        )
+
     def sides_of(self, game: GameId) -> tuple[int, ...]:
         """Return the entrants whose game this is, or none if its fixture now has other sides."""
         lineups = self.lineups(self.fixtures[game.fixture]) if game.fixture in self.fixtures else []

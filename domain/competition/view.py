@@ -66,7 +66,7 @@ class AgreementView(Value):
 
     status: Literal["unconfirmed", "confirmed", "disputed"]
     entered_by: str
-    side: int | None = Field(description="The side that entered it: 0 or 1.")
+    side: int | None = Field(description="The side that entered it: 1 or 2.")
     answered_by: str | None = Field(description="Null if nobody has answered, or the host did.")
     reason: str | None
     winner: str | None = Field(description="As it was entered, also while it is disputed.")
@@ -244,7 +244,7 @@ def _agreement(state: Competition, fixture: Fixture, result: Result) -> Agreemen
     if not (agreement := result.agreement):
         return None
     entrants = [state.entrant(side) for side in fixture.sides if side]
-    sides = chain(enumerate(result.sides), enumerate(entrant.players for entrant in entrants))
+    sides = chain(enumerate(result.sides, 1), enumerate((it.players for it in entrants), 1))
     known = {player.id: (at, player.name) for at, side in sides for player in side if player.id}
     side, entered_by = known.get(agreement.entered_by, (None, agreement.entered_by))
     other = agreement.answered_by

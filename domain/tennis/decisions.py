@@ -3,6 +3,7 @@
 from functools import cache
 from typing import assert_never
 
+from scorelog.domain.agreement import only_the_host
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context
 from scorelog.domain.players import Player, name_key, repeats_a_registered_player
@@ -89,7 +90,7 @@ def decide(match: Match, command: commands.TennisCommand, context: Context) -> l
         case commands.CorrectScore():
             return [_correct(match, command)]
         case commands.RecordResult():
-            return _record_result(match, command)
+            return _record_result(match, command, context)
         case commands.Amend():
             return _amend(match, command)
         case commands.Suspend():
@@ -175,9 +176,13 @@ def _correct(match: Match, command: commands.CorrectScore) -> events.ScoreCorrec
     return events.ScoreCorrected(score=str(score.at((0, 0))), points=shown_points(score))
 
 
-def _record_result(match: Match, command: commands.RecordResult) -> list[TennisEvent]:
+def _record_result(
+    match: Match, command: commands.RecordResult, context: Context
+) -> list[TennisEvent]:
     _require_two_sides(match)
     format = None if command.format == match.opened.format else command.format
+    if format and not context.author.is_host:
+        raise only_the_host("format")
     result = result_of(match.board_for_result(format), command)
     if format:
         return [result.model_copy(update={"format": format})]

@@ -162,7 +162,8 @@ def _damaged(problems: list[str]) -> Malformed:
 def _different_history(stream: str, version: int) -> Refused:
     return Refused(
         f'Nothing was restored. The store has a different history of "{stream}", '
-        f"from event {version} or soon after.",
+        f"from event {version} or soon after. If a name was erased in between, restore the "
+        "newest backup first, into an empty folder.",
         code="different_history",
         game=stream,
         version=version,

@@ -20,7 +20,13 @@ from scorelog.services.store.documents import document, with_warnings
 from scorelog.services.store.event_store import Append, EventStore, StoredCommand
 from scorelog.services.store.folding import Checkpoint, fold_to, refolds
 from scorelog.services.store.players import find_player
-from scorelog.services.store.records import GENESIS, encode, last_version_for, timestamp
+from scorelog.services.store.records import (
+    GENESIS,
+    encode,
+    last_version_for,
+    tells_of_erasure,
+    timestamp,
+)
 from scorelog.services.store.states import SavedStates, States
 
 MOST_CONFLICTS = 500
@@ -192,7 +198,7 @@ class Writer:
         now = datetime.now(UTC)
         stream, author = request.stream, request.author
         if head:
-            _require_version(request, head)
+            self._require_version(request, head)
             commands = _commands_of(request, head.game)
             sealed = partial(self._sealed, stream)
             context = Context(self._random, self._find_player, sealed, author=author)
@@ -238,23 +244,28 @@ class Writer:
                 refusal = error
         raise refusal
 
+    def _require_version(self, request: Request, head: Checkpoint) -> None:
+        """Refuse a request for a game that has moved on. The erasure of a name is no move."""
+        if (expected := request.expected_version) is None or expected == head.version:
+            return
+        since = self._store.read(head.stream, expected + 1, head.version)
+        if not (
+            head.erased_at and 0 < expected < head.version and all(map(tells_of_erasure, since))
+        ):
+            raise Refused(
+                f"The game has moved on: expected version {expected}, "
+                f"but it is at version {head.version}.",
+                code="version_conflict",
+                expected=expected,
+                current=head.version,
+            )
+
     def _sealed(self, stream: str) -> str:
         return (next(self._store.read(stream, last=1)).sealed or b"").decode()
 
 
 def _commands_of(request: Request, game: Game[Any]) -> Sequence[Command]:
     return PacedList(game.parse_commands(PacedList(request.commands)))
-
-
-def _require_version(request: Request, head: Checkpoint) -> None:
-    if request.expected_version not in (None, head.version):
-        raise Refused(
-            f"The game has moved on: expected version {request.expected_version}, "
-            f"but it is at version {head.version}.",
-            code="version_conflict",
-            expected=request.expected_version,
-            current=head.version,
-        )
 
 
 def _require_room(facts: Sequence[Fact]) -> None:

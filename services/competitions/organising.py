@@ -15,7 +15,7 @@ from scorelog.domain.competition.commands import ChangeRules, CompetitionPlan, O
 from scorelog.domain.competition.planning import sides_of
 from scorelog.domain.competition.promotion import next_league
 from scorelog.domain.competition.results import column_for
-from scorelog.domain.corrections import Undo
+from scorelog.domain.corrections import Rename, Undo
 from scorelog.domain.errors import Malformed, Refused, ScorelogError, in_field, not_among
 from scorelog.domain.game import Context
 from scorelog.domain.messages import Command, Value, parse
@@ -71,6 +71,8 @@ class Organiser:
         now = self._competitions.read(id)
         commands = [_as_entered(now, it) for it in COMPETITION.parse_commands(listed(body))]
         for command in commands:
+            if isinstance(command, Rename):
+                _require_no_member_lost(now, command)
             if isinstance(command, ChangeRules) and command.game is not None:
                 kind, size = now.at.state.rules.kind, len(now.at.state.entrant(1).players)
                 _counts_of(kind, command.game, size, self._competitions.plugins)
@@ -147,6 +149,14 @@ def _about_the_game(kind: str) -> Iterator[None]:
 def _by_rating(sides: Sequence[Team], ratings: Mapping[str, float]) -> list[Team]:
     """Order sides by their players' ratings. Those who have none stay as given, at the end."""
     return sorted(sides, key=lambda side: -sum(ratings.get(name_key(name), 0) for name in side))
+
+
+def _require_no_member_lost(now: Current, rename: Rename) -> None:
+    """Refuse to respell a registered player here, where the new name would be somebody else."""
+    if len(ids := now.directory.called(rename.old)) == 1 and not now.directory.called(rename.new):
+        name = now.directory.profile(ids[0]).name
+        detail = f"{name} is a registered player. Rename the player, and this competition follows."
+        raise Refused(detail, code="entrant_is_registered", name=name)
 
 
 def _as_entered(now: Current, command: Command) -> Command:

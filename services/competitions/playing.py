@@ -129,7 +129,7 @@ def _write(
     mends = {*map(type, as_given[:1])} & {Undo, Void, Confirm, Dispute}
     sides, is_reversed = _lineup(now, fixture, how)
     if member:
-        request = request._replace(author=as_one_of(now, sides, member))
+        request = request._replace(author=as_one_of(now, fixture, sides, member))
     if member or not mends:
         require_playable(situation, fixture)
     request = request._replace(commands=swapped(game, as_given) if is_reversed else as_given)

@@ -16,6 +16,7 @@ from scorelog.domain.messages import Value
 from scorelog.domain.players import is_player_id, name_key
 from scorelog.services.backend import Backend
 from scorelog.services.base.streams import Category, category_of, id_of
+from scorelog.services.competitions.reading import tag_in
 from scorelog.services.erasing.rewriting import Mention, Search
 from scorelog.services.importers.newcomers import players_like
 from scorelog.services.projections.views.lists import VOID, game_list
@@ -45,7 +46,8 @@ class ErasureReport(Value):
         default=[], description="Ids and idempotency keys that hold the name. They stay."
     )
     others: list[str] = Field(
-        default=[], description="Other people whose names hold it. They stay."
+        default=[],
+        description="Whoever has a name like it, or one that was renamed to it. They stay.",
     )
     left: list[str] = Field(default=[], description="What remains for the operator to do.")
 
@@ -61,7 +63,7 @@ class Plan(NamedTuple):
 
 def plan_erasure(backend: Backend, name_or_id: str, number: int, secret: bytes) -> Plan:
     """Find a person under all their names. Raises unless they are one, and can be erased."""
-    _require_not_erased(backend, name_or_id)
+    require_not_erased(backend, name_or_id)
     person = _Person(backend, name_or_id, number, secret)
     streams = backend.store.streams()
     mentions = person.search(streams)
@@ -100,12 +102,16 @@ class _Person:
         self._backend, self._number, self._secret = backend, number, secret
         directory = self._directory = backend.players.directory()
         self._ids: list[str] = []
+        self._name = name_key(name_or_id)
         self._spans, self._shared = [Span(name_key(name_or_id))], list[Span]()
         self._others: set[str] = set()
-        self._tried = {name_key(name_or_id)}
-        self._slips: set[str] = set()
+        self._slips: dict[str, set[str]] = {}
+        """By each name that was renamed to theirs, the tags of the competitions that did so."""
+        self._still_playing: dict[str, set[str]] = {}
+        """By each of those, the streams in which somebody goes by it to the end."""
         if directory.called(name_or_id) or is_player_id(name_or_id):
             self._ids = directory.ids_of(id := directory.find(name_or_id))
+            self._name = name_key(directory.profile(id).name)
             self._spans = [span for span in directory.spans_of(id) if span.key not in self._ids]
             self._shared = directory.spans_shared_by(id)
         self._stand_in = next(filter(self._is_free, map(STAND_IN.format, count(number))))
@@ -114,13 +120,19 @@ class _Person:
         def hashes(names: Iterable[str]) -> list[str]:
             return sorted({keyed_hash(self._secret, it) for it in map(phrase_of, names) if it})
 
-        spans = [*self._spans, *map(Span, sorted(self._slips)), *self._shared]
+        # A competition's games keep a name that it has mended, and count for nobody else.
+        unsure = [
+            *self._shared,
+            *(Span(key) for key in self._own_slips() if self._still_playing.get(key)),
+        ]
+        spans = dict.fromkeys([*self._spans, *unsure, *map(Span, self._own_slips())])
+        spans = dict.fromkeys(sorted(spans, key=lambda span: span.key != self._name))
         tenures = [
             Tenure(
                 name=keyed_hash(self._secret, it.key),
                 since=it.since,
                 until=it.until,
-                is_sure=it not in self._shared,
+                is_sure=it not in unsure,
             )
             for it in spans
         ]
@@ -144,20 +156,30 @@ class _Person:
 
         Returns whether there is a new one, which must be searched for.
         """
-        self._slips -= {name_key(player.name) for it in mentions for player in it.standing.players}
-        sought = self.sought()
-        found = {
-            name_key(player.name)
-            for mention in mentions
-            for renamed in mention.renames
-            if sought.stand_in_for(renamed.new, mention.opened_at)
-            for player in mention.players
-            if player.name == renamed.old and not (player.id or self._directory.called(player.name))
-        }
-        found -= self._tried
-        self._tried |= found
-        self._slips |= found
-        return bool(found)
+        sought, known = (
+            self.sought(),
+            {*self._slips, *(it.key for it in (*self._spans, *self._shared))},
+        )
+        for mention in mentions:
+            mended = (
+                it.old for it in mention.renames if sought.stand_in_for(it.new, mention.opened_at)
+            )
+            for name in {*mended} & {player.name for player in mention.players if not player.id}:
+                if not self._directory.called(name) and (key := name_key(name)) != self._name:
+                    tags = [tag_in(mention.stream) or ""] * Category.COMPETITION.holds(
+                        mention.stream
+                    )
+                    self._slips.setdefault(key, set()).update(tags)
+            for key in {name_key(player.name) for player in mention.standing.players} & known:
+                self._still_playing.setdefault(key, set()).add(mention.stream)
+        return not self._slips.keys() <= known
+
+    def _own_slips(self) -> list[str]:
+        return [
+            key
+            for key, tags in sorted(self._slips.items())
+            if all(tag_in(stream) in tags for stream in self._still_playing.get(key, ()))
+        ]
 
     def spellings(self, mentions: Sequence[Mention]) -> list[str]:
         sought = self.sought()
@@ -187,7 +209,8 @@ class _Person:
             for key, id in registered.items()
             if key in self._others
         }
-        return sorted(self._others & playing | by_name)
+        mistaken = {name for name in playing if name_key(name) in self._slips}
+        return sorted(self._others & playing | by_name | mistaken)
 
     def _is_free(self, name: str) -> bool:
         lists = [void + game_list(player=name) for void in ("", VOID)]
@@ -208,7 +231,7 @@ def _ids_holding(
     return sorted({id for id in (*chosen, *keys) if sought.taken_out_of(id) != id})
 
 
-def _require_not_erased(backend: Backend, name_or_id: str) -> None:
+def require_not_erased(backend: Backend, name_or_id: str) -> None:
     directory = backend.players.directory()
     names = [directory.profile(id).name for id in directory.called(name_or_id)] or [name_or_id]
     for erasure in backend.membership.read().erasures:

@@ -70,9 +70,9 @@ class Renaming:
         """Somebody else's stream has a name that they do not share only by a slip, since undone."""
         sought, is_own = self._sought, id_of(self._stream) in self._sought.erasure.ids
         is_named = field in ("name", "other") and sought.tenures_of(value)
-        if (is_own and field == "name") or (is_named and (is_own or not sought.is_shared(value))):
-            return sought.erasure.stand_in
-        return value
+        if is_own and (is_named or field == "name"):
+            return sought.numbered(value, sought.erasure.stand_in)
+        return sought.erasure.stand_in if is_named and not sought.is_shared(value) else value
 
     def _in_a_game(self, field: str, value: Any) -> Any:
         if player := _as_player(value):
@@ -105,9 +105,8 @@ class Renaming:
         # Names that differ get numbers. Spellings of one name get spaces, which no name's key has.
         spellings = self._spellings.setdefault(name_key(player.name), [])
         spellings += [player.name] * (player.name not in spellings)
-        number = list(self._spellings).index(name_key(player.name)) + 1
         spaced = stand_in.replace(" ", " " * (spellings.index(player.name) + 1), 1)
-        return spaced + f" ({number})" * (number > 1)
+        return self._sought.numbered(player.name, spaced)
 
 
 def players_in(value: object) -> Iterator[Player]:

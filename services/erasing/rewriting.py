@@ -7,7 +7,7 @@ changes no outcome. A text that the rules depend on, such as the salt of fair di
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -83,40 +83,27 @@ class Erased(NamedTuple):
 
 
 class Mention:
-    """A stream in which a person may be mentioned."""
+    """A stream in which a person may be mentioned. It is refused unless it verifies as it is."""
 
     def __init__(self, stream: str, records: Sequence[Record], plugins: Plugins) -> None:
         self.stream, self._records, self._plugins = stream, records, plugins
-        self._check, self._verdict = _checked(stream, records, plugins)
-        self.opened_at = self._check.opened_at
-
-    @cached_property
-    def standing(self) -> Standing:
-        """How it stands. Raises if it is damaged, or its plug-in is missing."""
-        if not (self._verdict.ok and (standing := _standing_of(self._check))):
-            cause = [*self._verdict.problems, f'Load the plug-in of "{self._check.kind}".'][0]
-            raise self._refusal(f"{cause} Mend that first.")
-        return standing
-
-    @cached_property
-    def players(self) -> set[Player]:
-        """All who have ever had a place in it."""
-        if Category.PLAYER.holds(self.stream):
-            return set()
-        standing, retrace = self.standing, self._check.retrace
-        assert retrace
-        at_first = self._plugins.kinds[self._check.kind or ""].standing(retrace.first_state)
-        bodies = {record.body.partition(DATA)[2][:-1] for record in self._records}
-        named = (player for body in bodies for player in players_in(from_json(body)))
-        return {
-            Player(name=it.name, id=it.id) for it in (*named, *at_first.players, *standing.players)
+        check, verdict = _checked(stream, records, plugins)
+        if not (verdict.ok and check.retrace and (standing := _standing_of(check))):
+            cause = [*verdict.problems, f'Load the plug-in of "{check.kind}".'][0]
+            raise self._refusal(cause)
+        game = plugins.kinds[check.kind or ""]
+        self.opened_at, self.standing = check.opened_at, standing
+        renames = (fact_in(it, game).event for it in records if b'"Renamed"' in it.body)
+        self.renames = [event for event in renames if isinstance(event, Renamed)]
+        bodies = {
+            it.body.partition(DATA)[2][:-1] for it in records if not Category.PLAYER.holds(stream)
         }
-
-    @property
-    def renames(self) -> Iterator[Renamed]:
-        game = self._plugins.kinds[self._check.kind or ""]
-        facts = [fact_in(record, game) for record in self._records if b'"Renamed"' in record.body]
-        return (fact.event for fact in facts if isinstance(fact.event, Renamed))
+        named = (player for body in bodies for player in players_in(from_json(body)))
+        at_first = game.standing(check.retrace.first_state).players
+        self.players = {
+            Player(name=it.name, id=it.id) for it in (*named, *at_first, *standing.players)
+        }
+        """All who have ever had a place in it."""
 
     def erased(self, sought: Sought) -> Erased:
         """Return the most thorough rewriting under which it verifies and stands as it did."""
@@ -124,7 +111,7 @@ class Mention:
             Renaming, sought, self.stream, self.opened_at, self.players, self._plugins
         )
         everywhere = renaming()
-        if list(everywhere.of(self._records, GENESIS)) == self._records and self.standing:
+        if list(everywhere.of(self._records, GENESIS)) == self._records:
             return Erased(None, {}, ())
         some = (
             kept for size in range(MOST_KEPT + 1) for kept in combinations(everywhere.fields, size)

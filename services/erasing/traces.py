@@ -8,10 +8,11 @@ from typing import Any
 from more_itertools import chunked
 from rq import Queue
 from rq.job import Job
+from rq.registry import BaseRegistry
 from rq.results import Result
 
 from scorelog.domain.erasure import Sought
-from scorelog.domain.errors import Unavailable
+from scorelog.domain.errors import Unavailable, some_of
 from scorelog.services.backend import Backend
 from scorelog.services.base.disk import sync_folder
 from scorelog.services.base.pacing import wait_until
@@ -68,27 +69,42 @@ def clear_projections(backend: Backend) -> None:
             slot.drop()
 
 
-def clear_jobs(backend: Backend, people: Sequence[Sought]) -> None:
-    """Delete the ended jobs that mention somebody, and the uploads that no job waits for."""
-    for queue in (backend.queues.commands, backend.queues.long):
-        registries = (
-            queue.finished_job_registry,
-            queue.failed_job_registry,
-            queue.canceled_job_registry,
-        )
-        ids = [id for registry in registries for id in registry.get_job_ids(cleanup=False)]
-        for job in _jobs(queue, ids):
+def clear_jobs(backend: Backend, people: Sequence[Sought]) -> list[str]:
+    """Delete the ended jobs that mention somebody, and the uploads that no job waits for.
+
+    Returns what remains for the operator to do.
+    """
+
+    def mentioning(queue: Queue, *registries: BaseRegistry) -> Iterator[Job]:
+        for job in _jobs(queue, [id for it in registries for id in it.get_job_ids(cleanup=False)]):
             results = [(it.return_value, it.exc_string) for it in job.results()]
             held = job.data + json.dumps([job.description, job.meta, results], default=str).encode()
             if any(one.may_be_in(text) for text in texts_in(held) for one in people):
-                Result.delete_all(job)
-                job.delete()
+                yield job
+
+    for queue in (backend.queues.commands, backend.queues.long):
+        for job in mentioning(
+            queue,
+            queue.finished_job_registry,
+            queue.failed_job_registry,
+            queue.canceled_job_registry,
+        ):
+            Result.delete_all(job)
+            job.delete()
     long = backend.queues.long
     at_work = [*long.get_job_ids(), *long.started_job_registry.get_job_ids(cleanup=False)]
     wanted = {text for job in _jobs(long, at_work) for text in texts_in(job.data)}
     for upload in Upload.all(backend.redis):
         if upload.id not in wanted:
             upload.discard()
+    queue = backend.queues.commands
+    later = [
+        job.id
+        for job in mentioning(queue, queue.scheduled_job_registry, queue.deferred_job_registry)
+    ]
+    return [
+        f"Jobs that are still to run have the name, and may bring it back: {some_of(later)}."
+    ] * bool(later)
 
 
 def clear_files(backend: Backend) -> list[str]:

@@ -1,14 +1,16 @@
-"""Keeping the names of erased people out of an import.
+"""Keeping the names of erased people out of an import."""
 
-A row that is dated after the erasure is a newcomer's, and so is a name that is registered now.
-"""
-
+import datetime
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
+from more_itertools import collapse
+
 from scorelog.domain.erasure import Sought
 from scorelog.services.backend import Backend
-from scorelog.services.importers.findings import Finding, Found, Rejected, Remark
+from scorelog.services.importers.findings import Difference, Finding, Found, Rejected, Remark
+from scorelog.services.projections.views.finding import Filters
 
 _TEXTS = ("title", "competition", "group", "round")
 
@@ -16,6 +18,7 @@ _TEXTS = ("title", "competition", "group", "round")
 class ErasedNames:
     def __init__(self, backend: Backend) -> None:
         self._people, self._directory = backend.membership.erased(), backend.players.directory()
+        self._finder = backend.finder
         self.rows = 0
         """How many findings have had one."""
 
@@ -30,27 +33,48 @@ class ErasedNames:
         return finding
 
     def _game_without(self, sought: Sought, found: Found) -> Found:
-        opening, erasure = dict(found.opening), sought.erasure
-        if str(opening.get("date") or "") > erasure.at[:10]:
-            return found
-        new = {
-            name: sought.taken_out_of(it)
-            for name in _TEXTS
-            if isinstance(it := opening.get(name), str)
+        opening, stand_in = dict(found.opening), sought.erasure.stand_in
+        day, sides = opening.get("date"), opening.get("players") or ()
+        names = (name for name in collapse(sides) if isinstance(name, str))
+        theirs = {
+            it for it in names if sought.tenures_of(it) and self._is_theirs(sought, it, day, sides)
         }
-        new["players"] = self._players_without(sought, opening.get("players"))
-        if not (changes := {name: it for name, it in new.items() if it != opening.get(name)}):
+        texts = {name: it for name in _TEXTS if isinstance(it := opening.get(name), str)}
+        new: dict[str, Any] = {name: sought.taken_out_of(text) for name, text in texts.items()}
+        changes = {name: text for name, text in new.items() if text != texts[name]}
+        if theirs:
+            changes["players"] = _replaced(sides, theirs, stand_in)
+        if not changes:
             return found
-        note = f'It names somebody who was erased, and is read as "{erasure.stand_in}".'
-        remark = Remark(note, "name_was_erased", {"name": erasure.stand_in})
-        return found._replace(opening=found.opening.model_copy(update=changes)).noting(remark)
-
-    def _players_without(self, sought: Sought, players: Any) -> Any:
-        if isinstance(players, list | tuple):
-            return type(players)(map(partial(self._players_without, sought), players))
-        is_erased = isinstance(players, str) and sought.tenures_of(players)
-        return (
-            sought.erasure.stand_in
-            if is_erased and not self._directory.called(players)
-            else players
+        note = f'It names somebody who was erased, and is read as "{stand_in}".'
+        found = found._replace(
+            opening=found.opening.model_copy(update=changes),
+            compare=found.compare and partial(_compared_but_for, changes, found.compare),
         )
+        return found.noting(Remark(note, "name_was_erased", {"name": stand_in}))
+
+    def _is_theirs(self, sought: Sought, name: str, day: datetime.date | None, sides: Any) -> bool:
+        """A later row is a newcomer's, as is a name that is registered now, unless it is stored."""
+        if str(day or "") <= sought.erasure.at[:10] and not self._directory.called(name):
+            return True
+        opponent = next(collapse(side for side in sides if name not in collapse([side])), None)
+        met = {"player": sought.erasure.stand_in, "opponent": opponent, "from": day, "to": day}
+        return bool(day and self._finder.page(Filters(**met), None, 1)[0])
+
+
+def _replaced(players: Any, names: Collection[str], stand_in: str) -> Any:
+    if isinstance(players, list | tuple):
+        return type(players)(_replaced(it, names, stand_in) for it in players)
+    return stand_in if players in names else players
+
+
+def _compared_but_for(
+    erased: Collection[str],
+    compare: Callable[..., Difference],
+    state: Any,
+    is_reversed: bool,
+    *among: Any,
+) -> Difference:
+    """Compare a row as it was read, but not by the details that have the name."""
+    details = compare(state, is_reversed, *among).details
+    return compare(state, is_reversed, [name for name in details if name not in erased])

@@ -67,8 +67,7 @@ class Ledger:
 
     def settle(self, found: Found, at: Checkpoint, difference: Difference) -> Imported:
         """Say how a row stands to the game that it is, and correct that if this was asked for."""
-        has_erased_details = at.erased_at and not difference.scores
-        if at.voided or has_erased_details or not difference.corrections:
+        if at.voided or not difference.corrections:
             return Imported.of(found, at.stream, at.version, is_new=False)
         status = "different" if difference.scores else "duplicate"
         record = Imported.of(found.noting(in_words(at, difference)), at.stream, at.version, False)

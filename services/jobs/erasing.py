@@ -49,8 +49,7 @@ def _run(request: FinishErasing, work: Work) -> dict[str, Any]:
                 _rewrite_streams(backend, sought, work.progress)
             traces.clear_views(backend)
             traces.clear_projections(backend)
-            traces.clear_jobs(backend, people)
-            left = traces.clear_files(backend)
+            left = traces.clear_jobs(backend, people) + traces.clear_files(backend)
             for erasure in unfinished:
                 done = ErasureFinished(
                     number=erasure.number, at=timestamp(datetime.now(UTC)), left=left

@@ -58,7 +58,7 @@ def test_from_an_empty_store_to_links_that_watch_and_score(guarded, visit):
 
     host.goto("/players#token=wrong")
     expect(button(host, "Add player")).to_be_visible()
-    expect(host.get_by_role("alert")).to_have_text("The token in this link was refused.")
+    expect(host.get_by_role("alert")).to_contain_text("This link does not work.")
     look(host, "wrong-link", whole=False)
     spectator.get_by_label("Token").fill(guarded.token)
     button(spectator, "Unlock").click()

@@ -85,6 +85,14 @@ def test_two_members_enter_dispute_and_confirm_and_the_host_settles(host, club, 
     ann.get_by_role("button", name=re.compile("Cy")).first.press("Enter")
     expect(ann.get_by_text("15").first).to_be_visible()
 
+    game = ann.url.split("/")[-2]
+    guarded.client.submit(game, point(2))
+    expect(ann.get_by_text(re.compile("fifteen.all", re.IGNORECASE)).first).to_be_attached()
+    ann.keyboard.press("u")
+    expect(ann.get_by_role("alert")).to_contain_text("only what your side entered")
+    ann.keyboard.press("1")
+    assert guarded.client.game(game, min_version=4)["state"]["points"] == ["30", "15"]
+
     guarded.client.revoke_member_key("Bea")
     expect(bea.get_by_text("no member’s link that works")).to_be_visible()
     for broken in (links["Bea"], links["Ann"][:-4]):

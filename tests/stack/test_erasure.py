@@ -52,14 +52,12 @@ def test_no_byte_of_what_a_release_stored_keeps_the_name(fixture, stored, with_r
 
         reports = [client.erase_player(name) for name in ("Zoë", "Ann")]
 
-        assert [(it["stand_in"], it["left"]) for it in reports] == [
-            (f"Former player {n}", []) for n in (1, 2)
-        ]
+        assert [(it["done"], it["left"]) for it in reports] == [(True, [])] * 2
         assert client.restore(io.BytesIO((fixture / "export.jsonl").read_bytes()))["restored"] == 0
         assert traces(service, *names) == []
         verdict = client.run({"type": "verify"})
         assert (verdict["problems"], verdict["rolls_checked"]) == ([], rolls)
-        assert client.player("Former player 1")["record"] == record
+        assert client.player(reports[0]["stand_in"])["record"] == record
         assert client.submit("unfinished", {"type": "roll"})["state"]["rolls_left"] == 1
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from datetime import timedelta
 from typing import Literal, NamedTuple
 
 import pytest
@@ -152,7 +153,8 @@ def test_a_name_that_is_left_only_in_a_games_history_is_found(store):
 def test_somebody_who_was_entered_in_their_place_by_a_slip_is_not_erased(store):
     own = played(store, "Bea", "Ann")
     store.open(match(players=["Bea", "Ann"]), commands=[rename("Bea", ZED)])
-    assert (erase(store, ZED).names, players(store, own)) == ([ZED], ["Bea", "Ann"])
+    report = erase(store, ZED)
+    assert (report.names, report.others, players(store, own)) == ([ZED], ["Bea"], ["Bea", "Ann"])
 
 
 def test_a_namesake_keeps_their_name_and_their_record(store):
@@ -422,3 +424,64 @@ def test_ended_jobs_and_waiting_uploads_lose_the_name(store, queue):
     upload.add(b"The rest of the file")
     assert (traces(store, "quill"), Upload.all(store.redis)) == ([], [])
     assert [bool(queue.fetch_job(job.id)) for job in jobs] == [False, False, True]
+
+
+def test_a_job_that_is_still_to_run_is_listed(store, queue):
+    played(store, ZED, "Ann")
+    job = queue.enqueue_in(
+        timedelta(hours=1), "scorelog.workers.jobs.open_game", match(players=[ZED, "Ann"])
+    )
+    erase(store, ZED)
+    assert job.id in store.backend.membership.read().finished[1].left[0]
+
+
+def test_two_merged_names_in_one_game_stay_one_person(store):
+    zed = store.register(ZED)
+    for one, two in (("Z Quill", ZED), (ZED, "Ann")):
+        played(store, one, two)
+    hands = [
+        {
+            "type": "showdown",
+            "seats": [{"name": it, "bet": 5}, {"name": "Ann", "bet": 5, "folded": True}],
+        }
+        for it in ("Z Quill", ZED)
+    ]
+    store.open({"kind": "poker", "commands": [*hands, {"type": "close"}]})
+    change(store, zed, MergePlayer(other="Z Quill"))
+    before = everything_of(store, ZED)
+    erase(store, zed)
+    assert (everything_of(store), traces(store, "quill")) == (before, [])
+
+
+def test_a_misspelling_that_a_competition_has_mended_goes_too(store):
+    club = Club(store, groups={"Box": ["Zed Qill", "Ann", "Bea"]})
+    club.beats("Zed Qill", "Ann")
+    club.organise("rename", **{"from": "Zed Qill", "to": ZED})
+    club.beats(ZED, "Bea")
+    ratings = [row["rating"] for row in everything_of(store)["ratings"]["tennis"]]
+    erase(store, ZED)
+    assert (traces(store, "zed"), club.table("wins")[0]) == ([], (FORMER, 2))
+    assert [row["rating"] for row in everything_of(store)["ratings"]["tennis"]] == ratings
+
+
+def test_an_update_mends_a_score_and_leaves_the_name_out(store):
+    load(store, sheet := f"{SHEET}2026-01-06,{ZED} Cup,Ann,Bea,6-2 6-2\n")
+    erase(store, ZED)
+    assert load(store, sheet.replace("6-2 6-2", "6-2 6-4"), update=True) == ["duplicate", "updated"]
+    assert traces(store, "quill") == []
+
+
+@pytest.mark.parametrize("day", ["2026-01-05", "2099-01-05"])
+def test_a_match_that_was_typed_in_is_still_recognised_once_a_newcomer_has_the_name(store, day):
+    played(store, ZED, "Ann", date=day)
+    erase(store, ZED)
+    store.register(ZED)
+    assert load(store, f"date,winner,loser,score\n{day},{ZED},Ann,6-4 6-4\n") == ["duplicate"]
+
+
+def test_an_erasure_spoils_no_expected_version(store):
+    game = store.open(match(players=[ZED, "Ann"]))["id"]
+    erase(store, ZED)
+    assert store.submit(game, point(1), expected_version=1)["version"] == 3
+    with pytest.raises(ScorelogError, match="has moved on"):
+        store.submit(game, point(1), expected_version=1)

@@ -66,7 +66,7 @@ def test_a_members_result_counts_at_once_and_leaves_the_table_while_it_is_disput
     assert box.shown["agreement"] == {
         "status": "disputed",
         "entered_by": "Ann",
-        "side": 0,
+        "side": 1,
         "answered_by": "Bea",
         "reason": "It was 6-3",
         "winner": "Ann",
@@ -117,6 +117,7 @@ def test_what_may_follow(box, before, who, command, stands):
         (ENTERED, "Bea", result("4-6 4-6"), "result_is_entered"),
         ([], "Ann", [WIN, CONFIRM], "own_entry"),
         ([], "Ann", [point(1), rename("Bea", "Cy")], "only_the_host"),
+        ([], "Ann", result("10-0", format="match-tiebreak"), "only_the_host"),
         ([("host", WIN)], "Ann", UNDO, "not_own_entry"),
         ([("host", WIN)], "Bea", DISPUTE, "nothing_to_confirm"),
         (IN_PLAY, "Bea", CONFIRM, "nothing_to_confirm"),
@@ -188,3 +189,16 @@ def test_a_receipt_shows_that_both_sides_agreed(box, store):
     proved = verify_file(io.BytesIO(file)).competition.fixtures
     [agreed] = [it.agreement for it in proved if it.agreement]
     assert (agreed.status, agreed.entered_by, agreed.answered_by) == ("confirmed", "Ann", "Bea")
+
+
+def test_once_the_final_is_played_a_semi_final_can_only_be_confirmed(store):
+    cup = Box(store, knockout={"draw": ["Ann", "Bea", "Cy", None]})
+    cup.says("Ann", WIN)
+    cup.beats("Cy", "Ann")
+    steps = [("Ann", UNDO), ("Bea", DISPUTE), ("Bea", CONFIRM)]
+    assert [cup.says(*step) for step in steps] == ["later_round_played"] * 2 + [None]
+
+
+def test_a_member_is_not_renamed_out_of_their_competition(box):
+    with pytest.raises(ScorelogError, match="Rename the player"):
+        box.organise("rename", **{"from": "Ann", "to": "Anne"})

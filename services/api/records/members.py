@@ -12,7 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 from scorelog.domain.membership import KeysRevoked, PersonErased
 from scorelog.services.api.http.schemas import IDEMPOTENCY_KEY, Key
 from scorelog.services.api.serving.service import Service, service_of
-from scorelog.services.erasing.planning import ErasureReport, plan_erasure
+from scorelog.services.erasing.planning import ErasureReport, plan_erasure, require_not_erased
 from scorelog.services.jobs.erasing import resume_erasing
 
 PATIENCE_SECONDS = 30
@@ -26,7 +26,7 @@ def read_member_key(request: Request, id: str) -> Key:
     """Read a registered player's own key, with which they play their fixtures in any season."""
     service = service_of(request)
     service.access.require(request)
-    id = service.backend.players.directory().find(id)
+    require_not_erased(service.backend, id := service.backend.players.directory().find(id))
     revocations = service.backend.membership.read().revocations.get(id, 0)
     return Key(key=service.access.member_key(id, revocations))
 

@@ -1,5 +1,6 @@
 /** Taking secrets from links, and finding out what they allow. */
 import { PersistedByGame, SharedValue } from "../app/sharedValues";
+import { cache } from "./cache";
 import { api, bodyOf, Problem } from "./client";
 import {
   bearer,
@@ -15,8 +16,13 @@ import type { Schemas } from "./types";
 
 /** The one seat that this browser plays in a game, if it does not play them all. */
 export const ownSeats = new PersistedByGame<number>("seats", 50);
-/** Whether the token or the member's key in a link was refused, and none has been accepted since. */
+/** Whether the token or key in a link was refused, and none has been accepted since. */
 export const linkRefused = new SharedValue(false);
+
+// Another tab may open another member's link, and this one then speaks for that member too.
+memberKey.subscribe(() =>
+  cache.invalidateQueries({ queryKey: ["access"] }, { cancelRefetch: false }),
+);
 
 /** Offers a secret, which is tried when access is next checked. */
 export const offer = (offered: Offer) => offers.set([...offers.get(), offered]);
@@ -35,7 +41,7 @@ export function adoptCredentials() {
   ];
   if (given) offer({ secret: given, inLink: true });
   if (member) offer({ secret: member, inLink: true, isMembers: true });
-  if (key && game) offer({ secret: key, game });
+  if (key && game) offer({ secret: key, game, inLink: true });
   if (watch && subject) watchKeys.put(subject, watch);
   if ((key || seat) && game) ownSeats.put(game, Number(seat) || undefined);
   if (given || key || seat || member)
@@ -67,7 +73,7 @@ async function tryOffers() {
     const held = allowed && seat ? await accessWith(secretFor(game), game) : undefined;
     const [isLess, works] = [held?.allowed && !held.seat, isMembers ? Boolean(member) : allowed];
     if (works && !game) (isMembers ? memberKey : token).set(secret);
-    if (!game && (works || inLink)) linkRefused.set(!works);
+    if (works || inLink) linkRefused.set(!works);
     if (works && game && !isLess) scorerKeys.put(game, secret);
     offers.set(offers.get().filter((other) => other.secret !== secret));
   }

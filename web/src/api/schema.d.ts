@@ -1132,7 +1132,7 @@ export interface components {
             entered_by: string;
             /**
              * Side
-             * @description The side that entered it: 0 or 1.
+             * @description The side that entered it: 1 or 2.
              */
             side: number | null;
             /**
@@ -1668,7 +1668,7 @@ export interface components {
             ids?: string[];
             /**
              * Others
-             * @description Other people whose names hold it. They stay.
+             * @description Whoever has a name like it, or one that was renamed to it. They stay.
              * @default []
              */
             others?: string[];

@@ -4,7 +4,7 @@ import { useLocation } from "wouter";
 import { cache } from "../api/cache";
 import { linkRefused, offer } from "../api/credentials";
 import { useAccess } from "../api/reads";
-import { keysFor, subjectOf } from "../api/secrets";
+import { keysFor, memberKey, subjectOf } from "../api/secrets";
 import { Form } from "../ui/Form";
 import { TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
@@ -36,6 +36,9 @@ export function WithAccess({ game, presumed, children }: Props) {
 
   return (
     <Form action={t("access.unlock")} onSubmit={unlock} error={access.error}>
+      {memberKey.get() && !access.data.member && (
+        <p className="notice">{t("errors.key_revoked")}</p>
+      )}
       <p>{t(`access.${game ? "forGame" : access.data.isLocked ? "forPrivate" : "forService"}`)}</p>
       <TextField
         label={t("access.token")}

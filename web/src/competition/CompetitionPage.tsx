@@ -28,7 +28,7 @@ type Props = { id: string; tab?: string; fixture?: string };
 export function CompetitionPage({ id, tab = "", fixture }: Props) {
   const { t } = useTranslation();
   const [query, access, [search]] = [useCompetition(id), useAccess().data, useSearchParams()];
-  const [isHost, member] = [access?.allowed ?? false, access?.member?.id];
+  const [isHost, member] = [access?.allowed ?? false, access?.member];
   const [competition, home, news] = [query.data, pathOf(id), useSharedValue(saved)];
 
   useEffect(() => {

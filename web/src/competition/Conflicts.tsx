@@ -13,7 +13,7 @@ export function Conflicts({ now, isHost }: { now: Competition; isHost: boolean }
       <p>
         <strong>{t("competition.status.conflict")}:</strong>{" "}
         <Link href={`/games/${game}`}>{t("tennis.versus", { one, two })}</Link>.{" "}
-        {t(`competition.conflicts.${reason}`)}
+        {t(isHost ? `competition.conflicts.${reason}` : "members.hostSettles")}
       </p>
       {isHost && <VoidGame game={game} />}
     </div>

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
-import type { Game } from "../api/types";
+import type { Game, Schemas } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { Answer } from "../members/Answer";
 import { confirmed } from "../ui/Confirmation";
@@ -31,7 +31,7 @@ type PageProps = {
   now: Competition;
   id: string;
   isHost: boolean;
-  member?: string | null;
+  member?: Schemas["Player"] | null;
   back: string;
   say: (news: string) => void;
 };
@@ -43,7 +43,7 @@ export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
   if (!fixture) return <p className="muted">{t("errors.no_such_fixture")}</p>;
   const { status, game, winner, unplayed, played_on } = fixture;
   const mayChange = isHost && !now.voided;
-  const ownSide = now.voided ? -1 : sideOf(member, now, fixture);
+  const ownSide = now.voided ? -1 : sideOf(member?.id, now, fixture);
   const mayPlay = mayChange || ownSide >= 0;
   const isUndecided = now.conflicts.some((it) => it.fixture === id && it.reason === "no_winner");
 
@@ -69,6 +69,7 @@ export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
         {unplayed && unplayed !== "walkover" && (
           <p className="muted">{t(`competition.settled.${unplayed}`)}</p>
         )}
+        {member && <p className="muted">{t("members.youAre", member)}</p>}
         {fixture.agreement && (
           <Answer {...props} agreement={fixture.agreement} isHost={mayChange} ownSide={ownSide} />
         )}

@@ -52,7 +52,9 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
   useLive(game.id);
   const access = useAccess(game.id).data;
   const mayScore = (access?.allowed ?? false) && !game.voided;
-  const mayCorrect = access?.allowed && !access.seat && game.version > 0;
+  // A member's result is answered or taken back on its fixture.
+  const mayCorrect =
+    access?.allowed && !access.seat && game.version > 0 && !(access.member && game.finished);
   const home = `/games/${game.id}`;
   const isMatch = game.kind === "tennis";
 

@@ -35,7 +35,8 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
   if (type === "Undone") return t("history.undone", { to: data.to });
   if (type === "Voided") return t("history.voided");
   if (type === "Confirmed") return t("history.agreement.confirmed");
-  if (type === "Disputed") return t("history.agreement.disputed");
+  if (type === "Disputed")
+    return [t("history.agreement.disputed"), event.data.reason].filter(Boolean).join(": ");
   if (type === "NameErased") return t("history.erased");
   if (type === "Renamed") return t("history.renamed", { old: data.old, name: data.new.name });
   if (game.kind === "tennis") return inMatch(type, data, game.state, t);

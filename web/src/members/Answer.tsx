@@ -34,7 +34,10 @@ export function Answer({ fixture, agreement, isHost, ownSide, leave }: Props) {
   );
   const send = (command: Sent["command"]) => answering.write({ game: fixture.game ?? "", command });
   const isOpen = status === "unconfirmed" || (status === "disputed" && Boolean(answered_by));
-  const [isOwn, isOpponent] = [ownSide >= 0 && ownSide === side, ownSide >= 0 && ownSide !== side];
+  const [isOwn, isOpponent] = [
+    ownSide >= 0 && ownSide + 1 === side,
+    ownSide >= 0 && ownSide + 1 !== side,
+  ];
   const score = (winner === fixture.sides[1] ? turned(fixture.score ?? "") : fixture.score) ?? "";
 
   async function takeBack() {
@@ -61,7 +64,7 @@ export function Answer({ fixture, agreement, isHost, ownSide, leave }: Props) {
           {t(isHost ? "members.letStand" : "members.confirm")}
         </button>
       )}
-      {isOpponent && status === "unconfirmed" && (
+      {(isHost || isOpponent) && status === "unconfirmed" && (
         <details>
           <summary>{t("members.notRight")}</summary>
           <Form

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { checkMember } from "../api/credentials";
+import { useAccess } from "../api/reads";
 import { useSharedValue } from "../app/sharedValues";
 import {
   type Competition,
@@ -25,6 +26,7 @@ export function MemberPage() {
   });
   const [member, news] = [query.data, useSharedValue(saved)];
   const own = useCompetitions({ player: member?.id }, Boolean(member));
+  const isHost = useAccess().data?.allowed;
   useEffect(() => () => saved.set(""), []);
 
   if (!member)
@@ -40,7 +42,7 @@ export function MemberPage() {
 
   const isToAnswer = (fixture: Fixture, of: Competition) =>
     fixture.agreement?.status === "unconfirmed" &&
-    fixture.agreement.side !== sideOf(member.id, of, fixture);
+    fixture.agreement.side !== sideOf(member.id, of, fixture) + 1;
   const isResult = (fixture: Fixture, of: Competition) =>
     !isToPlay(fixture) && fixture.status !== "bye" && !isToAnswer(fixture, of);
   const lists = { competitions: own.data ?? [], query: "?mine" };
@@ -50,7 +52,10 @@ export function MemberPage() {
         {news}
       </p>
       {!own.data && <Waiting query={own} />}
-      {own.data?.length === 0 && <p className="muted">{t("members.noFixtures")}</p>}
+      {isHost && <p className="notice">{t("members.alsoHost")}</p>}
+      {own.data?.every(({ fixtures }) => !fixtures.length) && (
+        <p className="muted">{t("members.noFixtures")}</p>
+      )}
       <Chosen title={t("members.toConfirm")} which={isToAnswer} {...lists} />
       <Chosen title={t("competition.stillToPlay")} which={isToPlay} {...lists} />
       <Chosen title={t("competition.results")} which={isResult} {...lists} />

@@ -1,5 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
+import { useReadsAll } from "../api/reads";
 import type { Match } from "../api/types";
 import { competitionPath } from "../season/competitions";
 import { Momentum } from "./Momentum";
@@ -8,7 +9,7 @@ import { MatchView } from "./Scoreboard";
 import { Statistics } from "./Statistics";
 
 export function Spectator({ match }: { match: Match }) {
-  const { t } = useTranslation();
+  const [{ t }, readsAll] = [useTranslation(), useReadsAll()];
   const count = useOutbox(match.id).taps.length;
   return (
     <div className="columns lopsided">
@@ -19,7 +20,7 @@ export function Spectator({ match }: { match: Match }) {
           </Link>
         )}
         <MatchView state={match.state} />
-        {match.state.competition && (
+        {match.state.competition && readsAll && (
           <Link href={competitionPath(match.state.competition)}>
             {t("season.toTables", { name: match.state.competition })}
           </Link>

@@ -14,6 +14,15 @@ import { PersistedByGame, useValueForGame } from "../app/sharedValues";
 import { advance, confirmedHistories, startAt } from "./confirmedHistory";
 
 const RESEND_MS = 1_500;
+/** The refusals that another link would mend. Any other is about the tap itself. */
+const NO_KEY = [
+  "token_needed",
+  "wrong_token",
+  "key_needed",
+  "wrong_key",
+  "key_revoked",
+  "foreign_request",
+];
 
 export type Tap = { key: string; command: Command };
 
@@ -110,7 +119,7 @@ async function sendFirst(id: string) {
     if (!isRefusal(error)) throw error;
     const { status, message: detail, code, params } = error;
     const why =
-      code === "version_conflict" ? "moved" : [401, 403].includes(status) ? "denied" : "refused";
+      code === "version_conflict" ? "moved" : NO_KEY.includes(code ?? "") ? "denied" : "refused";
     settle((outbox) =>
       // An undo that was meant for this tap would otherwise take back the one before.
       command.type !== "undo" && outbox.taps[1]?.command.type === "undo"

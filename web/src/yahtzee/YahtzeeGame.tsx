@@ -93,7 +93,7 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
               ["", t("dice.everybody")],
               ...people.map((person) => [String(person.seat), person.name] as const),
             ]}
-            onChange={(chosen) => ownSeats.put(id, Number(chosen) || undefined)}
+            onChange={(chosen) => ownSeats.put(id, Number(chosen))}
           />
         )}
         {mayScore && !game.finished && (mayMove || !seat) && (

@@ -15,7 +15,12 @@ const ROUNDS = 13;
 /** What this browser may do in a game, and the ways to do it. */
 export function useMoves(game: Yahtzee, mayScore: boolean) {
   const { id, version, state } = game;
-  const [keyed, chosen] = [useAccess(id).data?.seat, useValueForGame(ownSeats, id)];
+  const [access, picked] = [useAccess(id).data, useValueForGame(ownSeats, id)];
+  // Until another is picked, a member's phone plays the member's own seat.
+  const [keyed, chosen] = [
+    access?.seat,
+    picked ?? state.players.indexOf(access?.member?.name ?? "") + 1,
+  ];
   const seat = keyed ?? (chosen && chosen <= state.players.length ? chosen : undefined);
   const command = useCommand(game, "move");
   const [draft, hold, release] = useDraft<{ box?: Box; version: number }>(`box:${id}`, {

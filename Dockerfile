@@ -14,6 +14,7 @@ COPY workers/ workers/
 COPY cli/ cli/
 COPY plugins/ plugins/
 COPY forwards/ forwards/
+COPY pytest_plugin/ pytest_plugin/
 COPY --from=page /src/services/api/page/ services/api/page/
 RUN python -m venv /opt/scorelog \
     && /opt/scorelog/bin/pip install --no-cache-dir --constraint constraints.txt .

@@ -9,7 +9,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constrai
 COMPILE := $(BIN)/python -m compileall -q build/__editable__.*
 
 # The editable install links each file, so a new file, which touches its folder, needs a new one.
-SOURCE_FOLDERS := $(shell find domain services workers cli plugins forwards -type d -not -name __pycache__ -not -path '*/page*')
+SOURCE_FOLDERS := $(shell find domain services workers cli plugins forwards pytest_plugin -type d -not -name __pycache__ -not -path '*/page*')
 PAGE_SOURCES := $(shell find web -path web/node_modules -prune -o -type f -print)
 
 .PHONY: run test quick lint install system-tools bench chaos pins lower-bounds
@@ -28,6 +28,7 @@ lint: .venv/dev-tools install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy examples/table-tennis/table_tennis
 	$(BIN)/lint-imports
 	cd web && npm run --silent check
 

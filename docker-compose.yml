@@ -7,6 +7,10 @@ x-scorelog: &scorelog
     # If you have not set it, the API makes a token, keeps it in its volume and prints a link.
     SCORELOG_TOKEN:
     SCORELOG_PRIVATE: ${SCORELOG_PRIVATE:-false}
+    # Where phones reach the API, such as http://192.168.1.20:8000.
+    SCORELOG_PUBLIC_URL:
+    SCORELOG_WEBHOOK:
+    SCORELOG_WEBHOOK_SECRET:
     SCORELOG_PLUGINS: ${SCORELOG_PLUGINS:-}
     SCORELOG_LOG_LEVEL: ${SCORELOG_LOG_LEVEL:-info}
   depends_on:

@@ -17,6 +17,7 @@ from benchmarks import (
     season,
     starting,
     tuning,
+    webhooks,
 )
 from benchmarks.figures import row
 
@@ -33,7 +34,7 @@ BENCHMARKS = {
         ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
         *(across.projections, season.season, neighbours.neighbours, games.poker, games.yahtzee),
-        *(competitions.competitions, erasing.erasing, tuning.tuning),
+        *(competitions.competitions, erasing.erasing, webhooks.webhooks, tuning.tuning),
     )
 }
 

@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,10 +11,17 @@ from tests.support.processes import SCORELOG, RedisServer, Service, eventually
 
 
 @contextmanager
-def stack(folder: Path, command: Path | str = SCORELOG) -> Iterator[tuple[RedisServer, Service]]:
+def stack(
+    folder: Path,
+    command: Path | str = SCORELOG,
+    flags: Sequence[str] = (),
+    env: dict[str, str] | None = None,
+) -> Iterator[tuple[RedisServer, Service]]:
     with (
         RedisServer(folder / "redis") as redis,
-        Service(folder / "data", "--redis", redis.url, command=[command]) as service,
+        Service(
+            folder / "data", "--redis", redis.url, *flags, command=[command], env=env
+        ) as service,
     ):
         status = service.client.status
         eventually(lambda: all(queue["workers"] for queue in status()["queues"].values()))

@@ -1,7 +1,9 @@
 """`scorelog feed` and `scorelog followers`."""
 
 import json
+from collections.abc import Generator
 from contextlib import closing, nullcontext, suppress
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Option, Typer
@@ -25,18 +27,26 @@ def feed(
     name: Annotated[
         str | None, Option("--as", metavar="NAME", help="Keep the cursor in the store.")
     ] = None,
+    outcomes: Annotated[
+        bool, Option("--outcomes", help="Only the changes of games' outcomes.")
+    ] = False,
 ) -> None:
     """List events in the order in which they were stored, a line each.
 
     With --follow, --as or --with-game the lines are JSON.
     """
     as_json = session.as_json or follow or with_game or name is not None
-    events = session.client.feed(
-        cursor, kind=kind, game=game, with_game=with_game, follow=follow, name=name
+    read = (
+        session.client.outcomes if outcomes else partial(session.client.feed, with_game=with_game)
+    )
+    events: Generator[Any, None, None] = read(
+        cursor, kind=kind, game=game, follow=follow, name=name
     )
     with suppress(KeyboardInterrupt) if follow else nullcontext(), closing(events):
         for event in events:
-            short = (event["cursor"], event["game"], event["type"], compact(event["data"]))
+            data = event["data"]
+            id, said = (data["id"], data["state"]["summary"]) if outcomes else (event["game"], data)
+            short = (event["cursor"], id, event["type"], compact(said))
             # One write a line, so that a follower that is stopped leaves none half printed.
             print(f"{json.dumps(event) if as_json else ' '.join(short)}\n", end="", flush=True)
 

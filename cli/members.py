@@ -65,7 +65,8 @@ def _show_link(session: Session, key: str | None) -> None:
     if not key:
         detail = "Links need a running service with a token. Start `scorelog serve --private`, or"
         raise Refused(f"{detail} with --token or --host.", code="links_need_a_token")
-    url = f"{session.client.url}/me#member={key}"
+    address = session.client.call("GET", "/access").get("public_url", session.client.url)
+    url = f"{address}/me#member={key}"
     session.show({"key": key, "link": url}, lambda _: print(url))
 
 

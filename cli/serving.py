@@ -19,6 +19,7 @@ from scorelog.services.base.pacing import wait_until
 
 if TYPE_CHECKING:
     from scorelog.services.backend import Backend
+    from scorelog.services.webhooks.endpoints import Endpoint
 
 WATCH_SECONDS = 10
 _AWAY = "Redis is away, and requests get 503."
@@ -28,6 +29,15 @@ app = Typer()
 LogLevel = Annotated[
     Literal["debug", "info", "warning", "error"],
     Option(envvar=logs.VARIABLE, case_sensitive=False, help="debug shows every request."),
+]
+Webhooks = Annotated[
+    list[str] | None,
+    Option(
+        "--webhook",
+        envvar="SCORELOG_WEBHOOK",
+        metavar="URL",
+        help="Send it each change of an outcome, signed with SCORELOG_WEBHOOK_SECRET.",
+    ),
 ]
 
 
@@ -60,6 +70,13 @@ def serve(
             "--private", envvar="SCORELOG_PRIVATE", help="Reading needs the token or a key too."
         ),
     ] = False,
+    public_url: Annotated[
+        str | None,
+        Option(
+            envvar="SCORELOG_PUBLIC_URL", metavar="URL", help="Where phones reach it, for links."
+        ),
+    ] = None,
+    webhooks: Webhooks = None,
 ) -> None:
     """Run everything: Redis, the workers, the API and the page."""
     from scorelog.cli.stack.running import given_signing_key, running
@@ -75,6 +92,8 @@ def serve(
     if token and not re.fullmatch(r"[!-~]+", token):
         raise BadParameter("a token is ASCII with no spaces.", param_hint="--token")
     origins = [_origin(given) for given in allow_origin or ()]
+    public_url, endpoints = _public(public_url), _endpoints(webhooks)
+    is_local = is_loopback(host) and not (private or public_url)
     with suppress(KeyboardInterrupt), DataFolder(data) as folder:
         # With a Redis of its own a service stores no games in the folder, so several can share it.
         # The Redis of a service that was just killed needs a moment to let go of it.
@@ -86,7 +105,7 @@ def serve(
                 folder=str(folder.path),
             )
         key = key or folder.kept_signing_key()
-        made = None if token or (is_loopback(host) and not private) else folder.kept_token()
+        made = None if token or is_local else folder.kept_token()
         with running(
             folder,
             redis,
@@ -97,18 +116,23 @@ def serve(
             origins=origins,
             signing_key=key,
             private=private,
+            public_url=public_url,
+            webhooks=endpoints,
         ) as stack:
             folder.announce(Address(stack.url, token or made, stack.redis_url))
             redis_url = stack.redis_url and without_password(stack.redis_url)
             where = redis_url if redis else str(folder.path)
             urls = [stack.url, *_network_urls(stack.url)] if host == "0.0.0.0" else [stack.url]
-            links = [f"{url}/#token={made}" for url in urls if made]
+            links = [
+                f"{url}/#token={made}" for url in ([public_url] if public_url else urls) if made
+            ]
             facts = {
                 "url": stack.url,
                 "data": where,
                 "folder": str(folder.path),
                 "redis": redis_url,
                 "links": links,
+                "public_url": public_url,
             }
             print(json.dumps(facts) if as_json else _banner(facts, private), flush=True)
             _warn_until_stopped(stack.backend, of_outages=not workers)
@@ -121,16 +145,19 @@ def worker(
     as_json: AsJson = False,
     plugins: PluginNames = None,
     log_level: LogLevel = "info",
+    webhooks: Webhooks = None,
 ) -> None:
     """Run a worker for each queue: folds, outside commands, long jobs and projections."""
     if not redis:
         raise BadParameter("a worker needs the URL of Redis.", param_hint="--redis")
     from scorelog.cli.stack.running import check_plugins, on_given_server, worker_processes
+    from scorelog.cli.stack.webhooks import sending_to
     from scorelog.services.base.connection import await_redis, without_password
     from scorelog.workers.worker import queues_unserved_here
 
     logs.start_logging(log_level)
     check_plugins()
+    endpoints = _endpoints(webhooks)
     if not check:
         await_redis(redis, logging.warning)
     backend, shown = on_given_server(redis), without_password(redis)
@@ -144,9 +171,26 @@ def worker(
             )
         print(line)
         return
-    with suppress(KeyboardInterrupt), worker_processes(redis, 1):
+    with (
+        suppress(KeyboardInterrupt),
+        sending_to(endpoints, backend, redis),
+        worker_processes(redis, 1),
+    ):
         print(line, flush=True)
         _sleep(math.inf)
+
+
+def _endpoints(urls: list[str] | None) -> "list[Endpoint]":
+    from scorelog.services.webhooks.endpoints import SECRET, endpoints_of
+
+    return endpoints_of(urls or (), os.environ.get(SECRET))
+
+
+def _public(url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://[^/\s?#@]+/?", url, re.IGNORECASE):
+        detail = f'"{url}" is not an address with no path, such as http://192.168.1.20:8000.'
+        raise BadParameter(detail, param_hint="--public-url")
+    return url.rstrip("/") if url else None
 
 
 def _origin(given: str) -> str:
@@ -160,7 +204,7 @@ def _origin(given: str) -> str:
 
 def _banner(facts: dict[str, Any], private: bool) -> str:
     no_redis = "none, so no outside jobs: PATH has no redis-server 7 or newer, or valkey-server"
-    lines = [f"scorelog is at {facts['url']}", f"Data:  {facts['folder']}"]
+    lines = [f"scorelog is at {facts['public_url'] or facts['url']}", f"Data:  {facts['folder']}"]
     lines.append(f"Redis: {facts['redis'] or no_redis}")
     if facts["links"]:
         who = "It is private. To get in" if private else "Anyone who reaches it can watch. To score"

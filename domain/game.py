@@ -99,6 +99,19 @@ class Fact(NamedTuple):
     event: Event
 
 
+class Move(NamedTuple):
+    """A command that is open now, with the words on its button. Its class stands for its form."""
+
+    label: str
+    command: Command | type[Command]
+
+    def as_json(self) -> dict[str, Any]:
+        if isinstance(self.command, Command):
+            sent = self.command.model_dump(mode="json", by_alias=True)
+            return {"label": self.label, "type": self.command.type, "command": sent}
+        return {"label": self.label, "type": self.command.model_fields["type"].default}
+
+
 class Audit(Value):
     checked: int = Field(default=0, description="Rolls recomputed from their seed.")
     unchecked: int = Field(default=0, description="Rolls whose seed is still secret.")
@@ -141,6 +154,9 @@ class Game(Generic[State]):
     With it, a fixture takes a result from either side's view.
     """
 
+    moves: Callable[[State], Sequence[Move]] | None = None
+    """The commands that are open now. Without it, the page offers a form for each command."""
+
     def __post_init__(self) -> None:
         tags = [(self.opening, "kind"), *((model, "type") for model in _members(self.commands))]
         for model, tag in tags:
@@ -155,6 +171,13 @@ class Game(Generic[State]):
     def command_types(self) -> dict[str, type[Command]]:
         models = (*_members(self.commands), Undo, Void, Rename, Confirm, Dispute)
         return _first_of_each((model.model_fields["type"].default, model) for model in models)
+
+    @cached_property
+    def own_commands(self) -> dict[str, type[Command]]:
+        """Its commands by type, without those that every game takes."""
+        return {
+            type: it for type, it in self.command_types.items() if it in _members(self.commands)
+        }
 
     @cached_property
     def event_types(self) -> dict[str, type[Event]]:

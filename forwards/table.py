@@ -90,6 +90,8 @@ MODULES = {
 }
 
 NAMES = {
+    "services.api.games.feed:LOOK_SECONDS": "services.api.games.following:LOOK_SECONDS",
+    "services.api.games.feed:REST_SECONDS": "services.api.games.following:REST_SECONDS",
     "services.api.operations:Permission": "services.api.operations.keys:Permission",
     "services.api.operations:check_access": "services.api.operations.keys:check_access",
     "services.queues:log": "services.base.background:log",

@@ -21,11 +21,12 @@ if TYPE_CHECKING:
         Unidentified,
         Unreadable,
     )
-    from scorelog.domain.game import Audit, Context, Fact, Game, Standing
+    from scorelog.domain.game import Audit, Context, Fact, Game, Move, Standing
     from scorelog.domain.history import still_standing
     from scorelog.domain.messages import Command, Event, Opened, Opening, SeatedCommand, Value, View
     from scorelog.domain.players import Name, Player
     from scorelog.domain.projection import PlayedGame, Projection
+    from scorelog.domain.testing import given
     from scorelog.plugins.store import StoreView, require_token, store_of
     from scorelog.services.api.games.routes import from_history
     from scorelog.services.base.pacing import paced
@@ -53,6 +54,7 @@ __all__ = [
     "ListForm",
     "LongJob",
     "Malformed",
+    "Move",
     "Name",
     "NotAllowed",
     "NotFound",
@@ -77,6 +79,7 @@ __all__ = [
     "View",
     "Work",
     "from_history",
+    "given",
     "paced",
     "require_token",
     "show_game",
@@ -91,7 +94,8 @@ _HOMES = {
         "Crashed Malformed NotAllowed NotFound Refused ScorelogError TooLarge Unavailable "
         "Unidentified Unreadable"
     ),
-    "domain.game": "Audit Context Fact Game Standing",
+    "domain.game": "Audit Context Fact Game Move Standing",
+    "domain.testing": "given",
     "domain.history": "still_standing",
     "domain.messages": "Command Event Opened Opening SeatedCommand Value View",
     "domain.players": "Name Player",

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from redis import RedisError
 
@@ -20,6 +20,7 @@ from scorelog.cli.showing import layouts_of
 from scorelog.cli.stack.folder import SIGNING_KEY, DataFolder
 from scorelog.cli.stack.storage import Storage, open_storage
 from scorelog.cli.stack.supervisor import Supervisor
+from scorelog.cli.stack.webhooks import sending_to
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services import queues
 from scorelog.services.api.operations.risks import risks_of
@@ -36,6 +37,10 @@ from scorelog.services.projections.across.rebuilding import retry_stuck_games
 from scorelog.services.projections.saving import projections_saved
 from scorelog.services.tables.rows import tables_of
 from scorelog.services.verification.signatures import SigningKey
+from scorelog.services.webhooks.endpoints import Endpoint
+
+if TYPE_CHECKING:
+    from scorelog.services.api.serving.service import Service
 
 CATCH_UP_SECONDS = 10
 
@@ -60,6 +65,8 @@ def running(
     signing_key: SigningKey | None = None,
     storage: Storage | None = None,
     private: bool = False,
+    public_url: str | None = None,
+    webhooks: Sequence[Endpoint] = (),
 ) -> Iterator[Stack]:
     """Run the store, the workers and the API. `storage` is the folder's, if it is open already."""
     check_plugins()
@@ -82,9 +89,15 @@ def running(
             work_in_threads(backend)
             # The threads end with the process, and would report that Redis went first.
             exits.callback(logging.disable)
+        exits.enter_context(sending_to(webhooks, backend, redis_url))
         if workers:
             _await_projections(backend)
-        exits.enter_context(_api(backend, listener, token, origins, signing_key, private))
+        # Imported here, so that the workers start meanwhile.
+        from scorelog.services.api.serving.service import Service
+
+        exits.enter_context(
+            _api(Service(backend, token, origins, signing_key, private, public_url), listener)
+        )
         yield Stack(_url_of(listener), redis_url, backend)
 
 
@@ -209,24 +222,14 @@ def _await_projections(backend: Backend) -> None:
 
 
 @contextmanager
-def _api(
-    backend: Backend,
-    listener: socket.socket,
-    token: str | None,
-    origins: Sequence[str],
-    signing_key: SigningKey | None,
-    private: bool,
-) -> Iterator[None]:
-    # Imported here, so that the workers start meanwhile.
+def _api(service: "Service", listener: socket.socket) -> Iterator[None]:
     import uvicorn
 
     from scorelog.services.api.app import create_app
-    from scorelog.services.api.serving.service import Service
 
     _allow_many_connections()
     # A request changes threads a few dozen times, and waits this long at each while the pool works.
     sys.setswitchinterval(0.0005)
-    service = Service(backend, token, origins, signing_key, private)
     config = uvicorn.Config(
         create_app(service),
         log_config=None,

@@ -10,7 +10,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 
 from scorelog.services.api import site
-from scorelog.services.api.games import competitions, events, feed, tables
+from scorelog.services.api.games import competitions, events, feed, kinds, outcomes, tables
 from scorelog.services.api.games import routes as games
 from scorelog.services.api.http.access import OnlyThisMachine
 from scorelog.services.api.http.head import HeadAsGet
@@ -32,7 +32,7 @@ def routers_of(plugins: Plugins) -> list[APIRouter]:
     """Return the routers under /api/v1, provided that no plug-in's route hides another."""
     # A player's route takes the rest of the path as a name, so those of members come before it.
     modules = (games, events, feed, competitions, keys, members, players, projections, tables)
-    own = [module.router for module in (*modules, jobs, backup)]
+    own = [module.router for module in (*modules, outcomes, kinds, jobs, backup)]
     brought = plugins.parts("routes", APIRouter)
     taken = [name for router in (*own, operations.router) for name in _addresses(router)]
     unique("route", brought, _addresses, taken, pattern=".+")

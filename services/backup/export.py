@@ -64,7 +64,7 @@ def _appends(store: EventStore, head: str) -> Iterator[Append]:
         pages = store.read_ranges([(p.stream, p.first - 1, p.last) for p in pointers])
         commands = store.stored_commands([(p.stream, p.command_id, p.first == 1) for p in pointers])
         for pointer, page, command in zip(pointers, pages, commands, strict=True):
-            cursor, stream, first, _, command_id = pointer
+            cursor, stream, first, _, command_id, _ = pointer
             records = [record for record in page if record.version >= first]
             previous = page[0].hash if len(page) > len(records) else GENESIS
             fingerprint = command.fingerprint if command else "0"

@@ -62,7 +62,7 @@ def restore(store: EventStore, file: IO[bytes]) -> Restored:
 
     restored = sum(map(len, mends.values()))
     for batch in _batches(backup):
-        outcomes = store.append([_with_usable_cursor(append) for append in batch])
+        outcomes = store.append([_as_restored(append) for append in batch])
         for append, outcome in zip(batch, outcomes, strict=True):
             if outcome == "conflict":
                 raise Refused(
@@ -147,11 +147,11 @@ def _vouches_for_seal(store: EventStore, append: Append) -> bool:
     return bool(game and game.audit and append.records[0].sealed)
 
 
-def _with_usable_cursor(append: Append) -> Append:
-    """Replace a cursor from the future, beyond which every later one would have to lie."""
+def _as_restored(append: Append) -> Append:
+    """Mark an append, and replace a cursor from the future, beyond which all would have to lie."""
     milliseconds, sequence = position_of(append.cursor.replace("*", "0-0"))
     usable = milliseconds / 1e3 <= time.time() + 60 and sequence < 10**9
-    return append if usable else append._replace(cursor="*")
+    return append._replace(cursor=append.cursor if usable else "*", restored=True)
 
 
 def _damaged(problems: list[str]) -> Malformed:

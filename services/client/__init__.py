@@ -129,6 +129,24 @@ class Client(AbstractContextManager["Client"]):
         query = {"kind": kind, "game": game, "with": "game" if with_game else None}
         return read_feed(self._http, cursor, query, follow, name)
 
+    def outcomes(
+        self,
+        cursor: str | None = None,
+        *,
+        kind: AnyOf = None,
+        game: AnyOf = None,
+        follow: bool = False,
+        name: str | None = None,
+    ) -> Generator[Json, None, None]:
+        """Each change of a game's outcome, as a webhook has it. It is followed as `feed` is."""
+        return read_feed(
+            self._http, cursor, {"kind": kind, "game": game}, follow, name, "/outcomes"
+        )
+
+    def kinds(self) -> Iterator[Json]:
+        """The kinds of game, with the JSON Schemas of their openings and commands."""
+        return self._http.pages("/kinds")
+
     def followers(self) -> Iterator[Json]:
         """The named followers, and how far behind each is."""
         return self._http.pages("/followers")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import chain
+from typing import Any
 
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.services.client.replies import FeedEvent, Json
@@ -16,12 +17,21 @@ _Step = tuple[FeedEvent | None, str]
 
 
 def read_feed(
-    http: Transport, cursor: str | None, query: Json, follow: bool, name: str | None
-) -> Generator[FeedEvent, None, None]:
+    http: Transport,
+    cursor: str | None,
+    query: Json,
+    follow: bool,
+    name: str | None,
+    path: str = "/feed",
+) -> Generator[Any, None, None]:
     bookmark = _Bookmark(http, name, cursor)
     # A named follower that is killed sees at most one page again, so its pages are small.
     paged = query | {"limit": 1_000 if name is None else 100}
-    steps = _live(http, bookmark.cursor, query) if follow else _paged(http, bookmark.cursor, paged)
+    steps = (
+        _live(http, path, bookmark.cursor, query)
+        if follow
+        else _paged(http, path, bookmark.cursor, paged)
+    )
     first = next(steps)
     bookmark.save(resend=True)  # Whoever may not keep a cursor learns so before the first event.
     try:
@@ -58,9 +68,9 @@ class _Bookmark:
             self.save(resend=False)
 
 
-def _paged(http: Transport, cursor: str, query: Json) -> Iterator[_Step]:
+def _paged(http: Transport, path: str, cursor: str, query: Json) -> Iterator[_Step]:
     while True:
-        page = log_warnings(http.get("/feed", cursor=cursor, **query))
+        page = log_warnings(http.get(path, cursor=cursor, **query))
         yield from ((event, event["cursor"]) for event in page["items"])
         cursor = page.get("reached") or page["next"] or cursor
         yield None, cursor
@@ -68,9 +78,9 @@ def _paged(http: Transport, cursor: str, query: Json) -> Iterator[_Step]:
             return
 
 
-def _live(http: Transport, cursor: str, query: Json) -> Iterator[_Step]:
+def _live(http: Transport, path: str, cursor: str, query: Json) -> Iterator[_Step]:
     headers: dict[str, str] = {}
-    for line in http.live_lines("/feed/live", headers, cursor=cursor, **query):
+    for line in http.live_lines(f"{path}/live", headers, cursor=cursor, **query):
         event = json.loads(line.removeprefix(b"data: ")) if line.startswith(b"data: ") else None
         if event or line.startswith(b": reached "):
             cursor = event["cursor"] if event else line.split()[-1].decode()

@@ -12,6 +12,7 @@ class Game(TypedDict):
     finished: bool
     opened_at: str
     state: Json
+    moves: NotRequired[list[Json]]
     voided: NotRequired[bool]
     agreement: NotRequired[Json]
     erased_at: NotRequired[str]

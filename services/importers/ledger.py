@@ -168,7 +168,7 @@ def _appends_by_import(store: EventStore, progress: Progress) -> dict[str, list[
 
 
 def _reversing(pointer: Pointer, id: str) -> Request:
-    _, stream, first, last, _ = pointer
+    _, stream, first, last, *_ = pointer
     if first == 1:
         return Request(stream, None, [Void()], _TAKEN_BACK, id)
     undos = [Undo()] * (last - first + 1)  # Each correction is one event.

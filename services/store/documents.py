@@ -18,6 +18,8 @@ def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
         "opened_at": checkpoint.opened_at,
         "state": game.view(state),
     }
+    if game.moves:
+        fields["moves"] = [] if checkpoint.voided else [it.as_json() for it in game.moves(state)]
     marks = {
         "voided": checkpoint.voided,
         "agreement": finished and checkpoint.agreement,

@@ -25,6 +25,8 @@ class Append(NamedTuple):
     records: Sequence[Record]
     cursor: str = "*"
     show: Show | None = None
+    restored: bool = False
+    """Whether it comes from a backup, and so is no news."""
 
 
 class Rewrite(NamedTuple):
@@ -54,6 +56,7 @@ class Pointer(NamedTuple):
     first: int
     last: int
     command_id: str
+    restored: bool = False
 
 
 Outcome = Literal["stored", "conflict"] | StoredCommand

@@ -99,14 +99,9 @@ class Fold:
                 fact = self._open(record)
         # Damage and bugs in the rules alike must stop this game only.
         except Exception as error:
-            if isinstance(error, ValidationError):
-                cause = describe(error.errors())
-            elif isinstance(error, ScorelogError):
-                cause = str(error)
-            else:
-                cause, self.bug = f"the rules raise {error!r}", error
+            self.bug = None if isinstance(error, ValidationError | ScorelogError) else error
             raise self._failure(
-                f'Event {version} of "{self.stream}" cannot be folded: {cause.rstrip(".")}.'
+                f'Event {version} of "{self.stream}" cannot be folded: {cause_of(error)}.'
             ) from error
         self._hash = hash
         if version >= FIRST_SNAPSHOT and not version % SNAPSHOT_EVERY:
@@ -161,6 +156,15 @@ class Fold:
         assert isinstance(fact.event, Opened), "it is not an opening"
         self.history = History.begin(game, fact.event)
         return fact
+
+
+def cause_of(error: Exception) -> str:
+    """Say why an event cannot be read or folded, for the end of a sentence."""
+    if isinstance(error, ValidationError):
+        return describe(error.errors()).rstrip(".")
+    return (
+        str(error).rstrip(".") if isinstance(error, ScorelogError) else f"the rules raise {error!r}"
+    )
 
 
 def catch_up(

@@ -55,6 +55,10 @@ class Followers:
             raise NotFound(f'There is no follower "{name}".', code="no_such_follower", name=name)
         return self._report(name, cursor.decode())
 
+    def cursor(self, name: str) -> Cursor | None:
+        stored = self._redis.hget(FOLLOWERS, name)
+        return Cursor.parse(stored.decode()) if stored else None
+
     def move(self, name: str, cursor: Cursor) -> None:
         """Set a follower's cursor, forward or back. A new name makes a new follower."""
         cursor.require_not_ahead(self._store)

@@ -56,6 +56,8 @@ class _Append(_Line):
     cursor: Annotated[str, Field(pattern=r"^[0-9]{1,19}-[0-9]{1,19}$")] = ""
     command_id: Annotated[str, Field(max_length=400)] = ""
     fingerprint: Annotated[str, Field(pattern=r"^[0-9a-f]{1,64}$")] = ""
+    # Only a journal has this.
+    restored: bool = False
 
 
 class Outline(NamedTuple):
@@ -69,11 +71,14 @@ class Outline(NamedTuple):
     last: int
     hash: bytes
     """That of its last event."""
+    restored: bool = False
 
     @classmethod
     def of(cls, append: Append) -> "Outline":
         first, last = append.records[0], append.records[-1]
-        return cls(*append[:3], append.cursor, first.version, last.version, last.hash)
+        return cls(
+            *append[:3], append.cursor, first.version, last.version, last.hash, append.restored
+        )
 
 
 def header(content: Content) -> bytes:
@@ -130,6 +135,7 @@ def append_line(append: Append) -> bytes:
         "fingerprint": append.fingerprint,
         "version": append.records[0].version,
         "previous": append.previous.hex(),
+        "restored": append.restored,
         "events": events,
     }
     return _line({name: value for name, value in fields.items() if value})
@@ -139,7 +145,13 @@ def read_append(text: bytes, where: str) -> Append:
     found = _checked(text, where)
     records, previous = _records(found.events, found.version), bytes.fromhex(found.previous)
     return Append(
-        found.stream, found.command_id, found.fingerprint, previous, records, found.cursor
+        found.stream,
+        found.command_id,
+        found.fingerprint,
+        previous,
+        records,
+        found.cursor,
+        restored=found.restored,
     )
 
 
@@ -148,7 +160,14 @@ def read_outline(text: bytes, where: str) -> Outline:
     found = _checked(text, where)
     last, hash = found.version + len(found.events) - 1, bytes.fromhex(found.events[-1]["hash"])
     return Outline(
-        found.stream, found.command_id, found.fingerprint, found.cursor, found.version, last, hash
+        found.stream,
+        found.command_id,
+        found.fingerprint,
+        found.cursor,
+        found.version,
+        last,
+        hash,
+        found.restored,
     )
 
 

@@ -13,6 +13,7 @@ from scorelog.domain.retracing import Retrace
 from scorelog.services.base import limits
 from scorelog.services.base.plugins import INSTALLED, Plugins
 from scorelog.services.base.streams import category_of_kind
+from scorelog.services.store.folding import cause_of
 from scorelog.services.store.records import (
     GENESIS,
     Record,
@@ -156,5 +157,5 @@ class StreamCheck:
                     self._facts.append(fact)
                 return fact
         except Exception as error:
-            self._why_unread = f": reading it raises {error!r:.200}"
+            self._why_unread = f": {cause_of(error):.600}"
         return None

@@ -1,12 +1,12 @@
 from playwright.sync_api import expect
 
-from tests.browser.visitors import Visitors, flaws, link
+from tests.browser.visitors import Visitors, button, flaws, link
 from tests.support.needs import ROOT
 from tests.support.processes import RedisServer, Service, eventually
 from tests.support.stories import match, points
 
 
-def test_a_game_that_the_page_does_not_know_shows_its_summary_and_history(
+def test_a_game_that_the_page_does_not_know_is_played_and_shows_its_history(
     browser, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(ROOT)
@@ -19,8 +19,9 @@ def test_a_game_that_the_page_does_not_know_shows_its_summary_and_history(
         page = visitors.visit("/")
         page.get_by_role("link").filter(has_text="1 heads").click()
         expect(page.get_by_role("heading", name="Coin")).to_be_visible()
-        service.client.submit("flip", {"type": "toss"})
+        button(page, "Toss").click()
         expect(page.get_by_text("2 heads")).to_be_visible()
+        link(page, "History").click()
         tosses = page.get_by_role("button").filter(has_text="Coin fell · heads: true")
         expect(tosses).to_have_count(2)
         assert flaws(page) == []

@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -12,31 +12,39 @@ import yaml
 from scorelog.services.client import Client
 from tests.manual.test_examples import write_files
 from tests.support import needs
-from tests.support.processes import SCORELOG, Process, environment, eventually, free_port
-from tests.support.stories import match, point
+from tests.support.processes import (
+    SCORELOG,
+    Process,
+    RedisServer,
+    Service,
+    environment,
+    eventually,
+    free_port,
+)
+from tests.support.stories import match, point, points
 
 SERVICES = yaml.safe_load((needs.ROOT / "docker-compose.yml").read_text())["services"]
 
 
-def test_compose_accepts_the_file():
-    if not (compose := shutil.which("docker-compose")):
-        pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+@pytest.fixture
+def compose():
+    found = shutil.which("docker-compose")
+    return found or pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+
+
+def test_compose_accepts_the_file(compose):
     subprocess.run([compose, "config", "--quiet"], cwd=needs.ROOT, check=True)
 
 
 @pytest.mark.parametrize("token", [None, "secret"])
-def test_compose_hands_on_a_token_only_if_one_is_set(tmp_path, token):
-    if not (compose := shutil.which("docker-compose")):
-        pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+def test_compose_hands_on_a_token_only_if_one_is_set(compose, tmp_path, token):
     shutil.copy(needs.ROOT / "docker-compose.yml", tmp_path)
     (tmp_path / ".env").write_text(f"SCORELOG_TOKEN={token}\n" * bool(token))
     merged = yaml.safe_load(subprocess.check_output([compose, "config"], cwd=tmp_path))
     assert merged["services"]["api"]["environment"].get("SCORELOG_TOKEN") == token
 
 
-def test_the_manuals_override_gives_the_api_and_the_workers_a_plugin(tmp_path):
-    if not (compose := shutil.which("docker-compose")):
-        pytest.skip("docker-compose is not on PATH. conda-forge has it.")
+def test_the_manuals_override_gives_the_api_and_the_workers_a_plugin(compose, tmp_path):
     shutil.copy(needs.ROOT / "docker-compose.yml", tmp_path)
     write_files(needs.ROOT / "docs/plugins.md", tmp_path)
     merged = yaml.safe_load(subprocess.check_output([compose, "config"], cwd=tmp_path))["services"]
@@ -45,6 +53,13 @@ def test_the_manuals_override_gives_the_api_and_the_workers_a_plugin(tmp_path):
         assert service["environment"]["SCORELOG_REDIS_URL"]
         assert "/plugins" in [volume["target"] for volume in service["volumes"]]
     assert len(merged["api"]["volumes"]) == 2
+
+
+def test_the_override_for_jobs_publishes_redis_on_loopback_only(compose):
+    files = ["-f", "docker-compose.yml", "-f", "docker-compose.jobs.yml"]
+    merged = subprocess.check_output([compose, *files, "config"], cwd=needs.ROOT, env=environment())
+    [port] = yaml.safe_load(merged)["services"]["redis"]["ports"]
+    assert (port["host_ip"], port["published"], port["target"]) == ("127.0.0.1", "6379", 6379)
 
 
 def test_services_restart_and_are_checked_and_only_the_api_is_published():
@@ -101,3 +116,27 @@ def test_the_commands_make_a_working_stack(tmp_path):
             assert client.game("final", min_version=2)["state"]["points"] == ["15", "0"]
             assert client.submit("final", point(1))["version"] == 3
             assert client.status()["warnings"] == []
+
+
+def test_given_its_public_address_the_service_prints_a_link_with_it(tmp_path):
+    with Service(tmp_path / "data", "--public-url", "http://club.test:8000/") as service:
+        token = (tmp_path / "data" / "token").read_text()
+        assert service.banner["links"] == [f"http://club.test:8000/#token={token}"]
+        assert service.http.get("/access").json()["public_url"] == "http://club.test:8000"
+
+
+def test_two_stores_on_one_server_hear_nothing_of_each_others_games(tmp_path):
+    with (
+        RedisServer(tmp_path / "redis") as redis,
+        Service(tmp_path / "production", "--redis", redis.url) as production,
+        Service(tmp_path / "staging", "--redis", f"{redis.url}/1") as staging,
+    ):
+        production.client.open(**match(id="m"))
+        staging.client.open(**match(id="m", players=["Cy", "Di"]))
+        with closing(production.client.follow("m")) as watching:
+            assert next(watching)["version"] == 1
+            staging.client.submit("m", points("111"))
+            staging.settle()
+            production.client.submit("m", point(2))
+            seen = next(watching)
+    assert (seen["version"], seen["state"]["players"]) == (2, ["Ann", "Bea"])

@@ -23,6 +23,7 @@ WHO_MAY = {
     **dict.fromkeys(
         (
             *("GET /games", "GET /feed", "GET /feed/live", "GET /competitions", "GET /access"),
+            *("GET /outcomes", "GET /outcomes/live", "GET /kinds"),
             *("GET /players", "GET /players/{id}", "GET /ratings/{player}"),
             *("GET /projections", "GET /projections/{name}", "GET /projections/{name}/{key}"),
             *("GET /tables", "GET /tables/{name}.csv", "GET /tables/{name}.jsonl"),
@@ -36,15 +37,8 @@ WHO_MAY = {
         (
             f"GET /games/{{id}}{part}"
             for part in (
-                "",
-                "/live",
-                "/events",
-                "/receipt",
-                "/points",
-                "/points.csv",
-                "/advice",
-                "/review",
-                "/fairness",
+                *("", "/live", "/events", "/receipt", "/kind", "/standing"),
+                *("/points", "/points.csv", "/advice", "/review", "/fairness"),
             )
         ),
         (ALL, OF_THE_GAME),

@@ -133,7 +133,7 @@ class RedisServer(Process):
 class Service(Process):
     """`scorelog serve`, with `http` for raw requests under /api/v1 and a `client`."""
 
-    def __init__(self, data, *args, with_redis=True, token=None, command=(SCORELOG,)):
+    def __init__(self, data, *args, with_redis=True, token=None, command=(SCORELOG,), env=None):
         if with_redis and "--redis" not in args:
             needs.redis_server()
         data.parent.mkdir(parents=True, exist_ok=True)
@@ -142,7 +142,7 @@ class Service(Process):
         self.url = f"http://127.0.0.1:{port}"
         self.client = Client(self.url, token)
         self.http = httpx.Client(base_url=f"{self.url}/api/v1", timeout=30)
-        env = environment(with_redis, **({"SCORELOG_TOKEN": token} if token else {}))
+        env = environment(with_redis, **({"SCORELOG_TOKEN": token} if token else {}), **env or {})
         with self.log.open("ab") as log:
             self._log = os.dup(log.fileno())
         command = [*command, "serve", "--data", data, "--port", port, "--json", *args]

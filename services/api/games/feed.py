@@ -1,9 +1,8 @@
 """The feed of all events, in pages or live, and the cursors of those who follow it."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
 from functools import partial
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -13,24 +12,19 @@ from pydantic_core import to_json
 from scorelog.domain.errors import Malformed, Unreadable
 from scorelog.domain.messages import Value, parse
 from scorelog.services.api.games.events import StoredEvent, fields_of
-from scorelog.services.api.games.filters import ignored_in, require_kind
+from scorelog.services.api.games.filters import ignored_in
+from scorelog.services.api.games.following import PageRead, filter_for, in_the_pool, pages_live
 from scorelog.services.api.http.bodies import json_body, json_reply
 from scorelog.services.api.http.schemas import Game, Limit, Page, takes
-from scorelog.services.api.serving.changes import ANYTHING, next_change
 from scorelog.services.api.serving.live import GIVES_EVENTS, live_reply, riding_out_outages
 from scorelog.services.api.serving.service import Service, service_of
 from scorelog.services.base.streams import id_of
 from scorelog.services.store import feed
 from scorelog.services.store.documents import with_warnings
-from scorelog.services.store.feed import Cursor, Filter, Reading, any_of
+from scorelog.services.store.feed import Cursor, Filter, Reading
 from scorelog.services.store.followers import Follower
 
-T = TypeVar("T")
-
 LIVE_PAGE = 100
-LOOK_SECONDS = 1
-"""A fold announces each append. With no worker running, a follower finds it this much later."""
-REST_SECONDS = 0.01
 _PARAMETERS = ("cursor", "limit", "kind", "game", "with")
 
 router = APIRouter(tags=["events"])
@@ -77,16 +71,11 @@ async def read_feed(
     service = service_of(request)
     after, warnings = Cursor.parse(cursor), ignored_in(request, _PARAMETERS)
     try:
-        await _in_the_pool(service, after.require_not_ahead, service.backend.store)
+        await in_the_pool(service, after.require_not_ahead, service.backend.store)
     except Malformed as ahead:
         warnings.append(str(ahead))
-    store, filter = service.backend.store, _filter(service, kind, game)
-    reading = await _in_the_pool(service, feed.read_feed, store, after, limit, filter)
-    items = await _items(service, reading, bool(added))
-    more = None if reading.at_end else reading.reached
-    following = reading.entries[-1].cursor if reading.entries else more
-    rest = to_json({"next": following and str(following), "reached": str(reading.reached)})
-    return json_reply(with_warnings(b'{"items":[%s],%s' % (b",".join(items), rest[1:]), warnings))
+    read = await _read(service, filter_for(service, kind, game), bool(added), limit, after)
+    return json_reply(with_warnings(read.as_json(), warnings))
 
 
 @router.get("/feed/live", **GIVES_EVENTS)
@@ -100,10 +89,12 @@ async def follow_feed(
 ) -> Response:
     """Send the feed as server-sent events, with none skipped. Each has its cursor as its id."""
     service = service_of(request)
-    after, filter = Cursor.parse(last_event_id or cursor), _filter(service, kind, game)
+    after, filter = Cursor.parse(last_event_id or cursor), filter_for(service, kind, game)
     with riding_out_outages():
-        await _in_the_pool(service, after.require_not_ahead, service.backend.store)
-    return live_reply(service, _events(service, after, filter, bool(added)))
+        await in_the_pool(service, after.require_not_ahead, service.backend.store)
+    return live_reply(
+        service, pages_live(service, after, partial(_read, service, filter, bool(added), LIVE_PAGE))
+    )
 
 
 @router.get("/followers")
@@ -137,15 +128,16 @@ def forget_follower(request: Request, name: str) -> Follower:
     return service_of(request).backend.followers.forget(name)
 
 
-async def _in_the_pool(service: Service, work: Callable[..., T], *args: object) -> T:
-    call = partial(work, *args)
-    return await service.following.run(None, str(id(call)), call, patient=True)
-
-
-def _filter(service: Service, kinds: list[str] | None, games: list[str] | None) -> Filter:
-    for kind in any_of(kinds):
-        require_kind(kind, service.backend.plugins.kinds)
-    return Filter(any_of(kinds), any_of(games))
+async def _read(
+    service: Service, filter: Filter, with_views: bool, limit: int, after: Cursor
+) -> PageRead:
+    reading = await in_the_pool(
+        service, feed.read_feed, service.backend.store, after, limit, filter
+    )
+    items = zip(reading.entries, await _items(service, reading, with_views), strict=True)
+    return PageRead(
+        [(entry.cursor, item) for entry, item in items], reading.reached, reading.at_end
+    )
 
 
 async def _items(service: Service, reading: Reading, with_views: bool) -> list[bytes]:
@@ -154,7 +146,7 @@ async def _items(service: Service, reading: Reading, with_views: bool) -> list[b
     views = dict(zip(versions, found, strict=True))
     if len(reading.entries) <= LIVE_PAGE:
         return _as_json(reading, views)
-    return await _in_the_pool(service, _as_json, reading, views)
+    return await in_the_pool(service, _as_json, reading, views)
 
 
 def _as_json(reading: Reading, views: dict[str, bytes]) -> list[bytes]:
@@ -172,24 +164,3 @@ async def _view(service: Service, stream: str, version: int) -> bytes:
         return (await service.shown(stream, version)).document
     except Unreadable:
         return (await service.shown(stream)).document
-
-
-async def _events(
-    service: Service, after: Cursor, filter: Filter, with_views: bool
-) -> AsyncGenerator[bytes, None]:
-    """Yield the feed a page at a time, each read only once the last has been sent."""
-    store = service.backend.store
-    with service.changes.watching(ANYTHING) as changed:
-        while not service.changes.closed:
-            reading = await _in_the_pool(service, feed.read_feed, store, after, LIVE_PAGE, filter)
-            items, after = await _items(service, reading, with_views), reading.reached
-            sent = zip(reading.entries, items, strict=True)
-            yield b"".join(
-                [
-                    *(b"id: %s\ndata: %s\n\n" % (str(e.cursor).encode(), item) for e, item in sent),
-                    b": reached %s\n\n" % str(after).encode(),
-                ]
-            )
-            if reading.at_end:
-                await asyncio.sleep(REST_SECONDS)
-                await next_change(changed, LOOK_SECONDS)

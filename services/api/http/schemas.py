@@ -32,6 +32,12 @@ Warnings = Annotated[
 ]
 
 
+class OpenMove(BaseModel):
+    label: str
+    type: str
+    command: dict[str, Any] | None = Field(default=None, description="Absent if it needs a form.")
+
+
 class Game(BaseModel):
     id: str
     kind: str
@@ -39,6 +45,9 @@ class Game(BaseModel):
     finished: bool
     opened_at: datetime | None
     state: Any
+    moves: list[OpenMove] | None = Field(
+        default=None, description="Present if its kind says what is open."
+    )
     voided: bool | None = Field(default=None, description="Present if it is void.")
     agreement: Agreement | None = Field(
         default=None, description="Present if a member entered the result."

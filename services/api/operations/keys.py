@@ -29,6 +29,9 @@ class Permission(BaseModel):
     )
     member: Player | None = Field(default=None, exclude_if=not_, description="Whose key it is.")
     private: bool = Field(default=False, exclude_if=not_, description="If reading needs a key.")
+    public_url: str | None = Field(
+        default=None, exclude_if=not_, description="Links are made of it, if it is set."
+    )
 
 
 @router.get("/access")
@@ -41,7 +44,9 @@ async def check_access(
     """
     service = service_of(request)
     access = service.access
-    found = Permission(token_needed=True, allowed=False, private=access.is_private)
+    found = Permission(
+        token_needed=True, allowed=False, private=access.is_private, public_url=service.public_url
+    )
     with suppress(NotAllowed, Refused):
         if id := await member_calling(request):
             directory = await run_in_threadpool(service.backend.players.directory)

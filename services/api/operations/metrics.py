@@ -53,6 +53,12 @@ class Metrics(Collector):
             follower_behind=("behind", "Events that a follower has still to deal with."),
             follower_behind_seconds=("lag_seconds", "Age of the oldest of them."),
         )
+        yield from _gauges(
+            "webhook",
+            {webhook.name: webhook for webhook in status.webhooks},
+            webhook_failures=("failures", "How often in a row its next message has failed."),
+            webhook_behind_seconds=("lag_seconds", "Age of the oldest event that it has to pass."),
+        )
         if self._with_reasons:
             labels = ["queue", "code"]
             failures = CounterMetricFamily("scorelog_job_failures", "Jobs failed.", labels=labels)

@@ -11,7 +11,7 @@ from redis import Redis, ResponseError
 from scorelog.domain.messages import Value
 from scorelog.services.backend import Backend
 from scorelog.services.base.limits import MIB
-from scorelog.services.projections.views.store import CHANNEL
+from scorelog.services.projections.views.store import channel_of
 from scorelog.services.queues import SUSPENDED, is_suspended
 from scorelog.services.store.journal import JournaledStore
 
@@ -36,10 +36,10 @@ def memory_of(redis: Redis) -> Memory | None:
 def risks_of(redis: Redis) -> list[str]:
     """Return the ways in which this Redis could lose an event, refuse one or be slow."""
     risks = _risks_of_settings(redis)
-    if not _may_use_channel(redis):
+    if not _may_use(redis, channel := channel_of(redis)):
         risks.append(
-            f"The Redis user may not use the channel {CHANNEL}, so live updates are slow. "
-            f"Allow it with: ACL SETUSER NAME &{CHANNEL} +@pubsub"
+            f"The Redis user may not use the channel {channel}, so live updates are slow. "
+            f"Allow it with: ACL SETUSER NAME &{channel} +@pubsub"
         )
     return risks + _risks_of_memory(memory_of(redis)) + [SUSPENDED] * is_suspended(redis)
 
@@ -83,10 +83,10 @@ def _risks_of_settings(redis: Redis) -> list[str]:
     return risks
 
 
-def _may_use_channel(redis: Any) -> bool:
+def _may_use(redis: Any, channel: str) -> bool:
     with suppress(ResponseError), redis.pubsub() as subscription:
-        redis.publish(CHANNEL, "?")  # No stream has this name.
-        subscription.subscribe(CHANNEL)
+        redis.publish(channel, "?")  # No stream has this name.
+        subscription.subscribe(channel)
         subscription.get_message(timeout=1)
         return True
     return False

@@ -17,6 +17,7 @@ from scorelog.services.queues import is_suspended
 from scorelog.services.queues.failures import Failure, count_failed, latest_failures
 from scorelog.services.store.followers import Follower
 from scorelog.services.store.records import time_of
+from scorelog.services.webhooks import sending
 
 LAG_SAMPLE = 200
 
@@ -40,6 +41,7 @@ class Status(Value):
     projections: list[ProjectionReport] = Field(default=[], description="Those across games.")
     plugins: list[str] = Field(default=[], description="Those of the process that answers.")
     followers: list[Follower] = Field(default=[], description="Those of the feed that have a name.")
+    webhooks: list[sending.WebhookReport] = Field(default=[], description="They are followers too.")
     memory: Memory | None = Field(default=None, description="That of the Redis server.")
     suspended: bool = Field(default=False, description="Whether `rq suspend` holds the workers.")
     failures: list[Failure] | None = Field(default=None, description="The latest. Needs the token.")
@@ -51,6 +53,13 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
     projections, queues = backend.projections, backend.queues
     games, stuck_games = projections.sizes([game_list(), STUCK])
     stuck = projections.shown(projections.members(projections.generations.served(), STUCK, 100))
+    followers = backend.followers.all()
+    webhooks = sending.reports(backend, followers)
+    failing = [
+        f"The {it.name} has failed {it.failures} times, and is tried again. {it.error}"
+        for it in webhooks
+        if it.error
+    ]
     return Status(
         games=games,
         appends=backend.store.count_appends(),
@@ -67,12 +76,13 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
         replaying=projections.generations.building() is not None,
         stuck_games=stuck_games,
         stuck=[view.stuck or "" for view in reversed(stuck) if view],
-        warnings=_warnings(backend),
+        warnings=_warnings(backend) + failing,
         projections=reports(backend),
         plugins=list(backend.plugins.by_name),
         memory=None if backend.in_process else memory_of(backend.redis),
         suspended=is_suspended(backend.redis),
-        followers=backend.followers.all(),
+        followers=followers,
+        webhooks=webhooks,
         failures=[f for queue in queues.all for f in latest_failures(queue)] if with_jobs else None,
         jobs=unfinished_jobs(queues.long) if with_jobs else None,
     )

@@ -13,7 +13,7 @@ from redis.exceptions import NoPermissionError
 
 from scorelog.services.base.background import carrying_on
 from scorelog.services.competitions.reading import tag_in
-from scorelog.services.projections.views.store import CHANNEL, EVERYTHING
+from scorelog.services.projections.views.store import EVERYTHING, channel_of
 
 PING_SECONDS = 5
 ANYTHING = ""
@@ -59,7 +59,7 @@ class Changes:
 
     def _listen(self) -> None:
         with self._redis.pubsub() as subscription:
-            subscription.subscribe(CHANNEL)
+            subscription.subscribe(channel_of(self._redis))
             while not self.closed:
                 message = subscription.get_message(timeout=PING_SECONDS)
                 if message is None:

@@ -42,10 +42,11 @@ class Service:
         origins: Sequence[str] = (),
         signing_key: SigningKey | None = None,
         private: bool = False,
+        public_url: str | None = None,
     ) -> None:
         self.backend = backend
         self.access = Access(token, origins, private)
-        self.signing_key = signing_key
+        self.signing_key, self.public_url = signing_key, public_url
         self.changes = Changes(backend.redis)
         self.viewers = 0
         self.request_times = request_times()

@@ -92,7 +92,7 @@ class Subscription:
         """Return a step's games, each with its first pointer, and how many pointers that takes."""
         began_at = position_of(head.began_at)
         first_named: dict[str, int] = {}
-        for at, (cursor, stream, first, _, _) in enumerate(pointers):
+        for at, (cursor, stream, first, *_) in enumerate(pointers):
             if len(first_named) >= GAMES_A_STEP:
                 return first_named, at
             is_news = position_of(cursor) > began_at

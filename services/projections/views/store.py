@@ -39,6 +39,12 @@ EVERYTHING = "*"
 _VOID = b"void "
 
 
+def channel_of(redis: Redis) -> str:
+    """Return a store's channel. A Redis server has one set of channels for all its databases."""
+    database = int(redis.connection_pool.connection_kwargs.get("db") or 0)
+    return f"{CHANNEL}:{database}" if database else CHANNEL
+
+
 class StoredView(NamedTuple):
     """A game as it is served, and why it has got no further if it is stuck."""
 
@@ -78,6 +84,7 @@ class ViewStore:
     def __init__(self, redis: Redis, plugins: Plugins = INSTALLED) -> None:
         self._kept = partial(_kept, plugins)
         self._redis: Any = redis
+        self._channel = channel_of(redis)
         self._commit = load_script(redis, __package__, "commit.lua")
         self._forget = load_script(redis, __package__, "forget.lua")
         self._served = Generation.named(None)
@@ -162,12 +169,14 @@ class ViewStore:
                 for at in new.passed
             }:
                 self._redis.hset(generation.key("snapshots", new.stream), mapping=kept)
-        calls = [_commit_call(generation, old, new) for old, new in folded]
+        calls = [_commit_call(self._channel, generation, old, new) for old, new in folded]
         return [bool(reply) for reply in run_each(self._redis, self._commit, calls)]
 
     def first_commit(self, generation: Generation, new: ViewUpdate) -> Show:
         """Return a commit that takes effect only if the game has these events and no view yet."""
-        return partial(self._commit, *_commit_call(generation, LastFold(b"", None, "", ()), new))
+        return partial(
+            self._commit, *_commit_call(self._channel, generation, LastFold(b"", None, "", ()), new)
+        )
 
     def forget_empty_lists(self) -> None:
         """Forget the names and titles that no game has any more, which a search still knows."""
@@ -178,7 +187,7 @@ class ViewStore:
 
     def announce_all(self) -> None:
         with suppress(NoPermissionError):
-            self._redis.publish(CHANNEL, EVERYTHING)
+            self._redis.publish(self._channel, EVERYTHING)
 
     def read_served(self, queue: Callable[[Any, Generation], object]) -> list[Any]:
         """Read from the generation last seen served, and check afterwards that it still is."""
@@ -200,7 +209,7 @@ def stream_of(entry: str) -> str:
     return entry.partition("_")[2]
 
 
-def _commit_call(generation: Generation, old: LastFold, new: ViewUpdate) -> Call:
+def _commit_call(channel: str, generation: Generation, old: LastFold, new: ViewUpdate) -> Call:
     # A fold from the first event trusts nothing, and takes all its places anew.
     staying = {*old.lists} & {*new.lists} if old.checkpoint and old.entry == new.entry else set()
     leaving, joining = {*old.lists} - staying, {*new.lists} - staying
@@ -215,7 +224,7 @@ def _commit_call(generation: Generation, old: LastFold, new: ViewUpdate) -> Call
             *(generation.key("list", name) for name in (*leaving, *joining)),
         ],
         args=[
-            *(generation, new.stream, CHANNEL, old.hash),
+            *(generation, new.stream, channel, old.hash),
             *(version, new.hash, new.seen, _snapshot(new.resume_from), view),
             *(old.entry, len(leaving), new.entry, "\n".join(new.lists)),
             next((name for name in joining if name.startswith(FOLDED_BY)), ""),

@@ -54,14 +54,14 @@ class Index:
         return f"{now}-0" if now > milliseconds else f"{milliseconds}-{sequence + 1}"
 
     def add(self, line: Line) -> None:
-        stream, command_id, fingerprint, cursor, first, last, _ = line.outline
+        stream, command_id, fingerprint, cursor, first, last, _, restored = line.outline
         scope = keys.command_ids(stream, opening=first == 1)
         if stream in self.streams:
             self.streams[stream].append(line)
         else:
             self.streams[stream] = [line]
         self._commands[scope, command_id] = StoredCommand(fingerprint, last, stream)
-        self.feed.append(Pointer(cursor, stream, first, last, command_id))
+        self.feed.append(Pointer(cursor, stream, first, last, command_id, restored))
         self.events += last - first + 1
 
     def lines(self) -> list[Line]:

@@ -201,8 +201,15 @@ class RedisEventStore(EventStore):
 
     def feed(self, start: str = "-", end: str = "+", count: int = PAGE) -> list[Pointer]:
         return [
-            Pointer(id.decode(), stream.decode(), int(first), int(last), command_id.decode())
-            for id, (_, stream, _, first, _, last, _, command_id) in self._redis.xrange(
+            Pointer(
+                id.decode(),
+                stream.decode(),
+                int(first),
+                int(last),
+                command_id.decode(),
+                bool(restored),
+            )
+            for id, (_, stream, _, first, _, last, _, command_id, *restored) in self._redis.xrange(
                 keys.FEED, start, end, count
             )
         ]
@@ -220,10 +227,10 @@ class RedisEventStore(EventStore):
 
 
 def _call(append: Append, lease: str, place: str = "") -> Call:
-    stream, command_id, fingerprint, previous, records, cursor, _ = append
+    stream, command_id, fingerprint, previous, records, cursor, _, restored = append
     expected = records[0].version - 1
     args: list[str | bytes | int] = [stream, command_id, fingerprint, expected, previous, cursor]
-    args += [records[0].sealed or b"", lease, place]
+    args += [records[0].sealed or b"", lease, place, int(restored)]
     args += [hash + body for _, body, hash, _ in records]
     command_ids = keys.command_ids(stream, opening=expected == 0)
     shared = (keys.FEED, keys.UNFOLDED, keys.HOLDER, keys.BATCH)

@@ -8,7 +8,8 @@ local cursor = ARGV[6] -- a feed entry id, or '*' for the next one
 local sealed = ARGV[7] -- the opening's sealed part, or ''
 local lease = ARGV[8] -- for a queued command, the token under which its worker holds the queue
 local place = ARGV[9] -- how many appends of its batch must be stored before it, or ''
-local events = 10 -- from here on, one an event: its 32 bytes of hash, then its body
+local restored = ARGV[10] == '1' -- whether it comes from a backup
+local events = 11 -- from here on, one an event: its 32 bytes of hash, then its body
 
 if lease ~= '' and redis.call('GET', holder) ~= lease then
   return {'deposed'}
@@ -34,6 +35,9 @@ end
 -- A restored append keeps its cursor unless the feed is already past it.
 local final = version + #ARGV - events + 1
 local pointer = {'s', name, 'f', version + 1, 'l', final, 'c', command_id}
+if restored then
+  pointer[9], pointer[10] = 'r', 1
+end
 if cursor == '*' or type(redis.pcall('XADD', feed, cursor, unpack(pointer))) ~= 'string' then
   redis.call('XADD', feed, '*', unpack(pointer))
 end

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { checkAccess } from "./credentials";
 import type { operations } from "./schema";
-import type { Game, Schemas } from "./types";
+import { type Game, isBuiltIn, type Schemas } from "./types";
 
 export async function readGame(id: string, signal?: AbortSignal, at?: number) {
   const params = { path: { id }, query: { at } };
@@ -31,6 +31,27 @@ export function useGameAt(id: string, version: number) {
     staleTime: Number.POSITIVE_INFINITY,
   });
 }
+
+/** The kinds of game that plug-ins bring. `brief` leaves their schemas out. */
+export const usePluginKinds = (brief = false) =>
+  useQuery({
+    queryKey: ["kinds", { brief }],
+    queryFn: () => bodyOf(api.GET("/api/v1/kinds", { params: { query: { brief } } })),
+    select: ({ items }) => items.filter(({ kind }) => !isBuiltIn(kind)),
+  });
+
+/** Who plays and has won a plug-in's game, whose view the page cannot read that from. */
+export function useStanding({ id, kind, version, stuck }: Game) {
+  return useQuery({
+    queryKey: ["standing", id, version],
+    queryFn: () => bodyOf(api.GET("/api/v1/games/{id}/standing", { params: { path: { id } } })),
+    placeholderData: keepPreviousData,
+    enabled: !isBuiltIn(kind) && !stuck,
+  }).data;
+}
+
+/** Where other devices reach the service. */
+export const useOrigin = () => useAccess().data?.public_url ?? location.origin;
 
 /** Whether this browser may open games or, given one, score it. */
 export function useAccess(game?: string) {

@@ -667,6 +667,103 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/outcomes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Outcomes
+         * @description List the changes of outcome, with the feed's cursors. A page can be empty before the end.
+         */
+        get: operations["read_outcomes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outcomes/live": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow Outcomes
+         * @description Send the changes of outcome as server-sent events, with none skipped.
+         */
+        get: operations["follow_outcomes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Kinds */
+        get: operations["list_kinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/games/{id}/kind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Kind
+         * @description Read one game's kind, for which a key to that game is enough.
+         */
+        get: operations["read_kind"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/games/{id}/standing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Standing
+         * @description Read who plays and who has won, in one form for every kind of game.
+         */
+        get: operations["read_standing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs": {
         parameters: {
             query?: never;
@@ -1917,6 +2014,11 @@ export interface components {
             /** State */
             state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
             /**
+             * Moves
+             * @description Present if its kind says what is open.
+             */
+            moves?: components["schemas"]["OpenMove"][] | null;
+            /**
              * Voided
              * @description Present if it is void.
              */
@@ -1939,6 +2041,22 @@ export interface components {
              * @default []
              */
             warnings?: string[];
+        };
+        /** GameStanding */
+        GameStanding: {
+            /** Version */
+            version: number;
+            /** Players */
+            players: components["schemas"]["Player"][];
+            /** Won */
+            won: components["schemas"]["Player"][];
+            /** Title */
+            title: string | null;
+            /**
+             * Turn
+             * @description The seat to move, if it is played in turns.
+             */
+            turn: number | null;
         };
         /**
          * GiveUp
@@ -2187,6 +2305,27 @@ export interface components {
              * @default []
              */
             warnings?: string[];
+        };
+        /** Kind */
+        Kind: {
+            /** Kind */
+            kind: string;
+            /**
+             * Opening
+             * @description The JSON Schema of the body that opens one.
+             */
+            opening: {
+                [key: string]: unknown;
+            };
+            /**
+             * Commands
+             * @description By type, their JSON Schemas. Every game takes undo, void and rename too.
+             */
+            commands: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
         };
         /**
          * KnockoutPlan
@@ -2616,6 +2755,20 @@ export interface components {
              */
             commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
         };
+        /** OpenMove */
+        OpenMove: {
+            /** Label */
+            label: string;
+            /** Type */
+            type: string;
+            /**
+             * Command
+             * @description Absent if it needs a form.
+             */
+            command?: {
+                [key: string]: unknown;
+            } | null;
+        };
         /** OpenShaker */
         OpenShaker: {
             /**
@@ -2713,6 +2866,11 @@ export interface components {
             /** State */
             state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
             /**
+             * Moves
+             * @description Present if its kind says what is open.
+             */
+            moves?: components["schemas"]["OpenMove"][] | null;
+            /**
              * Voided
              * @description Present if it is void.
              */
@@ -2770,6 +2928,49 @@ export interface components {
              * @description If a point of this tiebreak was scored.
              */
             tiebreak_opener: number | null;
+        };
+        /** Outcome */
+        Outcome: {
+            /**
+             * Id
+             * @description That of its webhook.
+             */
+            id: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "game.finished" | "game.changed" | "game.retracted";
+            /**
+             * Timestamp
+             * Format: date-time
+             */
+            timestamp: string;
+            /** Cursor */
+            cursor: string;
+            /** @description The game as the change left it. */
+            data: components["schemas"]["Game"];
+        };
+        /** OutcomePage */
+        OutcomePage: {
+            /** Items */
+            items: components["schemas"]["Outcome"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
+            /**
+             * Reached
+             * @description The cursor up to which the feed was looked through.
+             */
+            reached: string;
         };
         /** Page[CompetitionView] */
         Page_CompetitionView_: {
@@ -2844,6 +3045,22 @@ export interface components {
         Page_KeyAndValue_: {
             /** Items */
             items: components["schemas"]["KeyAndValue"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the page after this one.
+             */
+            next: string | null;
+            /**
+             * Warnings
+             * @description Present if the answer may not be what was asked for.
+             * @default []
+             */
+            warnings?: string[];
+        };
+        /** Page[Kind] */
+        Page_Kind_: {
+            /** Items */
+            items: components["schemas"]["Kind"][];
             /**
              * Next
              * @description Pass it as `cursor` for the page after this one.
@@ -3001,6 +3218,11 @@ export interface components {
              * @default false
              */
             private?: boolean;
+            /**
+             * Public Url
+             * @description Links are made of it, if it is set.
+             */
+            public_url?: string | null;
         };
         /** Player */
         Player: {
@@ -4120,6 +4342,12 @@ export interface components {
              * @default []
              */
             followers?: components["schemas"]["Follower"][];
+            /**
+             * Webhooks
+             * @description They are followers too.
+             * @default []
+             */
+            webhooks?: components["schemas"]["WebhookReport"][];
             /** @description That of the Redis server. */
             memory?: components["schemas"]["Memory"] | null;
             /**
@@ -4341,6 +4569,31 @@ export interface components {
              * @constant
              */
             type: "void";
+        };
+        /** WebhookReport */
+        WebhookReport: {
+            /** Name */
+            name: string;
+            /** Cursor */
+            cursor: string;
+            /**
+             * Behind
+             * @description Events after it, within the next 10,000 appends.
+             */
+            behind: number;
+            /**
+             * Lag Seconds
+             * @description The age of the oldest of them.
+             */
+            lag_seconds: number;
+            /**
+             * Failures
+             * @description How often in a row its next message has failed.
+             * @default 0
+             */
+            failures?: number;
+            /** Error */
+            error?: string | null;
         };
         /** WithdrawEntrant */
         WithdrawEntrant: {
@@ -6211,6 +6464,218 @@ export interface operations {
                 };
                 content: {
                     "application/jsonl": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_outcomes: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+                /** @description Any of these kinds of game. */
+                kind?: string[] | null;
+                /** @description Any of these games, which need not exist yet. */
+                game?: string[] | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutcomePage"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    follow_outcomes: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                /** @description Any of these kinds of game. */
+                kind?: string[] | null;
+                /** @description Any of these games, which need not exist yet. */
+                game?: string[] | null;
+            };
+            header?: {
+                "last-event-id"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_kinds: {
+        parameters: {
+            query?: {
+                /** @description Leave the schemas empty. */
+                brief?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Kind_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_kind: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Kind"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_standing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GameStanding"];
                 };
             };
             /** @description Refused; `detail` says why. */

@@ -19,5 +19,6 @@ export type Box = Schemas["Fill"]["box"];
 export const nameAt = (names: readonly string[], place: number | null | undefined) =>
   names[(place ?? 0) - 1] ?? "";
 
-/** The kinds of game that the page can play. */
+/** The kinds of game that have screens of their own. */
 export const KINDS = ["tennis", "poker", "yahtzee", "dice"] as const;
+export const isBuiltIn = (kind: string) => KINDS.some((own) => own === kind);

@@ -16,7 +16,14 @@ import { Overlay } from "../tennis/Overlay";
 import { Page } from "../ui/Page";
 import { NewYahtzee } from "../yahtzee/NewYahtzee";
 import { Frame } from "./Frame";
-import { CompetitionPage, Embedded, MemberPage, NewCompetition, NewImport } from "./lazily";
+import {
+  CompetitionPage,
+  Embedded,
+  MemberPage,
+  NewCompetition,
+  NewGame,
+  NewImport,
+} from "./lazily";
 import { WithAccess } from "./WithAccess";
 
 const OPENINGS = {
@@ -68,6 +75,7 @@ export function App() {
                 </Page>
               </Route>
             ))}
+            <Route path="/new/game/:kind">{({ kind }) => <NewGame key={kind} kind={kind} />}</Route>
             <Route path="/games/:id/:tab?">
               {({ id, tab }) => <GamePage key={id} id={id} tab={tab} />}
             </Route>

@@ -16,3 +16,7 @@ export const formatList = (items: string[]) => new Intl.ListFormat(i18next.langu
 export function formatMoment(iso: string | null, options: Intl.DateTimeFormatOptions) {
   return iso ? new Date(iso).toLocaleString(i18next.language, options) : "";
 }
+
+/** `best_of` reads "Best of". */
+export const wordsOf = (name: string) =>
+  name.replace(/[-_]/g, " ").replace(/^./, (first) => first.toUpperCase());

@@ -1,4 +1,4 @@
-/** Competitions, members, sharing and importing are loaded when first shown, which keeps the first load small. */
+/** The screens that are loaded when first shown, which keeps the first load small. */
 
 import { type ComponentProps, type ComponentType, lazy, Suspense } from "react";
 import { useTranslation } from "react-i18next";
@@ -41,3 +41,6 @@ export const MemberPage = lazily("MemberPage");
 export const Membership = lazily("Membership");
 export const Share = lazily("Share");
 export const WaitingResults = lazily("WaitingResults");
+export const NewGame = lazily("NewGame");
+export const PluginGame = lazily("PluginGame");
+export const PluginView = lazily("PluginView");

@@ -3,6 +3,7 @@ import de from "../locales/de/competition.json";
 import en from "../locales/en/competition.json";
 import es from "../locales/es/competition.json";
 import "../competition/competition.css";
+import "../plugin/plugin.css";
 
 for (const [language, words] of Object.entries({ en, de, es }))
   i18next.addResourceBundle(language, "translation", words, true);
@@ -20,4 +21,7 @@ export { Share } from "../game/Share";
 export { MemberPage } from "../members/MemberPage";
 export { Membership } from "../members/Membership";
 export { WaitingResults } from "../members/WaitingResults";
+export { NewGame } from "../plugin/NewGame";
+export { PluginGame } from "../plugin/PluginGame";
+export { PluginView } from "../plugin/PluginView";
 export { NewImport } from "../season/NewImport";

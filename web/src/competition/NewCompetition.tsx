@@ -2,10 +2,13 @@ import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
 import { api, bodyOf } from "../api/client";
-import { useProjection } from "../api/reads";
+import { usePluginKinds, useProjection } from "../api/reads";
 import type { Schemas } from "../api/types";
 import { useWrite, writeHeaders } from "../api/writes";
 import { useDraft } from "../app/drafts";
+import { kindName } from "../game/titles";
+import { Fields } from "../plugin/Fields";
+import { formOf, jsonOf, type Typed } from "../plugin/schema";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { Checkbox, Segments, Select, TextField } from "../ui/fields";
@@ -15,6 +18,7 @@ import { RulesFields } from "./RulesFields";
 
 type Props = { draft: Draft; change: (fields: Partial<Draft>) => void };
 
+const SET_BY_THE_FIXTURE = ["kind", "players", "competition", "group", "round", "date"];
 const NUMBER = { inputMode: "numeric", pattern: "\\d+" } as const;
 
 export function NewCompetition() {
@@ -30,6 +34,12 @@ export function NewCompetition() {
     },
   );
   const [errors, { shape }] = [errorsByField(creating.error, ["name", "game"]), draft];
+  const brought =
+    usePluginKinds().data?.filter(({ opening }) => "players" in (opening.properties as object)) ??
+    [];
+  const [typed, type] = useDraft<Typed>(`competition:${draft.kind}`, {});
+  const opening = brought.find(({ kind }) => kind === draft.kind)?.opening;
+  const options = opening && formOf(opening, typed, SET_BY_THE_FIXTURE);
   const hasHeadings = linesIn(draft.names).some(isHeading);
   const isOneTable = Number(draft.groups) <= 1 && !hasHeadings;
   const nameOf = (number: number) =>
@@ -37,12 +47,16 @@ export function NewCompetition() {
       ? t("season.table")
       : t(shape === "both" ? "season.groupNamed" : "competition.box", { name: number });
 
+  // The page does not know what a plug-in's game counts, so its tables keep the usual order.
+  const own = options && { game: jsonOf(options) as Record<string, unknown>, order: null };
+  const Choice = brought.length ? Select<string> : Segments<string>;
+
   return (
     <Form
       action={t("competition.create")}
-      onSubmit={() => creating.write(planOf(draft, nameOf))}
+      onSubmit={() => creating.write({ ...planOf(draft, nameOf), ...own })}
       request={creating}
-      entered={draft}
+      entered={[draft, typed]}
       error={errors.form ?? errors.game}
       enterMovesOn
     >
@@ -111,12 +125,16 @@ export function NewCompetition() {
           onChange={(thirdPlace) => change({ thirdPlace })}
         />
       )}
-      <Segments
+      <Choice
         label={t("home.kind")}
         value={draft.kind}
-        options={(["tennis", "yahtzee"] as const).map((kind) => [kind, t(`kind.${kind}`)])}
-        onChange={(kind) => change({ kind, points: BLANK.points, order: BLANK.order })}
+        options={["tennis", "yahtzee", ...brought.map(({ kind }) => kind)].map((kind) => [
+          kind,
+          kindName(kind, t),
+        ])}
+        onChange={(kind: string) => change({ kind, points: BLANK.points, order: BLANK.order })}
       />
+      {options && <Fields field={options} change={type} errors={{}} />}
       <RulesFields {...{ draft, change }} />
     </Form>
   );

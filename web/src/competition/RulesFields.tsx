@@ -12,9 +12,10 @@ export function RulesFields({ draft, change }: Props) {
   const { t } = useTranslation();
   return (
     <>
-      {draft.kind === "tennis" ? (
+      {draft.kind === "tennis" && (
         <FormatField value={draft.format} onChange={(format) => change({ format })} />
-      ) : (
+      )}
+      {draft.kind === "yahtzee" && (
         <Checkbox
           label={t("competition.realDice")}
           value={draft.realDice}
@@ -22,7 +23,7 @@ export function RulesFields({ draft, change }: Props) {
         />
       )}
       {draft.shape !== "knockout" && <Points {...{ draft, change }} />}
-      {draft.shape !== "knockout" && <Order {...{ draft, change }} />}
+      {draft.shape !== "knockout" && draft.kind in COUNTS && <Order {...{ draft, change }} />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { useReadsAll } from "../api/reads";
+import { useOrigin, useReadsAll } from "../api/reads";
 import { CopyField, Files, OnlyHere, QrCode, useWatchKey } from "../game/Share";
 import { Download } from "../ui/Download";
 import { Panel } from "../ui/Page";
@@ -7,7 +7,7 @@ import { type Competition, pathOf } from "./data";
 
 export function ShareCompetition({ now, isHost }: { now: Competition; isHost: boolean }) {
   const { t, i18n } = useTranslation();
-  const address = location.origin + pathOf(now.id);
+  const address = useOrigin() + pathOf(now.id);
   const [{ fragment, note }, readsAll] = [
     useWatchKey("competitions", now.id, isHost),
     useReadsAll(),

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { ifPrompt } from "../api/client";
-import { readGame } from "../api/reads";
+import { readGame, useStanding } from "../api/reads";
 import type { Game } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
@@ -20,6 +20,7 @@ import { News, useUndoable } from "./undoing";
 /** Each correction is a new event, which Undo takes back. */
 export function Corrections({ game, onlyScores }: { game: Game; onlyScores?: boolean }) {
   const { t } = useTranslation();
+  const names = [...new Set(useStanding(game)?.players.map(({ name }) => name) ?? playersOf(game))];
   return (
     <div className="columns">
       <div className="stack">
@@ -30,7 +31,7 @@ export function Corrections({ game, onlyScores }: { game: Game; onlyScores?: boo
       {!game.voided && (
         <div className="stack">
           {game.kind === "tennis" && <ScoreCorrections match={game} onlyScores={onlyScores} />}
-          {!onlyScores && playersOf(game).length > 0 && <Rename game={game} />}
+          {!onlyScores && names.length > 0 && <Rename {...{ game, names }} />}
           {!onlyScores && (
             <Panel title={t("correct.voidTitle")}>
               <Void game={game} />
@@ -70,9 +71,9 @@ export function TakeBack({ game }: { game: Game }) {
   );
 }
 
-function Rename({ game }: { game: Game }) {
+function Rename({ game, names }: { game: Game; names: string[] }) {
   const { t } = useTranslation();
-  const [identify, names] = [useIdentify(), [...new Set(playersOf(game))]];
+  const identify = useIdentify();
   const [draft, change, forget] = useDraft(`rename:${game.id}`, { from: "", to: "" });
   const command = useCorrection(game, "rename", forget);
   const from = names.includes(draft.from) || command.error ? draft.from : (names[0] ?? "");

@@ -1,11 +1,11 @@
 import { useTranslation } from "react-i18next";
-import { Redirect, useLocation } from "wouter";
+import { Redirect } from "wouter";
 import { isRefusal } from "../api/client";
 import { useLive } from "../api/live";
 import { useAccess, useGame } from "../api/reads";
-import type { Game } from "../api/types";
+import { type Game, isBuiltIn } from "../api/types";
 import { formatMoment } from "../app/formats";
-import { PartOf, Share } from "../app/lazily";
+import { PartOf, PluginGame, Share } from "../app/lazily";
 import { WithAccess } from "../app/WithAccess";
 import { ShakerGame } from "../dice/Shaker";
 import { PokerTable } from "../poker/PokerTable";
@@ -17,9 +17,7 @@ import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
 import { Corrections, TakeBack } from "./Corrections";
-import { EventList } from "./EventList";
 import { History } from "./History";
-import { Summary } from "./Summary";
 import { titleOf } from "./titles";
 import "./game.css";
 
@@ -85,7 +83,9 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
         {isMatch && (mayScore || tab === "score") && (
           <NavLink href={`${home}/score`}>{t("game.umpire")}</NavLink>
         )}
-        <NavLink href={home}>{isMatch ? t("game.watch") : t("game.table")}</NavLink>
+        <NavLink href={home}>
+          {t(isMatch ? "game.watch" : isBuiltIn(game.kind) ? "game.table" : "game.play")}
+        </NavLink>
         <NavLink href={`${home}/history`}>{t("game.history")}</NavLink>
         <NavLink href={`${home}/share`}>{t("game.share")}</NavLink>
         {mayCorrect && <NavLink href={`${home}/correct`}>{t("correct.title")}</NavLink>}
@@ -122,19 +122,6 @@ function Play({ game, mayScore }: { game: Game; mayScore: boolean }) {
     case "dice":
       return <ShakerGame game={game} mayScore={mayScore} />;
     default:
-      return <Unknown game={game} />;
+      return <PluginGame game={game} mayScore={mayScore} />;
   }
-}
-
-function Unknown({ game }: { game: Game }) {
-  const [, navigate] = useLocation();
-  const rewind = (version: number) => navigate(`/games/${game.id}/history?at=${version}`);
-  return (
-    <div className="stack">
-      <Summary state={game.state} />
-      {game.version > 0 && (
-        <EventList game={game} at={game.version} hideLater={false} onPick={rewind} />
-      )}
-    </div>
-  );
 }

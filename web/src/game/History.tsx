@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useSearchParams } from "wouter";
 import { useGameAt } from "../api/reads";
 import type { Game } from "../api/types";
+import { PluginView } from "../app/lazily";
 import { ShakerView } from "../dice/Shaker";
 import { TableView } from "../poker/TableView";
 import { Momentum } from "../tennis/Momentum";
@@ -11,7 +12,6 @@ import { Segments } from "../ui/fields";
 import { Refusal } from "../ui/Refusal";
 import { YahtzeeView } from "../yahtzee/YahtzeeGame";
 import { EventList } from "./EventList";
-import { Summary } from "./Summary";
 
 const STEP_MS = 900;
 const SPEEDS = [1, 4, 16];
@@ -101,6 +101,6 @@ function Snapshot({ game: { kind, state } }: { game: Game }) {
     case "dice":
       return <ShakerView state={state} />;
     default:
-      return <Summary state={state} />;
+      return <PluginView state={state} />;
   }
 }

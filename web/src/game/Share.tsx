@@ -5,9 +5,9 @@ import { useTranslation } from "react-i18next";
 import { renderSVG } from "uqr";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
-import { useAccess, useReadsAll } from "../api/reads";
+import { useAccess, useOrigin, useReadsAll, useStanding } from "../api/reads";
 import { watchKeys } from "../api/secrets";
-import { type Game, KINDS } from "../api/types";
+import type { Game } from "../api/types";
 import { Download } from "../ui/Download";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
@@ -18,10 +18,14 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   const { t, i18n } = useTranslation();
-  const address = `${location.origin}/games/${game.id}`;
+  const address = `${useOrigin()}/games/${game.id}`;
   const files = `/api/v1/games/${game.id}`;
   const isMatch = game.kind === "tennis";
-  const seats = game.kind === "yahtzee" ? peopleOf(game.state) : [];
+  const standing = useStanding(game);
+  const seated = standing?.turn
+    ? standing.players.map(({ name }, at) => ({ name, seat: at + 1 }))
+    : [];
+  const seats = game.kind === "yahtzee" ? peopleOf(game.state) : seated;
   const { fragment, note } = useWatchKey("games", game.id, mayScore);
   return (
     <>
@@ -34,7 +38,7 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
           <QrCode label={t("share.watchLink")} url={address + fragment} />
           <CopyField label={t("share.watchLink")} text={address + fragment} />
         </Panel>
-        {mayScore && KINDS.some((kind) => kind === game.kind) && (
+        {mayScore && !game.stuck && (
           <Panel title={t("share.score")}>
             <p className="muted">
               {t(game.id.startsWith("fx-") ? "members.fixtureScoreNote" : "share.scoreNote")}
@@ -97,7 +101,7 @@ export function useWatchKey(of: "games" | "competitions", id: string, mayAsk: bo
 /** Says so where the page's own address is of no use to another device. */
 export function OnlyHere() {
   const { t } = useTranslation();
-  if (!LOOPBACK.test(location.hostname)) return null;
+  if (!LOOPBACK.test(new URL(useOrigin()).hostname)) return null;
   return (
     <p className="notice">
       {t("share.onlyHere")} <code>scorelog serve --host 0.0.0.0</code>

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useSearchParams } from "wouter";
-import { usePlayers } from "../api/reads";
+import { usePlayers, usePluginKinds } from "../api/reads";
 import { KINDS } from "../api/types";
-import { playersOf } from "../game/titles";
+import { kindName, playersOf } from "../game/titles";
 import { Select, TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
@@ -21,6 +21,7 @@ export function Home() {
   const live = useGames({ ...filter, finished: false, casual: false });
   const finished = useGames({ ...filter, finished: true });
   const casual = useGames({ ...filter, finished: false, casual: true, limit: 3 });
+  const brought = usePluginKinds(true).data ?? [];
   const lists = [live, finished, casual];
   const nothing = lists.every((list) => !list.isPlaceholderData && list.data?.length === 0);
   const isFiltered = Boolean(q || player || kind);
@@ -47,7 +48,9 @@ export function Home() {
             value={kind ?? ""}
             options={[
               ["", t("allGames")],
-              ...KINDS.map((k) => [k, t(`kind.${k}`)] as const),
+              ...[...KINDS, ...brought.map((it) => it.kind)].map(
+                (k) => [k, kindName(k, t)] as const,
+              ),
               [VOID, t("home.void")],
             ]}
             onChange={(chosen) => narrow({ kind: chosen })}

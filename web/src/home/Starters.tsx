@@ -1,5 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
+import { usePluginKinds } from "../api/reads";
+import { kindName } from "../game/titles";
 import { KindIcon } from "./KindIcon";
 
 const STARTERS = [
@@ -9,7 +11,7 @@ const STARTERS = [
 ] as const;
 
 export function Starters() {
-  const { t } = useTranslation();
+  const [{ t }, kinds] = [useTranslation(), usePluginKinds(true).data];
   return (
     <ul className="starters">
       {STARTERS.map(({ kind, also, href }) => (
@@ -21,6 +23,14 @@ export function Starters() {
           </Link>
           <Link href={href} className="also">
             {t(`start.${also}`)}
+          </Link>
+        </li>
+      ))}
+      {kinds?.map(({ kind }) => (
+        <li key={kind}>
+          <Link href={`/new/game/${kind}`} className="starter">
+            <KindIcon kind={kind as never} />
+            <strong>{kindName(kind, t)}</strong>
           </Link>
         </li>
       ))}

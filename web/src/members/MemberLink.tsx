@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { cache } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
-import { useAccess } from "../api/reads";
+import { useAccess, useOrigin } from "../api/reads";
 import type { Schemas } from "../api/types";
 import { useWrite, writeHeaders } from "../api/writes";
 import type { Competition } from "../competition/data";
@@ -85,7 +85,7 @@ function Register({ name }: { name: string }) {
 function Link({ id, name }: { id: string; name: string }) {
   const { t } = useTranslation();
   const [params, queryKey] = [{ path: { id } }, ["access", id, "member-key"]];
-  const [isRevoked, setRevoked] = useState(false);
+  const [[isRevoked, setRevoked], origin] = [useState(false), useOrigin()];
   const found = useQuery({
     queryKey,
     queryFn: () =>
@@ -107,10 +107,7 @@ function Link({ id, name }: { id: string; name: string }) {
   }
 
   if (!found.data) return <Waiting query={found} />;
-  const [label, url] = [
-    t("members.linkOf", { name }),
-    `${location.origin}/me#member=${found.data.key}`,
-  ];
+  const [label, url] = [t("members.linkOf", { name }), `${origin}/me#member=${found.data.key}`];
   return (
     <div className="stack">
       <QrCode label={label} url={url} />

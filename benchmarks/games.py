@@ -17,6 +17,7 @@ import phevaluator
 import treys
 
 from benchmarks.figures import Figure, seconds
+from scorelog.domain.payments import fewest_payments
 from scorelog.domain.poker.cards import NAMES
 from scorelog.domain.poker.equity import EquityQuestion, equity
 from scorelog.domain.poker.evaluator import evaluators
@@ -63,6 +64,22 @@ def poker(folder: Path) -> Iterator[Figure]:
     )
     yield Figure("Preflop equity, scorelog, ms", exact * 1e3)
     yield Figure("Preflop equity, times as fast as a loop over eval7", loop / exact, at_least=20)
+
+    ranged = EquityQuestion(hands=["AcKc", "TT+,AQs+,AKo"])
+    took, hands = (
+        median(seconds(partial(equity, ranged)) for _ in range(3)),
+        ranged.hands_left_in(ranged.hands[1]),
+    )
+    yield Figure("A hand against a range, scorelog, ms", took * 1e3)
+    # eval7's exact function takes only a whole board, so its loop is counted once a hand.
+    yield Figure(
+        "A hand against a range, times as fast as a loop over eval7",
+        loop * len(hands) / took,
+        at_least=1,
+    )
+    nets = [[random.randint(-9_000, 9_000) for _ in range(15)] for _ in range(20)]
+    waits = [seconds(partial(fewest_payments, dict(enumerate([*it, -sum(it)])))) for it in nets]
+    yield Figure("Settling sixteen people, slowest of 20, ms", max(waits) * 1e3, at_most=100)
 
     setup = (
         "from scorelog.domain.poker.evaluator import *; from scorelog.domain.poker import rule_set"

@@ -50,8 +50,8 @@ def import_commands(plugins: Plugins) -> Typer:
         "update",
         *inspect.signature(Session).parameters,
     ]
-    unique("import flag", parts, _options_of, taken)
-    flags: list[Flags] = [function for _, function in parts]
+    kept = unique("import flag", parts, _options_of, taken).values()
+    flags: list[Flags] = [it for _, it in parts if it in kept or not _options_of(it)]
 
     def import_file(
         session: Session,
@@ -160,7 +160,7 @@ def _print_summary(session: Session, file: str, report: dict[str, Any], is_dry: 
     if "id" in report and sys.stderr.isatty():
         print(f"To take it all back: scorelog take-back {report['id']}", file=sys.stderr)
     if any(it.get("code") in _DIFFERS and it["status"] != "updated" for it in records):
-        print("Where the sheet is right, --update corrects the stored matches.", file=sys.stderr)
+        print("Where the sheet is right, --update corrects the stored games.", file=sys.stderr)
     counts = Counter(record["status"] for record in records)
     words = {"imported": "new" if is_dry else "imported", "duplicate": "stored already"}
     words |= {"updated": "to update" if is_dry else "updated"}

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +50,12 @@ def show_game(game: "Game") -> None:
         print(f"Stuck: {stuck}")
     for warning in game.get("warnings", ()):
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+def show_table(headings: list[str], rows: Iterable[Sequence[object]]) -> None:
+    from scorelog.cli.output import table
+
+    table(headings, rows)
 
 
 def show_watch_key(session: "Session", key: str | None) -> None:

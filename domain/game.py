@@ -189,6 +189,19 @@ class Game(Generic[State]):
     def state_adapter(self) -> TypeAdapter[State]:
         return TypeAdapter(self.state)
 
+    def open_moves(self, state: State) -> list[dict[str, Any]]:
+        """Return what `moves` offers as JSON, or raise if that is no list of this game's moves."""
+        moves = self.moves(state) if self.moves else ()
+        if not isinstance(moves, Sequence) or not all(isinstance(it, Move) for it in moves):
+            raise TypeError(f"moves gave {moves!r:.100}, and not a list of Move")
+        for label, command in moves:
+            model = command if isinstance(command, type) else type(command)
+            if not isinstance(label, str) or model not in self.command_types.values():
+                raise TypeError(
+                    f"a Move takes text and a command of this game, not {command!r:.100}"
+                )
+        return [move.as_json() for move in moves]
+
     def turn_in(self, state: State) -> int:
         if self.turn is None:
             raise Malformed("This game is not played in turns, so give no seat.", code="no_turns")

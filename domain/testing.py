@@ -45,6 +45,7 @@ class Story:
             trial = self.history.fork()
             self.facts += trial.execute(parsed, self.context)
             self.history = trial
+            self.game.open_moves(self.state)
         return self
 
     @property

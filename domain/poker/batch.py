@@ -52,13 +52,14 @@ def rank_hands(hands: ArrayLike, rules: str | RuleSet = "holdem") -> Ints:
 
 
 def strengths(
-    evaluator: Evaluator, hole: Sequence[int], boards: Ints, must_use: int | None
+    evaluator: Evaluator, hole: Sequence[int] | Ints, boards: Ints, must_use: int | None
 ) -> Ints:
-    """The strength of one player's hole cards with each row of `boards`."""
-    counts = [*COUNTS[boards.T], *COUNTS[list(hole)]]
-    which = [*_WHICH[boards.T], *_WHICH[list(hole)]]
+    """The strength of a player's hole cards, the same or a row each, with each row of `boards`."""
+    held = np.array(hole, dtype=np.int64).T
+    counts = [*COUNTS[boards.T], *COUNTS[held]]
+    which = [*_WHICH[boards.T], *_WHICH[held]]
     best = np.zeros(len(boards), dtype=np.int64)
-    for columns in look_ups(evaluator, len(hole), boards.shape[1], must_use):
+    for columns in look_ups(evaluator, len(held), boards.shape[1], must_use):
         sums = (sum((part[at] for at in columns), np.zeros_like(best)) for part in (counts, which))
         np.maximum(best, _look_up(evaluator, *sums), out=best)
     return best

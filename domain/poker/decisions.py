@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from scorelog.domain.details import AmendDetails
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context
 from scorelog.domain.messages import Event
+from scorelog.domain.payments import fewest_payments, largest_first
 from scorelog.domain.players import Player, as_named
 from scorelog.domain.poker.cards import require_distinct
 from scorelog.domain.poker.hand import require_hand
@@ -16,6 +18,7 @@ from scorelog.domain.poker.messages import (
     PokerCommand,
     PokerEvent,
     SettleShowdown,
+    TableAmended,
     TableClosed,
     TableOpened,
 )
@@ -28,6 +31,9 @@ MOST_PLAYERS = 100
 
 
 def decide(table: Table, command: PokerCommand, context: Context) -> list[PokerEvent]:
+    if isinstance(command, AmendDetails):
+        amended = command.applied_to(table.about)
+        return [] if amended == table.about else [amended]
     _require_open(table)
     if isinstance(command, CloseTable):
         return [TableClosed(payments=payments_for(table.balances))]
@@ -46,13 +52,18 @@ def decide(table: Table, command: PokerCommand, context: Context) -> list[PokerE
 
 
 def redo(table: Table, made: Sequence[TableOpened | PokerEvent]) -> Sequence[Event]:
-    """Earlier releases always or never told `Ann` from `ann`, and paid odd chips otherwise."""
+    """Earlier releases always or never told `Ann` from `ann`, and paid and squared up otherwise."""
     match event := made[0]:
-        case TableOpened():
+        case TableOpened() | TableAmended():
             return [event]
         case TableClosed():
-            as_one = decide(table._replace(apart=()), CloseTable(), Context.recalling())
-            return as_one if as_one == [event] else decide(table, CloseTable(), Context.recalling())
+            _require_open(table)
+            closings = [
+                TableClosed(payments=payments_for(people.balances, settle))
+                for people in (table, table._replace(apart=()))
+                for settle in (fewest_payments, largest_first)
+            ]
+            return [event] if event in closings else closings[:1]
         case HandsCompared():
             return decide(table, CompareHands(**event.model_dump()), Context.recalling())
     _require_open(table)

@@ -1,28 +1,52 @@
-"""Each known hand's share of the pot, over all the ways in which the board can come."""
+"""Each hand's or range's share of the pot, over all the ways in which the cards can come."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from math import comb
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, model_validator
 
-from scorelog.domain.errors import Malformed
+from scorelog.domain.errors import Malformed, in_field
 from scorelog.domain.messages import Value
-from scorelog.domain.poker import boards
+from scorelog.domain.poker import boards, deals
 from scorelog.domain.poker.batch import Ints, look_ups, strengths
-from scorelog.domain.poker.cards import Cards, require_distinct, suit_of
+from scorelog.domain.poker.cards import Card, Cards, names, require_distinct, suit_of
 from scorelog.domain.poker.evaluator import evaluators
+from scorelog.domain.poker.ranges import Hole, Range, cards_or_range
 from scorelog.domain.poker.rules import Rules
 
 # What counts as quick: about a second.
 MOST_LOOK_UPS = 15_000_000
 MOST_ROWS = 200_000
+MOST_HANDS_DEALT = 10_000_000
+MOST_HANDS_IN_MATCHUPS = 200
+"""Before the flop, where each matchup has its boards grouped anew."""
+
+_Batch = tuple[NDArray[np.float64], Ints]
+"""Each seat's part of the pot in some deals, a row a seat, and how many real deals each is."""
+
+
+def _seat(typed: Any, info: ValidationInfo) -> Hole | Range:
+    return cards_or_range(typed, info.data["rules"].hole_cards if "rules" in info.data else 2)
+
+
+CardsOrRange = Annotated[
+    Hole | Range,
+    PlainValidator(_seat, json_schema_input_type=str | list[str]),
+    PlainSerializer(
+        lambda it: it.text if isinstance(it, Range) else " ".join(names(it)), return_type=str
+    ),
+]
 
 
 class EquityQuestion(Value):
     rules: Rules = Field(default="holdem", validate_default=True)
-    hands: Annotated[list[Cards], Field(min_length=2, max_length=10, examples=[["As Ah", "Ks Kh"]])]
+    hands: Annotated[
+        list[CardsOrRange], Field(min_length=2, max_length=10, examples=[["As Ah", "TT+, AQs+"]])
+    ]
     board: Cards = Field(default=(), examples=[""])
     dead: Cards = Field(default=(), description="Cards that cannot come, such as a folded hand.")
     seed: int = Field(default=0, ge=0, description="For the sample, where one is needed.")
@@ -31,18 +55,34 @@ class EquityQuestion(Value):
     def _could_be_dealt(self) -> Self:
         self.rules.require_board(self.board, complete=False)
         for number, hand in enumerate(self.hands, 1):
-            self.rules.require_hole_cards(hand, f"hand {number}")
+            if not isinstance(hand, Range):
+                self.rules.require_hole_cards(hand, f"hand {number}")
         require_distinct(self.dealt, "at this table")
         self.rules.require_in_deck(self.dealt)
-        if len(self.dealt) + self.to_come > 4 * len(self.rules.deck):
+        in_hands = len(self.hands) * self.rules.hole_cards
+        if len(self.dead) + in_hands + self.rules.board_cards > 4 * len(self.rules.deck):
             raise Malformed(
                 "Too few cards are left to complete the board.", code="too_few_cards_left"
             )
+        for at, hand in enumerate(self.hands):
+            if isinstance(hand, Range) and not self.hands_left_in(hand):
+                with in_field("hands", at):
+                    detail = f'The known cards leave no hand in the range "{hand.text:.40}".'
+                    raise Malformed(detail, code="range_is_empty", given=hand.text[:40])
         return self
+
+    def hands_left_in(self, seat: Hole | Range) -> list[Hole]:
+        if not isinstance(seat, Range):
+            return [tuple(sorted(seat))]
+        return sorted(seat.hands & {*combinations(sorted({*self.rules.cards} - {*self.dealt}), 2)})
+
+    @property
+    def known_hands(self) -> list[Hole]:
+        return [hand for hand in self.hands if not isinstance(hand, Range)]
 
     @property
     def dealt(self) -> list[int]:
-        return [*self.board, *self.dead, *(card for hand in self.hands for card in hand)]
+        return [*self.board, *self.dead, *(card for hand in self.known_hands for card in hand)]
 
     @property
     def to_come(self) -> int:
@@ -54,44 +94,91 @@ class HandEquity(Value):
     ties: int = Field(description="Boards on which it takes a part.")
     equity: float
     error: float = Field(description="Half the width of a 95% confidence interval; 0 if exact.")
+    combinations: int = Field(default=1, description="The hands that the known cards leave it.")
 
 
 class Equity(Value):
     exact: bool
-    boards: int
+    boards: int = Field(description="With ranges, each counts once for each way to deal them.")
     seed: int | None
     hands: list[HandEquity]
 
 
 def equity(question: EquityQuestion) -> Equity:
-    runouts, exact = _runouts(question)
-    known = np.tile(np.array(question.board, dtype=np.int64), (len(runouts.cards), 1))
-    shares = _shares(question, np.hstack([known, runouts.cards]))
-    weights, total = runouts.weights, int(runouts.weights.sum())
+    has_ranges = len(question.known_hands) < len(question.hands)
+    batches, exact = _with_ranges(question) if has_ranges else _with_known_hands(question)
+    total, sums = 0, np.zeros((4, len(question.hands)))
+    for shares, weights in batches:
+        total += int(weights.sum())
+        sums += np.array([shares == 1, (shares > 0) & (shares < 1), shares, shares**2]) @ weights
     return Equity(
         exact=exact,
         boards=total,
         seed=None if exact else question.seed,
         hands=[
             HandEquity(
-                wins=int(weights[share == 1].sum()),
-                ties=int(weights[(share > 0) & (share < 1)].sum()),
-                equity=float((share * weights).sum() / total),
-                error=0 if exact else float(1.96 * share.std(ddof=1) / total**0.5),
+                wins=int(wins),
+                ties=int(ties),
+                equity=won / total,
+                error=0
+                if exact
+                else 1.96 * (max(squares - won**2 / total, 0) / (total - 1) / total) ** 0.5,
+                combinations=len(question.hands_left_in(hand)),
             )
-            for share in shares
+            for hand, (wins, ties, won, squares) in zip(question.hands, sums.T, strict=True)
         ],
+    )
+
+
+def _with_known_hands(question: EquityQuestion) -> tuple[Iterable[_Batch], bool]:
+    runouts, exact = _runouts(question)
+    return [(_shares(question, question.known_hands, runouts.cards), runouts.weights)], exact
+
+
+def _with_ranges(question: EquityQuestion) -> tuple[Iterable[_Batch], bool]:
+    """Take every deal, or else every matchup with its boards in groups, or else a sample."""
+    ranges, seats = list(map(question.hands_left_in, question.hands)), len(question.hands)
+    stub = [card for card in question.rules.cards if card not in (*question.board, *question.dead)]
+    size, effort = question.to_come, _look_ups_a_row(question)
+    if (matchups := deals.every_matchup(ranges)) is not None:
+        if len(matchups) * comb(len(stub), size) * effort <= MOST_HANDS_DEALT:
+            return _of_deals(question, deals.every_deal(matchups, stub, size)), True
+        if len(matchups) * effort <= 24 * MOST_HANDS_IN_MATCHUPS:
+            alike = deals.alike_but_for_suits(matchups, question.board, question.dead)
+            if len(alike) * effort * seats // 2 <= MOST_HANDS_IN_MATCHUPS:
+                return _of_matchups(question, alike.items()), True
+    count = min(MOST_ROWS, MOST_HANDS_DEALT // effort)
+    free = [card for card in stub if card not in question.dealt]
+    return _of_deals(
+        question, [deals.sampled_deals(ranges, stub, free, size, count, question.seed)]
+    ), False
+
+
+def _of_deals(question: EquityQuestion, some: Iterable[deals.Deals]) -> Iterator[_Batch]:
+    for hands, to_come in some:
+        yield _shares(question, list(hands.swapaxes(0, 1)), to_come), np.ones(len(hands), np.int64)
+
+
+def _of_matchups(
+    question: EquityQuestion, counted: Iterable[tuple[Sequence[Hole], int]]
+) -> Iterator[_Batch]:
+    for hands, times in counted:
+        batches, _ = _with_known_hands(question.model_copy(update={"hands": hands}))
+        yield from ((shares, weights * times) for shares, weights in batches)
+
+
+def _look_ups_a_row(question: EquityQuestion) -> int:
+    rules = question.rules
+    return len(question.hands) * sum(
+        len(look_ups(evaluator, rules.hole_cards, rules.board_cards, rules.must_use))
+        for evaluator in evaluators(rules)
     )
 
 
 def _runouts(question: EquityQuestion) -> tuple[boards.Runouts, bool]:
     rules, size, dealt = question.rules, question.to_come, question.dealt
     stub = [card for card in rules.cards if card not in dealt]
-    per_row = len(question.hands) * sum(
-        len(look_ups(evaluator, rules.hole_cards, rules.board_cards, rules.must_use))
-        for evaluator in evaluators(rules)
-    )
-    most = min(MOST_ROWS, MOST_LOOK_UPS // per_row)
+    most = min(MOST_ROWS, MOST_LOOK_UPS // _look_ups_a_row(question))
     # With at most two hole cards in play a flush needs three on the board, so one suit at most.
     if (rules.must_use or rules.hole_cards) <= 2:
         grouped = boards.grouped_runouts(stub, size, [_to_flush(question, s) for s in range(4)])
@@ -103,7 +190,7 @@ def _runouts(question: EquityQuestion) -> tuple[boards.Runouts, bool]:
 
 
 def _to_flush(question: EquityQuestion, suit: int) -> int:
-    held = max(sum(suit_of(card) == suit for card in hand) for hand in question.hands)
+    held = max(sum(suit_of(card) == suit for card in hand) for hand in question.known_hands)
     if must_use := question.rules.must_use:
         if held < must_use:
             return question.to_come + 1
@@ -111,13 +198,16 @@ def _to_flush(question: EquityQuestion, suit: int) -> int:
     return 5 - held - sum(suit_of(card) == suit for card in question.board)
 
 
-def _shares(question: EquityQuestion, complete_boards: Ints) -> NDArray[np.float64]:
+def _shares(
+    question: EquityQuestion, hands: Sequence[Sequence[Card] | Ints], to_come: Ints
+) -> NDArray[np.float64]:
     """Each hand's part of the pot on each board, a row a hand."""
-    rules = question.rules
+    rules, known = question.rules, np.array(question.board, dtype=np.int64)
+    complete_boards = np.hstack([np.tile(known, (len(to_come), 1)), to_come])
     shares, halves = [], []
     for evaluator in evaluators(rules):
         ranked = np.array(
-            [strengths(evaluator, hand, complete_boards, rules.must_use) for hand in question.hands]
+            [strengths(evaluator, hand, complete_boards, rules.must_use) for hand in hands]
         )
         top = ranked.max(axis=0)
         winning = ranked == top

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from scorelog.domain.corrections import Amended
+from scorelog.domain.details import AmendDetails, Details
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value
 from scorelog.domain.players import Name
 from scorelog.domain.poker.cards import Cards
@@ -15,7 +17,7 @@ from scorelog.domain.poker.showdown import Seat
 Chips = Annotated[int, Field(strict=True, ge=0, le=10**14)]
 
 
-class OpenTable(Opening):
+class OpenTable(Details, Opening):
     kind: Literal["poker"] = "poker"
     rules: Rules = Field(default=DEFAULT_RULES, validate_default=True)
 
@@ -30,7 +32,9 @@ class SeatRequest(Value):
     cards: Cards = ()
     bet: Chips = Field(default=0, description="All that the seat put in, besides its ante.")
     folded: bool = False
-    ante: Chips = Field(default=0, description="It goes to the main pot, and makes no side pot.")
+    ante: Chips = Field(
+        default=0, description="What the seat paid of it. One with less and no bet is all in."
+    )
 
 
 class SettleShowdown(Command):
@@ -46,7 +50,7 @@ class CloseTable(Command):
     type: Literal["close"] = "close"
 
 
-class TableOpened(Opened):
+class TableOpened(Details, Opened):
     rules: RuleSet
 
 
@@ -66,5 +70,9 @@ class TableClosed(Event):
     payments: list[Payment]
 
 
-PokerCommand = CompareHands | SettleShowdown | CloseTable
-PokerEvent = HandsCompared | CardsShown | TableClosed
+class TableAmended(Details, Amended):
+    """All of a table's details, as they are from now on."""
+
+
+PokerCommand = CompareHands | SettleShowdown | CloseTable | AmendDetails
+PokerEvent = HandsCompared | CardsShown | TableClosed | TableAmended

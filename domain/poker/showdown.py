@@ -45,8 +45,12 @@ def settle(
     dead: int,
     *,
     halves_apart: bool = False,
+    antes_are_dead: bool = False,
 ) -> Settlement:
-    """`halves_apart` deals out each half's odd chips with no regard to the other half's."""
+    """`halves_apart` deals out each half's odd chips with no regard to the other half's.
+
+    With `antes_are_dead`, a seat that is all in for less than the ante can win all the antes.
+    """
     live = {number: seat.cards for number, seat in enumerate(seats, 1) if not seat.folded}
     shown = live if len(board) == rules.board_cards and all(live.values()) else {}
     hands = [
@@ -57,8 +61,10 @@ def settle(
         }
         for evaluator in evaluators(rules)
     ]
-    bets = [seat.bet for seat in seats]
-    made = make_pots(bets, list(live), dead + sum(seat.ante for seat in seats))
+    bets, antes = [seat.bet for seat in seats], [seat.ante for seat in seats]
+    if antes_are_dead:
+        dead, antes = dead + sum(antes), []
+    made = make_pots(bets, list(live), dead, antes)
     pots = [(pot, _awards(pot, rules, hands, board)) for pot in made]
     if not halves_apart:
         pots = [(pot, _evened(*awards) if len(awards) == 2 else awards) for pot, awards in pots]
@@ -78,11 +84,11 @@ def as_paid(
     dead: int,
     payouts: Sequence[int] | None,
 ) -> Settlement:
-    """Return the settlement of a stored showdown. Earlier releases settled the halves apart."""
-    settled = settle(rules, board, seats, dead)
-    if settled.payouts == payouts:
-        return settled
-    return settle(rules, board, seats, dead, halves_apart=True)
+    """Return the settlement of a stored showdown, which may be that of an earlier release."""
+    for older in ({}, {"antes_are_dead": True}):
+        if (settled := settle(rules, board, seats, dead, **older)).payouts == payouts:
+            return settled
+    return settle(rules, board, seats, dead, halves_apart=True, antes_are_dead=True)
 
 
 def _awards(

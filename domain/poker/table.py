@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from scorelog.domain.players import Player, name_key
 from scorelog.domain.poker.evaluator import evaluators
-from scorelog.domain.poker.messages import CardsShown, HandsCompared, PokerEvent, TableClosed
+from scorelog.domain.poker.messages import (
+    CardsShown,
+    HandsCompared,
+    PokerEvent,
+    TableAmended,
+    TableClosed,
+)
 from scorelog.domain.poker.payments import Payment, payments_for
 from scorelog.domain.poker.rules import RuleSet
 from scorelog.domain.poker.showdown import as_paid
@@ -26,6 +32,7 @@ class Table(NamedTuple):
     """Set once the table is closed."""
     apart: tuple[str, ...] = ()
     """The keys of names that have had two seats in one hand, and so are more than one person's."""
+    about: TableAmended = TableAmended()
 
     @property
     def closed(self) -> bool:
@@ -55,6 +62,8 @@ class Table(NamedTuple):
 
 
 def evolve(table: Table, event: PokerEvent) -> Table:
+    if isinstance(event, TableAmended):
+        return table._replace(about=event)
     if isinstance(event, TableClosed):
         return table._replace(payments=tuple(event.payments))
     if isinstance(event, HandsCompared):
@@ -78,7 +87,9 @@ def payouts_of(rules: RuleSet, shown: CardsShown) -> list[int]:
 def join(table: Table) -> Table:
     """At a closed table, two players who turn out to be one are squared up afresh."""
     joined = table._replace(totals=_summed(table.totals), hands=_summed(table.hands))
-    if table.closed and len(joined.totals) < len(table.totals):
+    parties = {who for paid in table.payments or () for who in (paid.payer, paid.payee)}
+    has_namesakes = len(joined.people) < len(joined.totals) or not parties <= {*joined.balances}
+    if table.closed and (len(joined.totals) < len(table.totals) or has_namesakes):
         return joined._replace(payments=tuple(payments_for(joined.balances)))
     return joined
 

@@ -3,6 +3,7 @@
 from pydantic import ConfigDict, Field
 
 from scorelog.domain.corrections import with_players
+from scorelog.domain.details import Details
 from scorelog.domain.game import Standing
 from scorelog.domain.messages import Value, View
 from scorelog.domain.poker import results
@@ -20,7 +21,7 @@ class ShownPayment(Value):
     chips: int
 
 
-class TableView(View):
+class TableView(Details, View):
     rules: RuleSet
     wins: tuple[int, int] = Field(description="Comparisons won by the first and the second hand.")
     ties: int
@@ -55,6 +56,7 @@ def view(table: Table) -> TableView:
     ]
     return TableView(
         summary=f"{table.rules.name}: {summary}" + " (closed)" * table.closed,
+        **table.about.details,
         rules=table.rules,
         wins=table.wins,
         ties=table.ties,
@@ -78,4 +80,5 @@ def _still_owed(totals: dict[str, int], payments: list[ShownPayment]) -> dict[st
 
 def standing(table: Table) -> Standing:
     only_compares = table.last is not None and not table.showdowns
-    return Standing(table.closed, [player for player, _ in table.totals], casual=only_compares)
+    players = [player for player, _ in table.totals]
+    return Standing(table.closed, players, casual=only_compares, **table.about.details)

@@ -1,9 +1,10 @@
 """Each player's totals, by kind of game."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
-from scorelog.domain.players import Player, identity_of
+from scorelog.domain.players import Player, identity_of, is_player_id
 from scorelog.domain.poker.table import Table
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.domain.tennis.formats import SINGLE_GAME
@@ -11,6 +12,7 @@ from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import SIDES, leader
 from scorelog.domain.tennis.stats import SideStats, stats
 from scorelog.domain.yahtzee.table import Table as Cards
+from scorelog.plugins.ledger.winnings import nets_of
 from scorelog.plugins.records.players import keys_of
 
 Figures = dict[str, Any]
@@ -56,10 +58,21 @@ def in_poker(table: Table) -> Iterator[tuple[Player, Figures]]:
         yield player, {"hands": hands[player], "net_chips": chips}
 
 
+def of_a_night(game: PlayedGame) -> dict[str, Career]:
+    """A night counts once it is closed, and each currency has a sum of its own."""
+    return {
+        key: {"ledger": {"nights": 1, "net": {game.state.currency.code: str(net)}}}
+        for id, (name, net) in nets_of(game).items()
+        for key in keys_of(Player(name=name, id=id if is_player_id(id) else None))
+    }
+
+
 _FIGURES: dict[str, Any] = {"tennis": in_tennis, "yahtzee": in_yahtzee, "poker": in_poker}
 
 
 def contribute(game: PlayedGame) -> dict[str, Career]:
+    if game.kind == "ledger":
+        return of_a_night(game)
     parts: dict[str, Career] = {}
     if game.standing.won and identity_of(*game.standing.won) == identity_of(*game.standing.lost):
         return parts  # Nobody has a career against themselves.
@@ -80,7 +93,9 @@ def _combined(name: str, before: Any, more: Any) -> Any:
     if before is None:
         return more
     if isinstance(more, dict):
-        return {what: before[what] + count for what, count in more.items()}
+        return before | {what: _combined(what, before.get(what), it) for what, it in more.items()}
+    if isinstance(more, str):
+        return str(Decimal(before) + Decimal(more))
     if isinstance(more, list):
         return [one + other for one, other in zip(before, more, strict=True)]
     return max(before, more) if name in _MAXIMA else before + more
@@ -97,7 +112,7 @@ def view(career: Career) -> Career:
 
 CAREERS = Projection(
     name="careers",
-    kinds=list(_FIGURES),
+    kinds=[*_FIGURES, "ledger"],
     contribute=contribute,
     initial={},
     evolve=evolve,
@@ -105,5 +120,5 @@ CAREERS = Projection(
     in_any_order=True,
     by_player=True,
     keys_are_names=True,
-    revision=3,
+    revision=4,
 )

@@ -31,7 +31,7 @@ def read_page() -> Response:
     return FileResponse(BUNDLE / "index.html", headers=headers)
 
 
-for _path in ("", "dice", "players", "season", "me"):
+for _path in ("", "dice", "equity", "players", "season", "me"):
     router.add_api_route(f"/{_path}", read_page)
 for _path in ("players", "season", "new", "games", "competitions"):
     router.add_api_route(f"/{_path}/{{rest:path}}", read_page)

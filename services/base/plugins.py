@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+GIVING_WAY = {"scorelog.plugins.ledger"}
 ENTRY_POINTS = "scorelog.plugins"
 VARIABLE = "SCORELOG_PLUGINS"
 NAME_PATTERN = r"[A-Za-z0-9_-]{1,64}"
@@ -140,9 +141,14 @@ def unique(
     reserved: Iterable[str] = (),
     pattern: str = NAME_PATTERN,
 ) -> dict[str, T]:
-    """Index parts by the names that they take, and refuse a name that is taken already."""
+    """Index parts by the names that they take, and refuse a name that is taken already.
+
+    A part of a plug-in that is newer than a release gives way, so that older plug-ins still load.
+    """
     owners, found = dict.fromkeys(reserved, "scorelog itself"), {}
-    for plugin, part in parts:
+    for plugin, part in sorted(parts, key=lambda it: it[0] in GIVING_WAY):
+        if plugin in GIVING_WAY and not owners.keys().isdisjoint(names_of(part)):
+            continue
         for name in names_of(part):
             if name in owners:
                 raise Malformed(

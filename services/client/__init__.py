@@ -8,6 +8,8 @@ from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from typing import IO, Any
 
+import httpx
+
 from scorelog.domain.errors import Refused, ScorelogError, Unavailable
 from scorelog.services.base.problems import as_error
 from scorelog.services.client.following import read_feed
@@ -272,7 +274,9 @@ class Client(AbstractContextManager["Client"]):
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         """Use any route under /api/v1, such as a plug-in's. Only a GET is sent again."""
-        parts: Json = {"json": body, "params": given(query), "resend": method == "GET"}
+        path, _, written = path.partition("?")
+        params = httpx.QueryParams(written).merge(given(query))
+        parts: Json = {"json": body, "params": params, "resend": method == "GET"}
         return self._http.send(method, path, **parts).json()
 
     def points(self, game_id: str) -> list[Json]:

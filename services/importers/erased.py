@@ -35,20 +35,28 @@ class ErasedNames:
     def _game_without(self, sought: Sought, found: Found) -> Found:
         opening, stand_in = dict(found.opening), sought.erasure.stand_in
         day, sides = opening.get("date"), opening.get("players") or ()
-        names = (name for name in collapse(sides) if isinstance(name, str))
         theirs = {
-            it for it in names if sought.tenures_of(it) and self._is_theirs(sought, it, day, sides)
+            it
+            for it in found.names
+            if sought.tenures_of(it) and self._is_theirs(sought, it, day, sides)
         }
         texts = {name: it for name in _TEXTS if isinstance(it := opening.get(name), str)}
         new: dict[str, Any] = {name: sought.taken_out_of(text) for name, text in texts.items()}
         changes = {name: text for name, text in new.items() if text != texts[name]}
-        if theirs:
+        if theirs and sides:
             changes["players"] = _replaced(sides, theirs, stand_in)
-        if not changes:
+        if not (changes or theirs):
             return found
         note = f'It names somebody who was erased, and is read as "{stand_in}".'
         found = found._replace(
             opening=found.opening.model_copy(update=changes),
+            commands=[
+                it.model_copy(update={"player": stand_in})
+                if getattr(it, "player", None) in theirs
+                else it
+                for it in found.commands
+            ],
+            guessed={*found.guessed, *changes} if found.recognise else found.guessed,
             compare=found.compare and partial(_compared_but_for, changes, found.compare),
         )
         return found.noting(Remark(note, "name_was_erased", {"name": stand_in}))

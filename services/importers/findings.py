@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import Field
+from more_itertools import collapse
+from pydantic import Field, ValidationError
 
 from scorelog.domain.errors import Malformed, ScorelogError
-from scorelog.domain.messages import Command, Opening, Value
+from scorelog.domain.messages import Command, Opening, Value, malformed
+from scorelog.domain.projection import PlayedGame
 from scorelog.services.store.folding import Checkpoint
 
 
@@ -54,6 +56,17 @@ class Found(NamedTuple):
     """Another name under which its competition may have been stored."""
     attempt: int = 1
     """It counts up where the id is taken by a game that this record no longer is."""
+    recognise: "Callable[[Found, PlayedGame], Difference | None] | None" = None
+    """For a game that is not of two sides. It is given this record, and each stored game of its
+    kind and day, and returns None for another game.
+    """
+
+    @property
+    def names(self) -> list[str]:
+        """Its players: the opening's `players`, and each command's `player`."""
+        given = [getattr(self.opening, "players", None) or ()]
+        given += (getattr(command, "player", ()) for command in self.commands)
+        return list(dict.fromkeys(name for name in collapse(given) if isinstance(name, str)))
 
     @property
     def id(self) -> str:
@@ -77,7 +90,9 @@ class Rejected(NamedTuple):
     params: Mapping[str, Any] = {}
 
     @classmethod
-    def because(cls, line: int, error: ScorelogError) -> Self:
+    def because(cls, line: int, error: ScorelogError | ValidationError) -> Self:
+        if isinstance(error, ValidationError):
+            error = malformed(error.errors())
         return cls(line, str(error), error.code, error.params)
 
 

@@ -44,7 +44,7 @@ class FixtureImport:
     def takes(self, found: Found) -> str | None:
         """Return the id of the competition on whose fixtures a game goes, if there is one."""
         name = getattr(found.opening, "competition", None)
-        return self._ids.get(name_key(name)) if name else None
+        return self._ids.get(name_key(name)) if name and not found.recognise else None
 
     def moving(self, row: Found, twin: Checkpoint) -> Found | Imported:
         """Deal with a row whose match is stored on no fixture. An update moves it onto its own."""

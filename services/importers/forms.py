@@ -63,6 +63,8 @@ class TableForm(_Form):
     """More that `--column` takes. They are too common to show that a table is in this form."""
     may_repeat: Set[str] = frozenset()
     """Those of `columns` that a header may have twice. A row then has the last one's cell."""
+    also_takes: Set[str] = frozenset()
+    """Options that other forms bring and that it reads too, such as `competition`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,8 +89,9 @@ def import_request(plugins: Plugins) -> type[ImportFile]:
     models = {form.options: plugin for plugin, form in plugins.parts("forms", *_FORMS)}
     models.pop(Value, None)
     owned = [(plugin, model) for model, plugin in models.items()]
-    unique("import option", owned, lambda model: model.model_fields, ImportFile.model_fields)
-    return cast(type[ImportFile], create_model("Import", __base__=(*models, ImportFile)))
+    kept = unique("import option", owned, lambda it: it.model_fields, ImportFile.model_fields)
+    bases = (*dict.fromkeys(kept.values()), ImportFile)
+    return cast(type[ImportFile], create_model("Import", __base__=bases))
 
 
 def is_in_a_form(text: Text, options: ImportFile, forms: Sequence[Form]) -> bool:
@@ -114,7 +117,7 @@ def findings_in(
                     break
                 raise
             if found:
-                allow_only(options, *form.options.model_fields)
+                allow_only(options, *form.options.model_fields, *form.also_takes)
                 return found
     if listed:
         allow_only(options, *listed[0].options.model_fields)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, flatten
 from pydantic import Field
 
 from scorelog.domain.errors import Malformed, Refused, ScorelogError
@@ -89,13 +89,14 @@ def import_upload(
     records: list[Imported] = []
     assumptions: Counter[tuple[str, str]] = Counter()
     openings: dict[int, Opening] = {}
+    names: dict[int, list[str]] = {}
 
     def noticed(given: Finding) -> Finding:
         finding = erased.taken_out_of(given)
         if isinstance(finding, Found):
             assumptions.update(finding.assumed.items())
             if ledger.is_dry:
-                openings[finding.line] = finding.opening
+                openings[finding.line], names[finding.line] = finding.opening, finding.names
         return finding
 
     is_known = partial(is_in_a_form, options=options, forms=forms)
@@ -123,7 +124,7 @@ def import_upload(
     progress(text.line_count, text.line_count)
     records += sifter.repeating(records)
     records.sort(key=lambda record: record.line)
-    new = [openings[it.line] for it in records if it.status == "imported" and ledger.is_dry]
+    new = [it.line for it in records if it.status == "imported" and ledger.is_dry]
     return ImportReport(
         records=records,
         id=ledger.id if changed and not ledger.is_dry else None,
@@ -131,8 +132,10 @@ def import_upload(
             Assumption(option=o, value=v, rows=n) for (o, v), n in assumptions.most_common()
         ]
         or None,
-        new_players=new_players(backend, new) if new else None,
-        new_competitions=new_competitions(backend, new) if new else None,
+        new_players=new_players(backend, flatten(names[line] for line in new)) if new else None,
+        new_competitions=new_competitions(backend, [openings[line] for line in new])
+        if new
+        else None,
         erased_rows=erased.rows or None,
         assumed_encoding=next(iter(assumed.values()), None),
         assumed_for=list(assumed) or None,

@@ -93,7 +93,10 @@ class Ledger:
 
 
 def in_words(at: Checkpoint, difference: Difference) -> Remark:
-    sides = " v ".join(map(name_of, at.game.standing(at.state).sides))
+    standing = at.game.standing(at.state)
+    sides = " v ".join(map(name_of, standing.sides))
+    if not standing.scores and standing.date:
+        sides = f"{standing.title or 'The game'} of {standing.date}"
     stored, given = (
         ", ".join(
             [

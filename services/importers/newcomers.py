@@ -5,8 +5,6 @@ from difflib import get_close_matches
 from itertools import compress, islice
 from typing import Any
 
-from more_itertools import collapse
-
 from scorelog.domain.messages import Opening, Value
 from scorelog.domain.players import is_player_id, name_key
 from scorelog.services.backend import Backend
@@ -22,10 +20,9 @@ class Newcomer(Value):
     close_to: str | None = None
 
 
-def new_players(backend: Backend, openings: Sequence[Opening]) -> list[Newcomer]:
+def new_players(backend: Backend, names: Iterable[str]) -> list[Newcomer]:
     directory = backend.players.directory()
-    names = dict.fromkeys(collapse(getattr(opening, "players", None) or () for opening in openings))
-    given = (name for name in names if isinstance(name, str) and not directory.called(name))
+    given = (name for name in dict.fromkeys(names) if not directory.called(name))
     return _players(backend).new_among(given)
 
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from scorelog.domain.errors import Malformed
-from scorelog.domain.messages import malformed
 from scorelog.services.importers.findings import Finding, Rejected
 from scorelog.services.importers.text import Text
 
@@ -76,9 +75,7 @@ class Table(NamedTuple):
         for row in self.rows():
             try:
                 yield read(row)
-            except ValidationError as error:
-                yield Rejected.because(row.line, malformed(error.errors()))
-            except Malformed as error:
+            except (Malformed, ValidationError) as error:
                 yield Rejected.because(row.line, error)
 
     def _is_header(self, cells: list[str]) -> bool:

@@ -19,7 +19,10 @@ def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
         "state": game.view(state),
     }
     if game.moves:
-        fields["moves"] = [] if checkpoint.voided else [it.as_json() for it in game.moves(state)]
+        try:
+            fields["moves"] = [] if checkpoint.voided else game.open_moves(state)
+        except Exception as error:  # The game can be played without its buttons.
+            fields["moves_failed"] = f"The game's `moves` raises {error!r:.300}."
     marks = {
         "voided": checkpoint.voided,
         "agreement": finished and checkpoint.agreement,

@@ -32,7 +32,7 @@ class OutcomeChange(NamedTuple):
     timestamp: str
     game: Checkpoint
     """As that append left it."""
-    restored: bool
+    document: bytes
 
     @property
     def id(self) -> str:
@@ -42,31 +42,35 @@ class OutcomeChange(NamedTuple):
 
     def as_json(self, **more: str) -> bytes:
         fields = to_json({"type": self.type, "timestamp": self.timestamp, **more})
-        return b'%s,"data":%s}' % (fields[:-1], document(self.game))
+        return b'%s,"data":%s}' % (fields[:-1], self.document)
 
 
 class OutcomesRead(NamedTuple):
     entries: list[OutcomeChange]
     reached: Cursor
     at_end: bool
+    obstacle: tuple[Cursor, str] | None = None
+    """The append at which a strict reader has stopped, and why."""
 
 
 class Outcomes:
     """Reads changes of outcome. It remembers where games stood, for one reader at a time.
 
-    A game that cannot be folded is passed over. With `needs_plugins`, a missing plug-in raises.
+    What cannot be folded is passed over. A reader `for_sending` stops there instead, so that
+    nothing is lost, and leaves out what was restored.
     """
 
     def __init__(
-        self, store: EventStore, snapshots: Snapshots, filter: Filter, needs_plugins: bool = False
+        self, store: EventStore, snapshots: Snapshots, filter: Filter, for_sending: bool = False
     ) -> None:
         self._store, self._snapshots = store, snapshots
-        self._filter, self._needs_plugins = filter, needs_plugins
+        self._filter, self._for_sending = filter, for_sending
         self._known: LRUCache[str, Checkpoint] = LRUCache(maxsize=2_000)
 
     def read(self, after: Cursor, limit: int) -> OutcomesRead:
         pointers = self._store.feed(f"({after.entry}", count=APPENDS_A_READ)
         wanted = [pointer for pointer in pointers if self._filter.may_pass(pointer.stream)]
+        wanted = [pointer for pointer in wanted if not (self._for_sending and pointer.restored)]
         if kinds := any_of(self._filter.kind):
             of_each = self._store.kinds_of([pointer.stream for pointer in wanted])
             wanted = [
@@ -78,12 +82,16 @@ class Outcomes:
             try:
                 found += filter(None, [self._change_by(pointer, records)])
             except (Unreadable, NotFound) as error:
-                if self._needs_plugins and error.code == "plugin_missing":
-                    raise
+                if self._for_sending:
+                    before = pointers[: pointers.index(pointer)]
+                    obstacle = _cursor_of(pointer), str(error)
+                    return OutcomesRead(
+                        found, _cursor_of(before[-1]) if before else after, False, obstacle
+                    )
                 log.debug("No outcome is told of: %s", error)
             if len(found) == limit:
                 return OutcomesRead(found, found[-1].cursor, at_end=False)
-        reached = Cursor(pointers[-1].cursor, pointers[-1].last) if pointers else after
+        reached = _cursor_of(pointers[-1]) if pointers else after
         return OutcomesRead(found, reached, at_end=len(pointers) < APPENDS_A_READ)
 
     def _change_by(self, pointer: Pointer, records: Sequence[Record]) -> OutcomeChange | None:
@@ -97,15 +105,23 @@ class Outcomes:
             before = before and self._game_at(stream, pointer.first - 1)
             fold = fold_to(self._store, stream, pointer.last, self._snapshots)
         after = self._known[stream] = fold.checkpoint()
-        old, new = before and _outcome_of(before), _outcome_of(after)
-        if old == new:
+        try:
+            old, new = before and _outcome_of(before), _outcome_of(after)
+            shown = old != new and document(after)
+        except Exception as error:
+            detail = f'"{stream}" cannot be shown: its rules raise {error!r:.200}.'
+            raise Unreadable(detail, code="game_stuck", game=stream) from error
+        if not shown:
             return None
         type: Change = "game.retracted" if not new else "game.changed" if old else "game.finished"
-        cursor = Cursor(pointer.cursor, pointer.last)
-        return OutcomeChange(cursor, type, records[-1].fields()["at"], after, pointer.restored)
+        return OutcomeChange(_cursor_of(pointer), type, records[-1].fields()["at"], after, shown)
 
     def _game_at(self, stream: str, version: int) -> Checkpoint:
         return fold_to(self._store, stream, version, self._snapshots).checkpoint()
+
+
+def _cursor_of(pointer: Pointer) -> Cursor:
+    return Cursor(pointer.cursor, pointer.last)
 
 
 def _outcome_of(at: Checkpoint) -> object:

@@ -17,7 +17,6 @@ import httpx
 from pydantic import Field
 from redis.exceptions import LockError
 
-from scorelog.domain.errors import Unreadable
 from scorelog.services.backend import Backend
 from scorelog.services.base.background import BEAT_SECONDS, beating, carrying_on
 from scorelog.services.store.feed import Cursor, Filter
@@ -38,6 +37,9 @@ log = logging.getLogger(__name__)
 class WebhookReport(Follower):
     failures: int = Field(default=0, description="How often in a row its next message has failed.")
     error: str | None = None
+    failing: str | None = Field(
+        default=None, description="Move it to this cursor to go on without."
+    )
 
 
 def reports(backend: Backend, followers: Sequence[Follower]) -> list[WebhookReport]:
@@ -74,7 +76,7 @@ class _Sender:
         self._redis: Any = backend.redis
         self._lease = self._redis.lock(f"scorelog:{self._name}", LEASE_SECONDS, thread_local=False)
         self._outcomes = Outcomes(
-            backend.store, backend.projections.snapshots, Filter(), needs_plugins=True
+            backend.store, backend.projections.snapshots, Filter(), for_sending=True
         )
         self._failures = 0
 
@@ -106,22 +108,18 @@ class _Sender:
         saved = cursor = cursor_of(self._backend, self._endpoint)
         deadline = time.monotonic() + LINGER_SECONDS
         while time.monotonic() < deadline:
-            try:
-                changes, reached, at_end = self._outcomes.read(cursor, 1 if self._failures else 100)
-            except Unreadable as error:
-                return await self._pause(
-                    f'This process lacks the plug-in of "{error.params["kind"]}".'
-                )
-            for change in (change for change in changes if not change.restored):
+            read = self._outcomes.read(cursor, 1 if self._failures else 100)
+            for change in read.entries:
                 if not self._lease.owned():
                     return None
                 if trouble := await self._endpoint.post(self._http, change.id, change.as_json()):
-                    self._move(saved, cursor)
-                    return await self._pause(trouble)
+                    return await self._pause(self._move(saved, cursor), change.cursor, trouble)
                 saved = cursor = self._move(saved, change.cursor)
                 self._succeed()
-            cursor = reached
-            await asyncio.sleep(LOOK_SECONDS * at_end)
+            cursor = read.reached
+            if read.obstacle:
+                return await self._pause(self._move(saved, cursor), *read.obstacle)
+            await asyncio.sleep(LOOK_SECONDS * read.at_end)
         self._move(saved, cursor)
         return self._succeed()
 
@@ -135,21 +133,22 @@ class _Sender:
         if self._failures or self._redis.hexists(TROUBLES, self._name):
             self._failures = 0
             self._redis.hdel(TROUBLES, self._name)
-            log.info("The %s at %s works again.", self._name, self._endpoint.host)
+            log.info("The %s at %s goes on.", self._name, self._endpoint.host)
 
-    async def _pause(self, trouble: str) -> None:
-        """Wait twice as long as the last time, and keep the lease so that nobody tries sooner."""
+    async def _pause(self, saved: Cursor, failing: Cursor, trouble: str) -> None:
+        """Wait twice as long as the last time, or until the operator moves the cursor.
+
+        It keeps the lease meanwhile, so that nobody tries sooner.
+        """
         if not self._failures:
-            log.warning(
-                "The %s at %s fails, and is tried again. %s",
-                self._name,
-                self._endpoint.host,
-                trouble,
-            )
+            log.warning("The %s at %s waits. %s", self._name, self._endpoint.host, trouble)
         self._failures += 1
-        self._redis.hset(
-            TROUBLES, self._name, json.dumps({"failures": self._failures, "error": trouble})
-        )
-        await asyncio.sleep(
-            min(FIRST_PAUSE_SECONDS * 2 ** min(self._failures - 1, 20), LONGEST_PAUSE_SECONDS)
-        )
+        report = {"failures": self._failures, "error": trouble, "failing": str(failing)}
+        self._redis.hset(TROUBLES, self._name, json.dumps(report))
+        pause = min(FIRST_PAUSE_SECONDS * 2 ** min(self._failures - 1, 20), LONGEST_PAUSE_SECONDS)
+        deadline = time.monotonic() + pause
+        while time.monotonic() < deadline:
+            if cursor_of(self._backend, self._endpoint) != saved:
+                return self._succeed()
+            await asyncio.sleep(LOOK_SECONDS)
+        return None

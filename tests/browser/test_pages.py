@@ -178,7 +178,7 @@ def test_every_code_that_the_service_can_give_has_a_phrase():
     listed = listed.split("**The client and the command line")[0]
     codes = dict(re.findall(r"`(\w+)(?:\((.*?)\))?`", listed))
     phrases = json.loads((WEB / "src/locales/en/errors.json").read_bytes())
-    phrases |= json.loads((WEB / "src/locales/en/competition.json").read_bytes())["errors"]
+    phrases |= json.loads((WEB / "src/locales/en/screens.json").read_bytes())["errors"]
     general = json.loads((WEB / "src/locales/general.json").read_bytes())
     assert len(codes) > 200
     assert general.keys() <= phrases.keys()

@@ -46,6 +46,7 @@ def test_a_match_is_played_to_its_end_with_a_slip_and_a_second_scorer(host, club
     assert rows(page.locator(".chief")) == [["Ann", "0", "10"], [MARKUP, "0", "1"]]
     look(page, "plugin-playing")
 
+    club.tolerate("401")  # A private service refuses what a link to one game may not read.
     id = page.url.rpartition("/")[2]
     link(page, "Share").click()
     expect(page.locator(f"[value^='{PUBLIC}/games/{id}']").first).to_be_attached()

@@ -11,11 +11,15 @@ from scorelog.services.store.records import FORMAT_VERSION
 from tests.support.club import BOXES, CLUB_POINTS, EVERY_DECISION, names
 from tests.support.processes import Service, eventually
 from tests.support.stories import (
+    CLOSE,
     UNDO,
     VOID,
+    buy_in,
     doubles,
     games,
     match,
+    night,
+    played,
     point,
     points,
     real_dice,
@@ -58,6 +62,17 @@ def play_every_kind_of_event(client):
         {"type": "close"},
     ]
     client.open("poker", id="table", rules=rule_set("omaha-hi-lo").model_dump(), commands=hands)
+    short = {"type": "showdown", "seats": [{"ante": 2}, {"ante": 5, "bet": 1, "folded": True}]}
+    client.open(
+        "poker", id="dated", date="2026-01-02", commands=[short, {"type": "amend", "title": "Late"}]
+    )
+    slips = [
+        *(buy_in("Di"), {"type": "remove", "player": "Di"}, CLOSE | {"share": "winners"}),
+        *({"type": "reopen"}, {"type": "totals", "player": zoe, "bought_in": "20.50"}),
+        *({"type": "amend", "currency": "USD"}, CLOSE | {"share": "equally"}),
+    ]
+    opening = night(id="night", competition="Fridays", usual_buy_in="20")
+    client.open(**opening, commands=[buy_in(zoe), *played(Ann=45, Bea=14), *slips])
     mends = [{"type": "correct", "score": "6-4"}, result("6-4 7-6"), rename("Ann", "Amy"), VOID]
     client.open(**match(id="mended", competition="Cup", group="A", round="RR"), commands=mends)
     amendment = {"type": "amend", "date": "2026-05-02", "round": None, "format": "grand-slam-3"}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scorelog.domain.errors import Malformed, Refused, Unreadable
 from scorelog.domain.history import History
 from scorelog.domain.messages import parse
+from scorelog.domain.payments import largest_first
 from scorelog.domain.players import Player
 from scorelog.domain.poker import GAME, PokerHand
 from scorelog.domain.poker.equity import EquityQuestion, equity
@@ -167,3 +168,36 @@ def test_payments_square_everybody_and_are_fewer_than_the_players(nets):
     assert moved == Counter(totals)
     assert len(payments) < len(totals)
     assert all(paid.chips > 0 for paid in payments)
+
+
+SHORT_OF_THE_ANTE = {
+    "type": "showdown",
+    "board": "2c 7d 9h Js 4c",
+    "seats": [
+        {"cards": "AsAh", "ante": 2},
+        {"cards": "KsKh", "ante": 5, "bet": 10},
+        {"cards": "QsQh", "ante": 5, "bet": 10},
+    ],
+}
+
+
+def test_a_seat_that_is_all_in_for_less_than_the_ante_wins_as_much_from_each():
+    assert given(HOLDEM, SHORT_OF_THE_ANTE).view["last"]["payouts"] == [6, 26, 0]
+
+
+def test_an_ante_that_one_seat_pays_for_the_table_is_dead_money():
+    seats = [{"cards": "AsAh", "bet": 2}, {"cards": "KsKh", "ante": 5, "bet": 10}]
+    assert given(HOLDEM, SHORT_OF_THE_ANTE | {"seats": seats}).view["last"]["payouts"] == [9, 8]
+
+
+def test_a_short_ante_keeps_what_an_earlier_release_paid():
+    view = view_after_verifying(stored_as(given(HOLDEM, SHORT_OF_THE_ANTE), payouts=[12, 20, 0]))
+    assert (view.last.payouts, list(view.totals.values())) == ([12, 20, 0], [10, 5, -15])
+
+
+def test_a_table_needs_the_fewest_payments_and_keeps_those_of_an_earlier_release():
+    debts = (("A", "B", 4), ("A", "C", 5), ("D", "E", 7), ("D", "F", 1))
+    story = given(HOLDEM, *(won(one, other, bet=bet) for one, other, bet in debts), CLOSE)
+    assert len(story.view["payments"]) == 4
+    earlier = payments_for(story.state.balances, largest_first)
+    assert len(view_after_verifying(stored_as(story, payments=earlier)).payments) == 5

@@ -252,6 +252,42 @@ def test_random_deals_agree_with_pokerkit(name):
         assert [award["reason"]["winners"] for award in pot["awards"]] == expected, (board, hands)
 
 
+@for_all(random=randoms)
+def test_payouts_with_short_antes_agree_with_pokerkit(random):
+    """Everybody is all in. Each amount divides by any number of winners, so no chip is odd."""
+    stacks = [60 * random.randint(1, 9) for _ in range(random.randint(3, 6))]
+    stacks[-1], ante = 60 * random.randint(6, 9), 300
+    board, hands = deal(rule_set("holdem"), random, len(stacks))
+    by_hand = (
+        pokerkit.Automation.HOLE_DEALING,
+        pokerkit.Automation.BOARD_DEALING,
+        pokerkit.Automation.CARD_BURNING,
+    )
+    automations = tuple(it for it in pokerkit.Automation if it not in by_hand)
+    state = pokerkit.NoLimitTexasHoldem.create_state(
+        automations, True, ante, 0, 60, stacks, len(stacks)
+    )
+    for hand in hands:
+        state.deal_hole(hand.translate(_LOWER))
+    while state.actor_index is not None:
+        if state.can_complete_bet_or_raise_to():
+            state.complete_bet_or_raise_to(state.max_completion_betting_or_raising_to_amount)
+        else:
+            state.check_or_call()
+    cards = board.translate(_LOWER).split()
+    for street in (cards[:3], cards[3:4], cards[4:]):
+        state.burn_card("??")
+        state.deal_board("".join(street))
+    seats = [
+        {"cards": hand, "ante": min(stack, ante), "bet": max(stack - ante, 0)}
+        for hand, stack in zip(hands, stacks, strict=True)
+    ]
+    command = {"type": "showdown", "board": board, "seats": seats}
+    assert (
+        given({"kind": "poker", "rules": "holdem"}, command).view["last"]["payouts"] == state.stacks
+    )
+
+
 _LOWER = str.maketrans("CDHS", "cdhs")
 VARIANTS = {
     "NT": "holdem",

@@ -290,3 +290,8 @@ def test_the_examples_in_the_api_reference_are_accepted(api):
         ]
         for example in examples.values():
             assert api.http.post(path, json=example["value"]).is_success
+
+
+def test_a_query_in_the_path_of_a_call_is_kept(service):
+    id = service.client.open(**match(), commands=[point(1)])["id"]
+    assert service.client.call("GET", f"/games/{id}?at=1")["version"] == 1

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from scorelog.services.webhooks import endpoints
+from tests.support.needs import ROOT
 from tests.support.processes import (
     SCORELOG,
     Process,
@@ -205,3 +206,55 @@ def test_a_bad_endpoint_or_secret_stops_the_start_with_one_line(tmp_path, url, s
     assert said in line
     assert not (secret and secret in line)
     assert not (tmp_path / "data").exists()
+
+
+def test_moving_or_forgetting_an_endpoint_ends_its_pause(tmp_path):
+    with (
+        Receiver(lambda request: 500) as receiver,
+        Service(tmp_path / "data", "--webhook", receiver.url, env=WITH_SECRET) as service,
+    ):
+        finish(service, "passed-over")
+        finish(service, "dropped")
+        report = eventually(lambda: (it := webhook_of(service))["failures"] and it)
+        service.http.put(f"/followers/{report['name']}", json={"cursor": report["failing"]})
+        eventually(lambda: receiver.tried[-1]["data"]["id"] == "dropped")
+        eventually(lambda: webhook_of(service)["failures"] >= 3)
+        service.client.forget_follower(report["name"])
+        receiver.answer = lambda request: 200
+        eventually(lambda: list(service.client.followers()))
+        finish(service, "later")
+        assert receiver.told(1) == [(FINISHED, "later")]
+
+
+FAULTY = """
+import os
+from dataclasses import replace
+from scorelog.plugins import Plugin, Standing
+from tests.support.coin import COIN
+
+def evolve(state, event):
+    return {}["slip"] if os.path.exists(__file__ + ".broken") else COIN.evolve(state, event)
+
+GAME = replace(COIN, evolve=evolve, moves=lambda _: None, standing=lambda it: Standing(it[0] > 0))
+PLUGIN = Plugin(games=[GAME])
+"""
+
+
+def test_a_slip_in_a_plugin_loses_no_message_and_is_named(tmp_path):
+    (plugin := tmp_path / "faulty.py").write_text(FAULTY)
+    env = WITH_SECRET | {"PYTHONPATH": str(ROOT)}
+    with (
+        Receiver(lambda request: 500) as receiver,
+        Service(
+            tmp_path / "data", "--webhook", receiver.url, "--plugin", plugin, env=env
+        ) as service,
+    ):
+        service.client.open("coin", id="flip")
+        flip = service.client.submit("flip", {"type": "toss", "heads": True})
+        assert "moves gave None" in flip["moves_failed"]
+        eventually(lambda: receiver.tried)
+        (broken := tmp_path / "faulty.py.broken").touch()
+        eventually(lambda: "KeyError('slip')" in (webhook_of(service)["error"] or ""))
+        receiver.answer = lambda request: 200
+        broken.unlink()
+        assert receiver.told(1) == [(FINISHED, "flip")]

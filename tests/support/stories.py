@@ -57,3 +57,23 @@ def result(score, **more):
 
 def rename(old, new):
     return {"type": "rename", "from": old, "to": new}
+
+
+def night(**options):
+    return {"kind": "ledger", "currency": "EUR", **options}
+
+
+def buy_in(player, amount="20"):
+    return {"type": "buy_in", "player": player, "amount": amount}
+
+
+def cash_out(player, amount):
+    return {"type": "cash_out", "player": player, "amount": amount}
+
+
+def played(**cashed):
+    """Each buys in for 20, and cashes out so much."""
+    return [*map(buy_in, cashed), *(cash_out(name, str(it)) for name, it in cashed.items())]
+
+
+CLOSE = {"type": "close"}

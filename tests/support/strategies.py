@@ -52,6 +52,12 @@ def opening_for(kind, random):
             return {"kind": "poker", "rules": "holdem"}
         case "dice":
             return {"kind": "dice"}
+        case "ledger":
+            return {
+                "kind": "ledger",
+                "currency": random.choice(["EUR", "JPY"]),
+                "competition": "Cup",
+            }
     dice, joker = random.choice(["fair", "manual"]), random.choice(["forced", "free", "none"])
     return {
         "kind": "yahtzee",
@@ -84,9 +90,27 @@ def command_for(kind, random):
             seats = [{"cards": cards[at : at + 2], "bet": random.randrange(99)} for at in (5, 7, 9)]
             seats[0]["ante"] = random.randrange(3)
             return {"type": "showdown", "board": cards[:5], "seats": seats}
+        case "ledger":
+            return _of_a_night(random)
         case "yahtzee" if chance < 0.5:
             return {"type": "score", "box": random.choice(BOXES)}
     return random.choice([{"type": "roll"}, {"type": "roll", "dice": dice}])
+
+
+def _of_a_night(random):
+    player = {"player": random.choice(["Ann", "ann", "Bea", "Cy", "Seat 1", "Seat 2"])}
+    one, other = (f"{random.randrange(40)}{random.choice(['', '', '.05'])}" for _ in range(2))
+    return random.choice(
+        [
+            *[{"type": "buy_in", "amount": one} | player] * 4,
+            *[{"type": "cash_out", "amount": one} | player] * 3,
+            {"type": "totals", "bought_in": one, "cashed_out": other} | player,
+            {"type": "remove"} | player,
+            {"type": "close", "share": random.choice([None, "equally", "winners"])},
+            {"type": "reopen"},
+            {"type": "amend", "currency": random.choice(["USD", "JPY"]), "title": one},
+        ]
+    )
 
 
 def play_at_random(kind, random, length):
@@ -96,7 +120,9 @@ def play_at_random(kind, random, length):
     for _ in range(length):
         command = command_for(kind, random)
         with suppress(Malformed, Refused):
-            yield story.when(command), command
+            version = story.history.version
+            if story.when(command).history.version > version:
+                yield story, command
 
 
 randoms = st.randoms(use_true_random=True)

@@ -68,7 +68,7 @@ def _reader(
     outcomes = Outcomes(service.backend.store, service.backend.projections.snapshots, filter)
 
     def read(after: Cursor) -> PageRead:
-        changes, reached, at_end = outcomes.read(after, limit)
+        changes, reached, at_end, _ = outcomes.read(after, limit)
         items = [(it.cursor, it.as_json(id=it.id, cursor=str(it.cursor))) for it in changes]
         return PageRead(items, reached, at_end)
 

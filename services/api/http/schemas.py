@@ -48,6 +48,7 @@ class Game(BaseModel):
     moves: list[OpenMove] | None = Field(
         default=None, description="Present if its kind says what is open."
     )
+    moves_failed: str | None = Field(default=None, description="Why `moves` is missing.")
     voided: bool | None = Field(default=None, description="Present if it is void.")
     agreement: Agreement | None = Field(
         default=None, description="Present if a member entered the result."

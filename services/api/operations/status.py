@@ -56,7 +56,7 @@ def status_of(backend: Backend, with_jobs: bool = False) -> Status:
     followers = backend.followers.all()
     webhooks = sending.reports(backend, followers)
     failing = [
-        f"The {it.name} has failed {it.failures} times, and is tried again. {it.error}"
+        f"The {it.name} has failed {it.failures} times at the cursor {it.failing}. {it.error}"
         for it in webhooks
         if it.error
     ]

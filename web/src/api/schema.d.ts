@@ -1292,6 +1292,70 @@ export interface components {
              */
             format?: string | null;
         };
+        /**
+         * AmendDetails
+         * @description Change those details that are given. Null clears one.
+         */
+        AmendDetails: {
+            /**
+             * Type
+             * @default amend
+             * @constant
+             */
+            type: "amend";
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
+        };
+        /**
+         * AmendNight
+         * @description Change those details that are given. Null clears one, but for the currency.
+         */
+        AmendNight: {
+            /**
+             * Type
+             * @default amend
+             * @constant
+             */
+            type: "amend";
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
+            /**
+             * Currency
+             * @default null
+             */
+            currency?: string | null;
+            /**
+             * Usual Buy In
+             * @default null
+             */
+            usual_buy_in?: string | null;
+        };
         /** Audit */
         Audit: {
             /**
@@ -1345,6 +1409,22 @@ export interface components {
             ]) | null;
         };
         /**
+         * BuyIn
+         * @description A first buy-in, or a rebuy.
+         */
+        BuyIn: {
+            /**
+             * Type
+             * @default buy_in
+             * @constant
+             */
+            type: "buy_in";
+            /** Player */
+            player: string;
+            /** Amount */
+            amount: string;
+        };
+        /**
          * CallFault
          * @description A missed serve. The second in a row is a double fault, and loses the point.
          */
@@ -1373,6 +1453,22 @@ export interface components {
             yahtzee_bonus: number;
             /** Total */
             total: number;
+        };
+        /**
+         * CashOut
+         * @description It adds to what the player has taken from the table before.
+         */
+        CashOut: {
+            /**
+             * Type
+             * @default cash_out
+             * @constant
+             */
+            type: "cash_out";
+            /** Player */
+            player: string;
+            /** Amount */
+            amount: string;
         };
         /**
          * ChangeRules
@@ -1414,6 +1510,24 @@ export interface components {
             type: "close";
         };
         /**
+         * CloseNight
+         * @description End the night, and say who pays whom.
+         */
+        CloseNight: {
+            /**
+             * Type
+             * @default close
+             * @constant
+             */
+            type: "close";
+            /**
+             * Share
+             * @description Who bears the difference, if the night does not add up.
+             * @default null
+             */
+            share?: ("equally" | "winners") | null;
+        };
+        /**
          * CloseTable
          * @description End the evening, and say who pays whom.
          */
@@ -1425,7 +1539,7 @@ export interface components {
              */
             type: "close";
         };
-        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+        Commands: components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"] | (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"])[];
         /** CompareHands */
         CompareHands: {
             /**
@@ -1687,7 +1801,10 @@ export interface components {
         Equity: {
             /** Exact */
             exact: boolean;
-            /** Boards */
+            /**
+             * Boards
+             * @description With ranges, each counts once for each way to deal them.
+             */
             boards: number;
             /** Seed */
             seed: number | null;
@@ -1702,7 +1819,7 @@ export interface components {
              * Hands
              * @example [
              *       "As Ah",
-             *       "Ks Kh"
+             *       "TT+, AQs+"
              *     ]
              */
             hands: (string | string[])[];
@@ -2012,12 +2129,17 @@ export interface components {
             /** Opened At */
             opened_at: string | null;
             /** State */
-            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
+            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"] | components["schemas"]["NightView"];
             /**
              * Moves
              * @description Present if its kind says what is open.
              */
             moves?: components["schemas"]["OpenMove"][] | null;
+            /**
+             * Moves Failed
+             * @description Why `moves` is missing.
+             */
+            moves_failed?: string | null;
             /**
              * Voided
              * @description Present if it is void.
@@ -2116,6 +2238,12 @@ export interface components {
              * @description Half the width of a 95% confidence interval; 0 if exact.
              */
             error: number;
+            /**
+             * Combinations
+             * @description The hands that the known cards leave it.
+             * @default 1
+             */
+            combinations?: number;
         };
         /** Held */
         Held: {
@@ -2178,6 +2306,18 @@ export interface components {
              * @default null
              */
             update?: boolean | null;
+            /**
+             * Cents
+             * @description A ledger's amounts are hundredths.
+             * @default null
+             */
+            cents?: boolean | null;
+            /**
+             * Currency
+             * @description That of a ledger.
+             * @default null
+             */
+            currency?: string | null;
             /**
              * @description For a file of deals.
              * @default null
@@ -2543,6 +2683,15 @@ export interface components {
             /** Items */
             items: components["schemas"]["Point"][];
         };
+        /** MoneyPayment */
+        MoneyPayment: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** Amount */
+            amount: string;
+        };
         /** MoveEntrant */
         MoveEntrant: {
             /**
@@ -2637,6 +2786,60 @@ export interface components {
             id?: string | null;
         };
         NextLeagueRequest: components["schemas"]["NextLeague"];
+        /** NightView */
+        NightView: {
+            /**
+             * Summary
+             * @description The game in one line, for lists.
+             */
+            summary: string;
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
+            /** Currency */
+            currency: string;
+            /** Decimals */
+            decimals: number;
+            /**
+             * Usual Buy In
+             * @default null
+             */
+            usual_buy_in?: string | null;
+            /** Players */
+            players: components["schemas"]["ShownAccount"][];
+            /** Net */
+            net: {
+                [key: string]: string;
+            };
+            /** Bought In */
+            bought_in: string;
+            /**
+             * On Table
+             * @description Buy-ins less cash-outs. Once closed, what was shared.
+             */
+            on_table: string;
+            /** Closed */
+            closed: boolean;
+            /** Shared */
+            shared: ("equally" | "winners") | null;
+            /**
+             * Payments
+             * @description Once the night is closed.
+             */
+            payments: components["schemas"]["MoneyPayment"][];
+        };
         /**
          * Note
          * @description Something that looks like a better hand than it is.
@@ -2753,7 +2956,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"])[];
         };
         /** OpenMove */
         OpenMove: {
@@ -2768,6 +2971,52 @@ export interface components {
             command?: {
                 [key: string]: unknown;
             } | null;
+        };
+        /** OpenNight */
+        OpenNight: {
+            /**
+             * Kind
+             * @default ledger
+             * @constant
+             */
+            kind: "ledger";
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
+            /**
+             * Currency
+             * @description Its three letters in ISO 4217.
+             * @example EUR
+             */
+            currency: string;
+            /**
+             * Usual Buy In
+             * @default null
+             */
+            usual_buy_in?: string | null;
+            /**
+             * Id
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Commands
+             * @description Applied with the opening.
+             * @default []
+             */
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"])[];
         };
         /** OpenShaker */
         OpenShaker: {
@@ -2787,7 +3036,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"])[];
         };
         /** OpenTable */
         OpenTable: {
@@ -2797,6 +3046,21 @@ export interface components {
              * @constant
              */
             kind: "poker";
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
             /** @default aces-high */
             rules?: string | components["schemas"]["RuleSet"];
             /**
@@ -2809,7 +3073,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"])[];
         };
         /** OpenYahtzee */
         OpenYahtzee: {
@@ -2849,7 +3113,7 @@ export interface components {
              * @description Applied with the opening.
              * @default []
              */
-            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"])[];
+            commands?: (components["schemas"]["ScorePoint"] | components["schemas"]["CallFault"] | components["schemas"]["SetServer"] | components["schemas"]["SetReceivers"] | components["schemas"]["Penalize"] | components["schemas"]["Retire"] | components["schemas"]["GiveWalkover"] | components["schemas"]["Default"] | components["schemas"]["Abandon"] | components["schemas"]["CorrectScore"] | components["schemas"]["RecordResult"] | components["schemas"]["Amend"] | components["schemas"]["Suspend"] | components["schemas"]["Resume"] | components["schemas"]["Undo"] | components["schemas"]["Void"] | components["schemas"]["Rename"] | components["schemas"]["Confirm"] | components["schemas"]["Dispute"] | components["schemas"]["CompareHands"] | components["schemas"]["SettleShowdown"] | components["schemas"]["CloseTable"] | components["schemas"]["AmendDetails"] | components["schemas"]["RollDice"] | components["schemas"]["RollYahtzeeDice"] | components["schemas"]["ScoreBox"] | components["schemas"]["GiveUp"] | components["schemas"]["BuyIn"] | components["schemas"]["CashOut"] | components["schemas"]["SetTotals"] | components["schemas"]["RemovePlayer"] | components["schemas"]["CloseNight"] | components["schemas"]["ReopenNight"] | components["schemas"]["AmendNight"])[];
         };
         /** OpenedGame */
         OpenedGame: {
@@ -2864,12 +3128,17 @@ export interface components {
             /** Opened At */
             opened_at: string | null;
             /** State */
-            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"];
+            state: components["schemas"]["View"] | components["schemas"]["MatchView"] | components["schemas"]["TableView"] | components["schemas"]["ShakerView"] | components["schemas"]["YahtzeeView"] | components["schemas"]["NightView"];
             /**
              * Moves
              * @description Present if its kind says what is open.
              */
             moves?: components["schemas"]["OpenMove"][] | null;
+            /**
+             * Moves Failed
+             * @description Why `moves` is missing.
+             */
+            moves_failed?: string | null;
             /**
              * Voided
              * @description Present if it is void.
@@ -2899,7 +3168,7 @@ export interface components {
              */
             scorer_key?: string | null;
         };
-        Opening: components["schemas"]["OpenMatch"] | components["schemas"]["OpenTable"] | components["schemas"]["OpenShaker"] | components["schemas"]["OpenYahtzee"];
+        Opening: components["schemas"]["OpenMatch"] | components["schemas"]["OpenTable"] | components["schemas"]["OpenShaker"] | components["schemas"]["OpenYahtzee"] | components["schemas"]["OpenNight"];
         /**
          * Order
          * @description What it takes, besides the score, to tell who will serve and receive.
@@ -3639,6 +3908,20 @@ export interface components {
         };
         Registration: components["schemas"]["RegisterPlayer"];
         /**
+         * RemovePlayer
+         * @description Take out somebody who did not play, with all their amounts.
+         */
+        RemovePlayer: {
+            /**
+             * Type
+             * @default remove
+             * @constant
+             */
+            type: "remove";
+            /** Player */
+            player: string;
+        };
+        /**
          * Rename
          * @description Mend a name in this game. Earlier events keep the old one.
          */
@@ -3676,6 +3959,15 @@ export interface components {
              * @default null
              */
             fixture?: string | null;
+        };
+        /** ReopenNight */
+        ReopenNight: {
+            /**
+             * Type
+             * @default reopen
+             * @constant
+             */
+            type: "reopen";
         };
         /**
          * ReplaceEntrant
@@ -3960,7 +4252,7 @@ export interface components {
             folded?: boolean;
             /**
              * Ante
-             * @description It goes to the main pot, and makes no side pot.
+             * @description What the seat paid of it. One with less and no bet is all in.
              * @default 0
              */
             ante?: number;
@@ -3999,6 +4291,28 @@ export interface components {
              * @default null
              */
             player?: number | null;
+        };
+        /**
+         * SetTotals
+         * @description Say all that one player has put in and taken out, in place of what the ledger has.
+         */
+        SetTotals: {
+            /**
+             * Type
+             * @default totals
+             * @constant
+             */
+            type: "totals";
+            /** Player */
+            player: string;
+            /** Bought In */
+            bought_in: string;
+            /**
+             * Cashed Out
+             * @description Null if they are still playing.
+             * @default null
+             */
+            cashed_out?: string | null;
         };
         /** SetView */
         SetView: {
@@ -4096,6 +4410,34 @@ export interface components {
             explanation: string;
             /** Notes */
             notes: components["schemas"]["Note"][];
+        };
+        /** ShownAccount */
+        ShownAccount: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: string | null;
+            /** Bought In */
+            bought_in: string;
+            /**
+             * Buy Ins
+             * @description How many made that up, or 0 if it was given as a total.
+             */
+            buy_ins: number;
+            /** Cashed Out */
+            cashed_out: string;
+            /**
+             * Seated
+             * @description Whether they have not cashed out since they last bought in.
+             */
+            seated: boolean;
+            /**
+             * Share
+             * @description Their part of a difference that was shared out.
+             */
+            share: string;
+            /** Net */
+            net: string;
         };
         /** ShownHand */
         ShownHand: {
@@ -4419,6 +4761,21 @@ export interface components {
              * @description The game in one line, for lists.
              */
             summary: string;
+            /**
+             * Date
+             * @default null
+             */
+            date?: string | null;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Competition
+             * @default null
+             */
+            competition?: string | null;
             rules: components["schemas"]["RuleSet"];
             /**
              * Wins
@@ -4594,6 +4951,11 @@ export interface components {
             failures?: number;
             /** Error */
             error?: string | null;
+            /**
+             * Failing
+             * @description Move it to this cursor to go on without.
+             */
+            failing?: string | null;
         };
         /** WithdrawEntrant */
         WithdrawEntrant: {

@@ -7,10 +7,11 @@ type GameOf<Kind, State> = Omit<Schemas["Game"], "kind" | "state"> & { kind: Kin
 
 export type Match = GameOf<"tennis", Schemas["MatchView"]>;
 export type Table = GameOf<"poker", Schemas["TableView"]>;
+export type Night = GameOf<"ledger", Schemas["NightView"]>;
 export type Shaker = GameOf<"dice", Schemas["ShakerView"]>;
 export type Yahtzee = GameOf<"yahtzee", Schemas["YahtzeeView"]>;
 /** `unknown` stands for every other kind: a plug-in's, or a game that cannot be read. */
-export type Game = Match | Table | Shaker | Yahtzee | GameOf<"unknown", Schemas["View"]>;
+export type Game = Match | Table | Night | Shaker | Yahtzee | GameOf<"unknown", Schemas["View"]>;
 
 export type Command = Exclude<Schemas["Commands"], unknown[]>;
 export type Box = Schemas["Fill"]["box"];
@@ -20,5 +21,5 @@ export const nameAt = (names: readonly string[], place: number | null | undefine
   names[(place ?? 0) - 1] ?? "";
 
 /** The kinds of game that have screens of their own. */
-export const KINDS = ["tennis", "poker", "yahtzee", "dice"] as const;
+export const KINDS = ["tennis", "poker", "ledger", "yahtzee", "dice"] as const;
 export const isBuiltIn = (kind: string) => KINDS.some((own) => own === kind);

@@ -6,7 +6,6 @@ import { GamePage } from "../game/GamePage";
 import { Home } from "../home/Home";
 import { PlayerPage } from "../players/PlayerPage";
 import { Players } from "../players/Players";
-import { NewComparison, NewTable } from "../poker/NewTable";
 import { Competition } from "../season/Competition";
 import { NewResult } from "../season/NewResult";
 import { Season } from "../season/Season";
@@ -19,10 +18,14 @@ import { Frame } from "./Frame";
 import {
   CompetitionPage,
   Embedded,
+  EquityPage,
   MemberPage,
+  NewComparison,
   NewCompetition,
   NewGame,
   NewImport,
+  NewNight,
+  NewTable,
 } from "./lazily";
 import { WithAccess } from "./WithAccess";
 
@@ -30,6 +33,7 @@ const OPENINGS = {
   tennis: NewMatch,
   simulation: NewSimulation,
   poker: NewTable,
+  ledger: NewNight,
   comparison: NewComparison,
   yahtzee: NewYahtzee,
   result: NewResult,
@@ -54,6 +58,7 @@ export function App() {
           <Switch>
             <Route path="/" component={Home} />
             <Route path="/dice" component={ShakerPage} />
+            <Route path="/equity">{() => <EquityPage />}</Route>
             <Route path="/me">{() => <MemberPage />}</Route>
             <Route path="/players" component={Players} />
             <Route path="/players/*">

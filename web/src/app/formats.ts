@@ -8,6 +8,23 @@ export const formatDecimal = (value: number) =>
 
 export const formatSigned = (value: number) => formatNumber(value, { signDisplay: "exceptZero" });
 
+/** An amount is decimal text, and has its currency's decimals. */
+export function formatMoney(amount: string, currency: string, isSigned = false) {
+  const decimals = amount.split(".")[1]?.length ?? 0;
+  return formatNumber(Number(amount), {
+    style: "currency",
+    currency,
+    currencyDisplay: "narrowSymbol",
+    signDisplay: isSigned ? "exceptZero" : "auto",
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
+}
+
+export const today = () => new Date().toLocaleDateString("sv");
+
+export const formatDay = (day: string) => formatMoment(`${day}T12:00`, { dateStyle: "medium" });
+
 export const formatPercent = (share: number, digits = 0) =>
   formatNumber(share, { style: "percent", minimumFractionDigits: digits });
 

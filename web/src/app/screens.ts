@@ -1,8 +1,9 @@
 import i18next from "i18next";
-import de from "../locales/de/competition.json";
-import en from "../locales/en/competition.json";
-import es from "../locales/es/competition.json";
+import de from "../locales/de/screens.json";
+import en from "../locales/en/screens.json";
+import es from "../locales/es/screens.json";
 import "../competition/competition.css";
+import "../ledger/ledger.css";
 import "../plugin/plugin.css";
 
 for (const [language, words] of Object.entries({ en, de, es }))
@@ -17,11 +18,18 @@ export {
   StillToPlay,
 } from "../competition/mentions";
 export { NewCompetition } from "../competition/NewCompetition";
+export { AmendDetails } from "../game/details";
 export { Share } from "../game/Share";
+export { NewNight } from "../ledger/NewNight";
+export { NightGame } from "../ledger/NightGame";
+export { NightView } from "../ledger/NightView";
+export { Winnings } from "../ledger/Winnings";
 export { MemberPage } from "../members/MemberPage";
 export { Membership } from "../members/Membership";
 export { WaitingResults } from "../members/WaitingResults";
 export { NewGame } from "../plugin/NewGame";
 export { PluginGame } from "../plugin/PluginGame";
 export { PluginView } from "../plugin/PluginView";
+export { EquityPage } from "../poker/EquityPage";
+export { NewComparison, NewTable } from "../poker/NewTable";
 export { NewImport } from "../season/NewImport";

@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
 import type { Game, Schemas } from "../api/types";
 import { useDraft } from "../app/drafts";
+import { today } from "../app/formats";
 import { Answer } from "../members/Answer";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
@@ -101,8 +102,6 @@ export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
 const padOf = ({ kind }: Competition) => (kind === "tennis" ? "/score" : "");
 
 /** Today where the browser is, as year-month-day. */
-const today = () => new Date().toLocaleDateString("sv");
-
 /** Who may have played a fixture: its sides, and then whoever held their places before them. */
 function lineupsOf({ entrants }: Competition, fixture: Fixture): string[][] {
   const [ones = [], twos = []] = fixture.entrants.map((number) =>

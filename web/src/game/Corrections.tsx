@@ -4,6 +4,7 @@ import { readGame, useStanding } from "../api/reads";
 import type { Game } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
+import { AmendDetails } from "../app/lazily";
 import { NameField, useIdentify } from "../players/NameField";
 import { MatchView } from "../tennis/Scoreboard";
 import { ScoreCorrections } from "../tennis/ScoreCorrections";
@@ -31,6 +32,7 @@ export function Corrections({ game, onlyScores }: { game: Game; onlyScores?: boo
       {!game.voided && (
         <div className="stack">
           {game.kind === "tennis" && <ScoreCorrections match={game} onlyScores={onlyScores} />}
+          {(game.kind === "poker" || game.kind === "ledger") && <AmendDetails game={game} />}
           {!onlyScores && names.length > 0 && <Rename {...{ game, names }} />}
           {!onlyScores && (
             <Panel title={t("correct.voidTitle")}>

@@ -5,7 +5,7 @@ import { useLive } from "../api/live";
 import { useAccess, useGame } from "../api/reads";
 import { type Game, isBuiltIn } from "../api/types";
 import { formatMoment } from "../app/formats";
-import { PartOf, PluginGame, Share } from "../app/lazily";
+import { NightGame, PartOf, PluginGame, Share } from "../app/lazily";
 import { WithAccess } from "../app/WithAccess";
 import { ShakerGame } from "../dice/Shaker";
 import { PokerTable } from "../poker/PokerTable";
@@ -60,7 +60,7 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
     if (tab === "history") return <History game={game} />;
     if (tab === "share")
       return <Share game={game} mayScore={mayScore && !access?.seat && !access?.member} />;
-    if (tab === "correct") {
+    if (tab === "correct" && !access?.seat) {
       return (
         <WithAccess game={game.id}>
           <Corrections game={game} onlyScores={access?.only_scores} />
@@ -117,6 +117,8 @@ function Play({ game, mayScore }: { game: Game; mayScore: boolean }) {
       return <Spectator match={game} />;
     case "poker":
       return <PokerTable table={game} mayScore={mayScore} />;
+    case "ledger":
+      return <NightGame night={game} mayScore={mayScore} />;
     case "yahtzee":
       return <YahtzeeGame game={game} mayScore={mayScore} />;
     case "dice":

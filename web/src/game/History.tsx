@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useSearchParams } from "wouter";
 import { useGameAt } from "../api/reads";
 import type { Game } from "../api/types";
-import { PluginView } from "../app/lazily";
+import { NightView, PluginView } from "../app/lazily";
 import { ShakerView } from "../dice/Shaker";
 import { TableView } from "../poker/TableView";
 import { Momentum } from "../tennis/Momentum";
@@ -96,6 +96,8 @@ function Snapshot({ game: { kind, state } }: { game: Game }) {
       return <MatchView state={state} />;
     case "poker":
       return <TableView state={state} />;
+    case "ledger":
+      return <NightView state={state} />;
     case "yahtzee":
       return <YahtzeeView state={state} />;
     case "dice":

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { useRef, useState } from "react";
+import { useId, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { renderSVG } from "uqr";
 import { api, bodyOf } from "../api/client";
@@ -151,8 +151,9 @@ export function QrCode({ label, url }: { label: string; url: string }) {
 
 export function CopyField({ label, text }: { label: string; text: string }) {
   const { t } = useTranslation();
-  const input = useRef<HTMLInputElement>(null);
+  const [id, input] = [useId(), useRef<HTMLInputElement & HTMLTextAreaElement>(null)];
   const [copied, setCopied] = useState(false);
+  const lines = text.split("\n").length;
 
   // `navigator.clipboard` is missing on plain HTTP.
   function copy() {
@@ -160,18 +161,19 @@ export function CopyField({ label, text }: { label: string; text: string }) {
     setCopied(document.execCommand("copy"));
   }
 
+  const button = (
+    <button type="button" onClick={copy} onBlur={() => setCopied(false)} aria-live="polite">
+      {copied ? t("share.copied") : t("share.copy")}
+    </button>
+  );
+  if (lines === 1)
+    return <TextField label={label} ref={input} value={text} readOnly addon={button} />;
   return (
-    <TextField
-      label={label}
-      ref={input}
-      value={text}
-      readOnly
-      addon={
-        <button type="button" onClick={copy} onBlur={() => setCopied(false)} aria-live="polite">
-          {copied ? t("share.copied") : t("share.copy")}
-        </button>
-      }
-    />
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} ref={input} rows={Math.min(lines, 4)} value={text} readOnly />
+      {button}
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { TFunction } from "i18next";
 import { type Box, type Command, type Game, nameAt, type Schemas } from "../api/types";
-import { formatList, formatNumber } from "../app/formats";
+import { formatList, formatMoney, formatNumber } from "../app/formats";
 import { withSymbols } from "../poker/cards";
 import { describeCommand } from "../tennis/wording";
 
@@ -42,6 +42,8 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
   if (game.kind === "tennis") return inMatch(type, data, game.state, t);
   if (game.kind === "yahtzee")
     return inYahtzee(type, data, nameAt(game.state.players, data.seat), t);
+  if (type === "TableAmended" || type === "NightAmended") return t("tennis.amended");
+  if (game.kind === "ledger") return inNight(event, game.state.currency, t);
   if (game.kind !== "dice" && game.kind !== "poker") return inItsOwnWords(event);
   switch (type) {
     case "DiceRolled":
@@ -57,6 +59,20 @@ export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFun
     default:
       return type;
   }
+}
+
+function inNight({ type, data }: Schemas["StoredEvent"], currency: string, t: TFunction): string {
+  const [amount, bought, cashed] = [data.amount, data.bought_in, data.cashed_out].map((it) =>
+    it ? formatMoney(String(it), currency) : "–",
+  );
+  const name = (data.player as Schemas["Player"] | undefined)?.name;
+  return t(`history.night.${data.shared ? "shared" : type}`, {
+    defaultValue: type,
+    name,
+    amount,
+    bought,
+    cashed,
+  });
 }
 
 /** `CoinFell` with `{"heads": true}` reads "Coin fell · heads: true". */

@@ -1,9 +1,9 @@
 import type { TFunction } from "i18next";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import type { Game } from "../api/types";
-import { formatMoment, formatNumber, formatSigned } from "../app/formats";
-import { titleOf } from "../game/titles";
+import { type Game, isBuiltIn } from "../api/types";
+import { formatDay, formatMoment, formatMoney, formatNumber, formatSigned } from "../app/formats";
+import { playersOf, titleOf } from "../game/titles";
 import { columnsOf, marksOf, statusOf } from "../tennis/columns";
 import { KindIcon } from "./KindIcon";
 
@@ -11,7 +11,8 @@ const MOST_LINES = 4;
 
 type Line = { name: string; score: string; now?: string; won?: boolean; marks?: string[] };
 
-function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
+function linesOf(game: Game, t: TFunction): Line[] {
+  const { kind, state, finished } = game;
   switch (kind) {
     case "tennis": {
       const columns = columnsOf(state);
@@ -38,6 +39,17 @@ function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
             name: t("poker.hand", { number: at + 1 }),
             score: formatNumber(wins),
           }));
+    case "ledger":
+      return finished
+        ? Object.entries(state.net)
+            .sort(([, a], [, b]) => Number(b) - Number(a))
+            .map(([name, net]) => ({ name, score: formatMoney(net, state.currency, true) }))
+        : [
+            {
+              name: playersOf(game).join(", "),
+              score: formatMoney(state.on_table, state.currency),
+            },
+          ];
     case "dice":
       return [{ name: t("dice.rolls", { count: state.rolls }), score: state.dice.join("\u2002") }];
     default:
@@ -48,13 +60,11 @@ function linesOf({ kind, state, finished }: Game, t: TFunction): Line[] {
 export function GameCard({ game }: { game: Game }) {
   const { t } = useTranslation();
   const lines = linesOf(game, t);
-  const [caption, date] =
+  const caption =
     game.kind === "tennis"
-      ? [
-          game.state.title ?? game.state.competition ?? t("kind.tennis"),
-          game.state.date && `${game.state.date}T12:00`,
-        ]
-      : [titleOf(game, t), null];
+      ? (game.state.title ?? game.state.competition ?? t("kind.tennis"))
+      : titleOf(game, t);
+  const date = isBuiltIn(game.kind) && "date" in game.state && game.state.date;
   const status = game.voided ? t("home.void") : game.kind === "tennis" && statusOf(game.state, t);
   return (
     <li>
@@ -63,7 +73,7 @@ export function GameCard({ game }: { game: Game }) {
           <KindIcon kind={game.kind} />
           <span className="name">{caption}</span>
           {status && <span className="mark">{status}</span>}
-          {formatMoment(date ?? game.opened_at, { dateStyle: "medium" })}
+          {date ? formatDay(date) : formatMoment(game.opened_at, { dateStyle: "medium" })}
         </span>
         {lines.slice(0, MOST_LINES).map(({ name, score, now, won, marks }, place) => (
           <span key={place} className={won ? "line won" : "line"}>

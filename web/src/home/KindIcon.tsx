@@ -9,6 +9,7 @@ const OUTLINES: Record<Game["kind"], string> = {
   tennis: "M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20M5 5c4 4 4 10 0 14M19 5c-4 4-4 10 0 14",
   poker:
     "M12 2.5C9 7 3.5 9 3.5 13.5a4.3 4.3 0 0 0 8.5 1 4.3 4.3 0 0 0 8.5-1C20.5 9 15 7 12 2.5M12 15v6M9 21.5h6",
+  ledger: "M4 7a8 3 0 1 0 16 0A8 3 0 0 0 4 7v10a8 3 0 0 0 16 0V7M4 12a8 3 0 0 0 16 0",
   yahtzee: DIE,
   dice: DIE,
   unknown: "M12 5v9M12 19h.01",

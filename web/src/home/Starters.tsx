@@ -7,6 +7,7 @@ import { KindIcon } from "./KindIcon";
 const STARTERS = [
   { kind: "tennis", also: "simulation", href: "/new/simulation" },
   { kind: "poker", also: "comparison", href: "/new/comparison" },
+  { kind: "ledger", also: "equity", href: "/equity" },
   { kind: "yahtzee", also: "dice", href: "/dice" },
 ] as const;
 

@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { useProjection } from "../api/reads";
-import { formatNumber } from "../app/formats";
+import { formatMoney, formatNumber } from "../app/formats";
 import { Panel } from "../ui/Page";
 import { playerPath } from "./names";
 
@@ -9,17 +9,25 @@ const FIGURES = {
   tennis: ["matches", "wins", "losses", "sets", "tiebreaks", "points_won", "aces", "double_faults"],
   yahtzee: ["games", "average", "best"],
   poker: ["hands", "net_chips"],
+  ledger: ["nights", "net"],
 } as const;
 
 type Kind = keyof typeof FIGURES;
-type Figures = Record<string, number | number[] | null>;
+type Figure = number | number[] | Record<string, string>;
+type Figures = Record<string, Figure | null>;
 export type Meetings = { kind: string; opponent: string; wins: number; losses: number }[];
 
-const written = (figure: number | number[]) =>
-  [figure]
+/** Money has a sum for each currency. */
+function written(figure: Figure) {
+  if (typeof figure === "object" && !Array.isArray(figure))
+    return Object.entries(figure)
+      .map(([currency, net]) => formatMoney(net, currency, true))
+      .join(", ");
+  return [figure]
     .flat()
     .map((value) => formatNumber(value, { maximumFractionDigits: 1 }))
     .join("–");
+}
 
 /** A figure that no match recorded is left out. */
 export function Career({ name }: { name: string }) {

@@ -1,4 +1,5 @@
 import { useTranslation } from "react-i18next";
+import { Problem } from "../api/client";
 import { NameField } from "../players/NameField";
 import { Checkbox, Segments, Select, TextField } from "../ui/fields";
 import { Refusal } from "../ui/Refusal";
@@ -14,6 +15,10 @@ type Props = {
   errors: Record<string, Error | undefined>;
   players?: string[];
 };
+
+/** The page has no phrase for a plug-in's own limits, so the service's words are shown. */
+const withCause = (error?: Error) =>
+  error instanceof Problem && error.code === "invalid_field" ? error.message : error;
 
 /** The controls for one field of a schema, and for those inside it. */
 export function Fields(props: Props) {
@@ -80,9 +85,7 @@ export function Fields(props: Props) {
               String(option);
         const options = field.options.map((option, at) => [String(at), words(option)] as const);
         const choice = { label, value, onChange };
-        return (required || value) &&
-          options.length <= MOST_SEGMENTS &&
-          field.options[0] !== true ? (
+        return !field.isOptional && options.length <= MOST_SEGMENTS && field.options[0] !== true ? (
           <Segments {...choice} options={options} />
         ) : (
           <Select {...choice} required={required} options={[["", "–"], ...options]} />
@@ -92,6 +95,8 @@ export function Fields(props: Props) {
         const Input = field.kind === "text" && path.startsWith("players") ? NameField : TextField;
         const kinds = {
           date: { type: "date" },
+          time: { type: "time" },
+          "datetime-local": { type: "datetime-local" },
           number: { inputMode: "decimal" },
           json: { placeholder: "JSON" },
           text: {},
@@ -100,7 +105,7 @@ export function Fields(props: Props) {
           <Input
             {...{ label, value, required, onChange }}
             {...kinds[field.kind]}
-            error={errors[path]}
+            error={withCause(errors[path])}
           />
         );
       }

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
-import { useStanding } from "../api/reads";
+import { useAccess, useStanding } from "../api/reads";
 import type { Command, Game, Schemas } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
@@ -26,17 +26,30 @@ export function PluginGame({ game, mayScore }: { game: Game; mayScore: boolean }
   const [players, won] = [standing?.players, standing?.won].map((some = []) =>
     some.map(({ name }) => name),
   );
+  const [seat, turn] = [useAccess(game.id).data?.seat, !game.finished && standing?.turn];
+  const mayMove = !seat || !turn || seat === turn;
   return (
     <div className="columns">
       <div className="stack">
         {game.finished && won?.[0] && (
           <p className="champion board">{t("competition.wonBy", { name: formatList(won) })}</p>
         )}
+        {turn ? (
+          <p className="notice" role="status">
+            {t("plugin.turn", { name: players?.[turn - 1] ?? turn })}{" "}
+            {seat && t("plugin.seat", { name: players?.[seat - 1] ?? seat })}
+          </p>
+        ) : null}
         <PluginView state={game.state} />
       </div>
       {mayScore && !game.stuck && (
         <div className="stack">
-          <Controls game={game} players={players} />
+          {game.moves_failed && (
+            <p className="refusal" lang="en">
+              {game.moves_failed}
+            </p>
+          )}
+          {mayMove && <Controls game={game} players={players} />}
           <News game={game} />
           <TakeBack game={game} />
         </div>
@@ -69,9 +82,17 @@ function Controls({ game, players }: { game: Game; players?: string[] }) {
     moves.filter(({ command }) => command),
     moves.filter(({ command }) => !command),
   ];
+  const formsFirst = !moves[0]?.command;
+  const folded = forms.map(({ type, label }, at) => (
+    <details key={type} className="panel" open={(formsFirst && at === 0) || undefined}>
+      <summary>{label}</summary>
+      <CommandForm {...{ game, type, label, players }} schema={commands[type] ?? {}} />
+    </details>
+  ));
   return (
     <>
-      <div className={buttons.length > 4 ? "moves many" : "moves"}>
+      {formsFirst && folded}
+      <div className={formsFirst || buttons.length > 4 ? "moves many" : "moves"}>
         {buttons.map(({ label, command }, at) => (
           <button
             key={at}
@@ -85,12 +106,7 @@ function Controls({ game, players }: { game: Game; players?: string[] }) {
         ))}
       </div>
       <Refusal error={tapping.error} />
-      {forms.map(({ type, label }, at) => (
-        <details key={type} className="panel" open={(!buttons.length && at === 0) || undefined}>
-          <summary>{label}</summary>
-          <CommandForm {...{ game, type, label, players }} schema={commands[type] ?? {}} />
-        </details>
-      ))}
+      {!formsFirst && folded}
     </>
   );
 }

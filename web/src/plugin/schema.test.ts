@@ -61,3 +61,13 @@ test("what is no number goes as it was typed, so that the service names it", () 
 test("a schema that holds itself has a last field", () => {
   expect(pathsIn(formOf(DARTS, {}))).toContain("board.next.next.next.next.next");
 });
+
+test("a number that may be a thousand or one goes as no number", () => {
+  expect(sent({ start: "1,000" })).toMatchObject({ start: "1,000 ?" });
+  expect(sent({ start: "1,5" })).toMatchObject({ start: 1.5 });
+});
+
+test("a default that is cleared is sent as null", () => {
+  const properties = { note: { anyOf: [NAME, { type: "null" }], default: "none" } };
+  expect(jsonOf(formOf({ properties }, { note: "" }))).toEqual({ note: null });
+});

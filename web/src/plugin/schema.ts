@@ -35,13 +35,23 @@ export type Field = {
   hint?: string;
   required: boolean;
   text: string;
+  /** Whether leaving it empty says null, since leaving it out would give its default. */
+  emptyIsNull?: boolean;
+  /** Whether it has no value until one is chosen, and needs none. */
+  isOptional?: boolean;
 } & (
-  | { kind: "text" | "date" | "number" | "json" }
+  | { kind: "text" | "date" | "time" | "datetime-local" | "number" | "json" }
   | { kind: "checkbox" }
   | { kind: "choice"; options: unknown[] }
   | { kind: "group"; parts: [name: string, field: Field][] }
   | { kind: "list"; items: Field[]; fewest: number; most: number }
 );
+
+const FORMATS: Record<string, "date" | "time" | "datetime-local"> = {
+  date: "date",
+  time: "time",
+  "date-time": "datetime-local",
+};
 
 /** A schema that holds itself is typed as JSON from this depth on. */
 const DEEPEST = 5;
@@ -87,6 +97,8 @@ export function formOf(root: Schema, typed: Typed, leftOut: string[] = []): Fiel
       hint: schema.description,
       required: required && !schema.isNullable,
       text: typed[path] ?? asText,
+      emptyIsNull: schema.isNullable && asText !== "",
+      isOptional: schema.isNullable || (!required && asText === ""),
     };
     const within = (step: string | number) => (path ? `${path}.${step}` : String(step));
     const inner = (step: string | number) =>
@@ -142,7 +154,7 @@ export function formOf(root: Schema, typed: Typed, leftOut: string[] = []): Fiel
       return { ...base, kind: "list", items, fewest, most };
     }
     const kinds = {
-      string: schema.format === "date" ? "date" : "text",
+      string: FORMATS[schema.format ?? ""] ?? "text",
       integer: "number",
       number: "number",
       boolean: "checkbox",
@@ -155,6 +167,9 @@ export function formOf(root: Schema, typed: Typed, leftOut: string[] = []): Fiel
 /** What a field says as JSON. What is no number or no JSON goes as text, for the service to refuse. */
 export function jsonOf(field: Field): unknown {
   const text = field.text.trim();
+  if (!text && field.emptyIsNull && field.kind !== "group" && field.kind !== "list") return null;
+  // It may be a thousand or one, so the service gets to refuse it.
+  if (field.kind === "number" && /^-?[1-9]\d{0,2}(,\d{3}|\.000)$/.test(text)) return `${text} ?`;
   switch (field.kind) {
     case "group": {
       const given = field.parts

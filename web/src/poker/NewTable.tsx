@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { api, bodyOf } from "../api/client";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
+import { asSent, DetailFields, detailErrors, NO_DETAILS } from "../game/details";
 import { Form } from "../ui/Form";
 import { Select } from "../ui/fields";
 import { CompareForm } from "./CompareForm";
@@ -28,17 +29,19 @@ function useRulesChoice(initial: string) {
 
 export function NewTable() {
   const { t } = useTranslation();
-  const opening = useOpening("table");
+  const [draft, change, forget] = useDraft("table details", NO_DETAILS);
+  const opening = useOpening("table", "", forget);
   const { rules, field } = useRulesChoice("holdem");
   return (
     <Form
       action={t("begin")}
       request={opening}
-      error={opening.error}
-      onSubmit={() => opening.write({ kind: "poker", rules })}
+      error={detailErrors(opening.error).form}
+      onSubmit={() => opening.write({ kind: "poker", rules, ...asSent(draft) })}
     >
       <p className="muted">{t("poker.tableNote")}</p>
       {field}
+      <DetailFields {...{ draft, change }} error={opening.error} />
     </Form>
   );
 }

@@ -9,6 +9,13 @@ import { cardsIn } from "./cards";
 /** The board before the flop, on the flop and on the turn. */
 const STREETS = [0, 3, 4];
 
+export const equityQuery = (body: Schemas["EquityRequest"]) => ({
+  queryKey: ["equity", body],
+  queryFn: ({ signal }: { signal: AbortSignal }) =>
+    bodyOf(api.POST("/api/v1/poker/equity", { body, signal })),
+  staleTime: Number.POSITIVE_INFINITY,
+});
+
 /** Each hand's share of the pot, asked for whenever the cards so far make a question. */
 export function useEquity(
   rules: Schemas["RuleSet"],
@@ -19,16 +26,13 @@ export function useEquity(
   const [hands, board, dead] = [typedHands.map(cardsIn), cardsIn(typedBoard), cardsIn(typedDead)];
   const dealt = [...board, ...dead, ...hands.flat()];
   return useQuery({
-    queryKey: ["equity", rules, hands, board, dead],
-    queryFn: ({ signal }) =>
-      bodyOf(api.POST("/api/v1/poker/equity", { body: { rules, hands, board, dead }, signal })),
+    ...equityQuery({ rules, hands, board, dead }),
     enabled:
       hands.length > 1 &&
       hands.every((hand) => hand.length === rules.hole_cards) &&
       STREETS.includes(board.length) &&
       board.length < (rules.board_cards ?? 0) &&
       new Set(dealt).size === dealt.length,
-    staleTime: Number.POSITIVE_INFINITY,
   });
 }
 

@@ -3,9 +3,19 @@ import { formatNamed, NAMED } from "../tennis/FormatField";
 import { Select } from "../ui/fields";
 import type { Report } from "./ImportReport";
 
-const CHOICES = { view: ["first", "winner"], dates: ["day-first", "month-first"], format: NAMED };
+const CHOICES = {
+  view: ["first", "winner"],
+  dates: ["day-first", "month-first"],
+  format: NAMED,
+  currency: ["EUR", "USD", "GBP", "CHF"],
+  cents: ["units", "cents"],
+};
 /** The rejections that ask for an option. */
-const ASKED: Record<string, string> = { wrong_winner: "view", ambiguous_date: "dates" };
+const ASKED: Record<string, string> = {
+  wrong_winner: "view",
+  ambiguous_date: "dates",
+  may_be_cents: "cents",
+};
 
 type Option = keyof typeof CHOICES;
 type Props = {

@@ -2,8 +2,9 @@ import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { useProjection, useSpelling } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
-import { HasFixtures } from "../app/lazily";
+import { HasFixtures, Winnings } from "../app/lazily";
 import { GameList, useGames } from "../home/GameList";
+import type { Row as Winner } from "../ledger/Winnings";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
@@ -38,22 +39,25 @@ export function Competition({ name }: { name: string }) {
   const live = useGames({ competition: name, finished: false });
   const finished = useGames({ competition: name, finished: true });
   const { groups = [], knockout = [] } = standings.data ?? {};
-  const title = useSpelling("standings", name);
+  const winnings = useProjection<Winner[]>("winnings", name).data;
+  const isPoker = winnings && standings.data === null;
+  const title = useSpelling(isPoker ? "winnings" : "standings", name);
   return (
     <Page title={title}>
       <LeftOut projection="standings" under={name} />
-      <HasFixtures name={name} goThere={standings.data === null} />
+      <HasFixtures name={name} goThere={standings.data === null && winnings === null} />
       <div className="row">
         <Link
-          href={`/new/result?competition=${encodeURIComponent(name)}`}
+          href={isPoker ? "/new/ledger" : `/new/result?competition=${encodeURIComponent(name)}`}
           className="button primary"
         >
-          {t("start.result")}
+          {t(isPoker ? "start.ledger" : "start.result")}
         </Link>
       </div>
       {standings.data === undefined && <Waiting query={standings} />}
-      {standings.data === null && <p className="muted">{t("season.empty")}</p>}
+      {standings.data === null && winnings === null && <p className="muted">{t("season.empty")}</p>}
       <div className="columns">
+        {winnings && <Winnings rows={winnings} />}
         {groups.map((group) => (
           <Panel
             key={group.name}

@@ -24,12 +24,15 @@ const EMPTY = {
   file: "",
   encoding: "",
   columns: "",
+  currency: "",
+  cents: "",
 };
 const MORE = {
   sheet: "",
   columns: "winner=Sieger, score=Ergebnis",
   format: "best-of-5",
   encoding: "windows-1250",
+  currency: "EUR",
 };
 
 type Options = Omit<Schemas["Import"], "upload">;
@@ -48,7 +51,7 @@ async function upload(file: Blob) {
   return (await bodyOf(api.POST("/api/v1/uploads", request))).id;
 }
 
-function optionsIn({ columns, file: _, ...texts }: typeof EMPTY): Options {
+function optionsIn({ columns, file: _, cents, ...texts }: typeof EMPTY): Options {
   const pairs = columns
     .split(/[,;]/)
     .filter((pair) => pair.trim())
@@ -57,6 +60,7 @@ function optionsIn({ columns, file: _, ...texts }: typeof EMPTY): Options {
   return {
     type: "import",
     ...Object.fromEntries(given),
+    cents: cents === "cents" || null,
     columns: pairs.length
       ? Object.fromEntries(pairs.map(([column, header = ""]) => [column, header]))
       : null,
@@ -90,7 +94,8 @@ export function NewImport() {
 
   function choose(chosen?: File) {
     // What was answered of one sheet says nothing of another.
-    if (chosen && chosen.name !== draft.file) change({ view: "", dates: "", file: chosen.name });
+    if (chosen && chosen.name !== draft.file)
+      change({ view: "", dates: "", cents: "", currency: "", file: chosen.name });
     setFile(chosen);
     setPreview(undefined);
   }

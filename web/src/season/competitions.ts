@@ -5,13 +5,16 @@ import { nameKey } from "../players/names";
 
 const NAMED_ROUNDS = ["RR", "QF", "SF", "BR", "F"] as const;
 
-async function readNames(cursor?: string): Promise<string[]> {
-  const params = {
-    path: { name: "standings" },
-    query: { fresh: true, values: false, limit: 1_000, cursor },
-  };
+async function keysOf(name: string, cursor?: string): Promise<string[]> {
+  const params = { path: { name }, query: { fresh: true, values: false, limit: 1_000, cursor } };
   const { items, next } = await bodyOf(api.GET("/api/v1/projections/{name}", { params }));
-  return [...items.map(({ key }) => key), ...(next ? await readNames(next) : [])];
+  return [...items.map(({ key }) => key), ...(next ? await keysOf(name, next) : [])];
+}
+
+async function readNames() {
+  const names = (await Promise.all([keysOf("winnings"), keysOf("standings")])).flat();
+  const byKey = new Map(names.map((name) => [nameKey(name), name]));
+  return [...byKey.keys()].sort().map((key) => byKey.get(key) as string);
 }
 
 export const useCompetitions = () =>

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 
 type Props = { label: string; isQuestion?: boolean; onClose: () => void; children: ReactNode };
@@ -6,11 +6,12 @@ type Props = { label: string; isQuestion?: boolean; onClose: () => void; childre
 /** It stands in for `<dialog>`, which the oldest of the supported browsers lack. */
 export function Dialog({ label, isQuestion, onClose, children }: Props) {
   const sheet = useRef<HTMLDivElement>(null);
+  const [opener] = useState(document.activeElement as HTMLElement);
 
   useEffect(() => {
-    const [page, opener] = [document.getElementById("root"), document.activeElement as HTMLElement];
+    const page = document.getElementById("root");
     page?.setAttribute("inert", "");
-    sheet.current?.focus();
+    if (!sheet.current?.contains(document.activeElement)) sheet.current?.focus();
     return () => {
       page?.removeAttribute("inert");
       opener.focus({ preventScroll: true });

@@ -1,8 +1,8 @@
 import app from "./app.json";
-import type competition from "./competition.json";
 import dice from "./dice.json";
 import errors from "./errors.json";
 import poker from "./poker.json";
+import type competition from "./screens.json";
 import season from "./season.json";
 import tennis from "./tennis.json";
 

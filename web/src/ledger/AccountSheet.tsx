@@ -1,0 +1,96 @@
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import type { Night } from "../api/types";
+import { useCommand } from "../api/writes";
+import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
+import { Segments, TextField } from "../ui/fields";
+import type { Account } from "./NightView";
+
+const ERRANDS = ["buy_in", "cash_out", "totals"] as const;
+
+export type Errand = (typeof ERRANDS)[number];
+type Props = {
+  night: Night;
+  account: Account;
+  /** Unset for somebody who can only buy in. */
+  errand?: Errand;
+  onClose: () => void;
+};
+
+/** One player's buy-in of any amount, their cash-out, or the mending of both. */
+export function AccountSheet({ night, account, errand, onClose }: Props) {
+  const { t } = useTranslation();
+  const [type, choose] = useState(errand ?? "buy_in");
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const command = useCommand(night, "account", onClose);
+  const errors = errorsByField(command.error, ["amount", "bought_in", "cashed_out"]);
+  const player = account.id ?? account.name;
+  const isStillPlaying = account.seated && !Number(account.cashed_out);
+  const { amount = "", bought_in = account.bought_in } = typed;
+  const { cashed_out = isStillPlaying ? "" : account.cashed_out } = typed;
+  const field = (name: string, label: string, value: string, required = true) => (
+    <TextField
+      key={name}
+      {...{ label, value, required }}
+      inputMode="decimal"
+      autoFocus={name === "amount"}
+      onChange={(text) => setTyped({ ...typed, [name]: text })}
+      error={errors[name]}
+    />
+  );
+  const send = () =>
+    command.write(
+      type === "totals"
+        ? { type, player, bought_in, cashed_out: cashed_out.trim() || null }
+        : { type, player, amount },
+    );
+
+  return (
+    <Dialog label={account.name} onClose={onClose}>
+      <h2 className="name">{account.name}</h2>
+      {errand && (
+        <Segments
+          label={account.name}
+          bare
+          value={type}
+          options={ERRANDS.map((it) => [it, t(`ledger.${it}`)])}
+          onChange={choose}
+        />
+      )}
+      <Form
+        action={t(type === "totals" ? "competition.save" : `ledger.${type}`)}
+        onSubmit={send}
+        request={command}
+        entered={[typed, type]}
+        error={errors.form}
+        secondary={
+          <>
+            <button type="button" onClick={onClose}>
+              {t("cancel")}
+            </button>
+            {type === "totals" && (
+              <button
+                type="button"
+                className="quiet"
+                onClick={() => command.write({ type: "remove", player })}
+              >
+                {t("ledger.remove")}
+              </button>
+            )}
+          </>
+        }
+      >
+        {type === "totals" ? (
+          <div className="pair">
+            {field("bought_in", t("ledger.boughtIn"), bought_in)}
+            {field("cashed_out", t("ledger.cashedOut"), cashed_out, false)}
+          </div>
+        ) : (
+          field("amount", t("ledger.amount"), amount)
+        )}
+      </Form>
+    </Dialog>
+  );
+}

@@ -7,8 +7,9 @@ from decimal import Decimal
 from scorelog.plugins import Malformed
 
 _SIGNS = {"€": "EUR", "$": "USD", "£": "GBP"}
-_UNIT = re.compile(r"[€$£¥₹]|\b[A-Z]{3}(?![A-Z])|(?<=\d)[A-Z]{3}\b")
+_UNIT = re.compile(r"[€$£¥₹]|^[A-Z]{3}(?= ?[-+\d])|(?<=[\d ])[A-Z]{3}$")
 _DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "---", " '’")
+_TOO_MUCH = Decimal(10**12)
 _NOISE = 9
 """From so many decimals on, they are what a spreadsheet's floating point has left."""
 
@@ -28,6 +29,8 @@ def amount_in(cell: str, marks: set[str]) -> Decimal | None:
     text = re.sub(r"^\((.*)\)$", r"-\1", _UNIT.sub("", cell).translate(_DASHES))
     if text in ("", "-"):
         return None
+    if re.fullmatch(r"-?\d[.,]?\d{0,20}E[-+]?\d\d?", text, re.IGNORECASE):
+        return round(Decimal(text.replace(",", ".")).min(_TOO_MUCH).max(-_TOO_MUCH), 6).normalize() + 0
     grouped = re.fullmatch(r"([-+]?[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", text)
     if grouped and (grouped[3] or grouped[2] not in marks):
         text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")

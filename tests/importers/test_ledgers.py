@@ -62,6 +62,8 @@ def test_pokernows_export_gives_its_four_people_and_one_id(data, cents):
     [
         SEASON,
         with_amounts(SEASON, lambda it: f"{in_german(it)} €", delimiter=";"),
+        with_amounts(SEASON, "{:.6E}".format),
+        with_amounts(SEASON, "CHF {:.2f}".format),
         with_amounts(SEASON, "${:,.2f}".format),
         with_amounts(SEASON, lambda it: repr(it + 1e-13 * bool(it))),
         re.sub(r"2026-01-\d\d(?=,[ZC])", "", SEASON),
@@ -70,7 +72,7 @@ def test_pokernows_export_gives_its_four_people_and_one_id(data, cents):
         "Night,Name,Profit\n16.1.26,Ann,+12.5\n16.1.26,Zoë,(12.50)\n"
         '23.1.26,Ann,"-1,000"\n23.1.26,Zoë,1020.25\n23.1.26,Cy,\N{MINUS SIGN}20.25',
     ],
-    ids=["plain", "euros", "dollars", "noise", "one date", "totals", "German", "nets"],
+    ids=["plain", "euros", "exponents", "francs", "dollars", "noise", "one date", "totals", "German", "nets"],
 )
 def test_a_hosts_sheet_gives_a_night_for_each_date(data):
     assert nets(data) == NETS
@@ -83,6 +85,7 @@ def test_a_hosts_sheet_gives_a_night_for_each_date(data):
         ("7.50", "-7.50", (3, "negative_amount")),
         ("7.50", "7.505", (3, "too_many_decimals")),
         ("7.50", "seven", (3, "not_an_amount")),
+        ("7.50", "#REF!", (3, "not_an_amount")),
         ("Ann,40", ",40", (2, "players_missing")),
         ("40,52.50", "€40,$52.50", (2, "currencies_mixed")),
         ("2026-01-16", "soon", (2, "not_a_date")),

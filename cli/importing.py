@@ -33,7 +33,7 @@ Columns = Annotated[
     Option(metavar="COLUMN=HEADER", help="What the file calls a column, such as winner=victor."),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would happen, and store nothing.")]
-Update = Annotated[bool, Option("--update", help="A row that differs corrects its stored match.")]
+Update = Annotated[bool, Option("--update", help="A row that differs corrects its stored game.")]
 Flags = Callable[..., dict[str, object]]
 """A plug-in's share of the command: from a `Session` and its own options to those of the job."""
 

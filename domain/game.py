@@ -33,6 +33,8 @@ class Context:
     after_final_event: bool = False
     """Whether the same request has already made a final event, which its sender has not seen."""
     author: Author = HOST
+    who: Callable[[Player], Player] = lambda player: player
+    """From a player of this game to the person that they are now, after renames and merges."""
 
     @classmethod
     def recalling(cls, players: Iterable[Player] = (), sealed: str = "") -> "Context":

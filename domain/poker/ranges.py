@@ -80,14 +80,14 @@ def _hands_of(word: str) -> Iterator[Hole]:
 
 
 def _ranks_of(part: re.Match[str], word: str) -> list[tuple[int, int]]:
-    """A plus raises a pair, or else the lower card. A dash keeps the higher card, or the gap."""
+    """A plus raises a pair or neighbours, or else the lower card. A dash keeps the top or gap."""
     low, high = sorted(map(RANKS.index, part.group(1, 2)))
     if low == high and part[3]:
         raise _not_a_range(word)
     if part[5]:
         last_low, last_high = sorted(map(RANKS.index, part.group(5, 6)))
     elif part[4]:
-        last_low, last_high = (ACE, ACE) if low == high else (high - 1, high)
+        last_low, last_high = (ACE - high + low, ACE) if high - low <= 1 else (high - 1, high)
     else:
         last_low, last_high = low, high
     lows = range(min(low, last_low), max(low, last_low) + 1)

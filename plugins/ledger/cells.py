@@ -7,7 +7,10 @@ from decimal import Decimal
 from scorelog.plugins import Malformed
 
 _SIGNS = {"€": "EUR", "$": "USD", "£": "GBP"}
-_UNIT = re.compile(r"[€$£¥₹]|^[A-Z]{3}(?= ?[-+\d])|(?<=[\d ])[A-Z]{3}$")
+_UNIT = re.compile(
+    r"[A-Z]{0,2}\$|[€£¥₹]|^[A-Z]{3}(?= ?[-+\d])|(?<=[\d ])[A-Z]{3}$"
+    r"|(?<![A-Za-z])(kr|Fr|zł|Kč|Ft)\b\.?"
+)
 _DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "---", " '’")
 _TOO_MUCH = Decimal(10**12)
 _NOISE = 9
@@ -16,7 +19,7 @@ _NOISE = 9
 
 def currency_in(cell: str) -> str | None:
     unit = _UNIT.search(cell)
-    return unit and (unit[0] if unit[0].isalpha() else _SIGNS.get(unit[0]))
+    return unit and (unit[0] if re.fullmatch("[A-Z]{3}", unit[0]) else _SIGNS.get(unit[0]))
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
@@ -30,7 +33,9 @@ def amount_in(cell: str, marks: set[str]) -> Decimal | None:
     if text in ("", "-"):
         return None
     if re.fullmatch(r"-?\d[.,]?\d{0,20}E[-+]?\d\d?", text, re.IGNORECASE):
-        return round(Decimal(text.replace(",", ".")).min(_TOO_MUCH).max(-_TOO_MUCH), 6).normalize() + 0
+        return (
+            round(Decimal(text.replace(",", ".")).min(_TOO_MUCH).max(-_TOO_MUCH), 6).normalize() + 0
+        )
     grouped = re.fullmatch(r"([-+]?[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", text)
     if grouped and (grouped[3] or grouped[2] not in marks):
         text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")

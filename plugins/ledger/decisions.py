@@ -1,13 +1,17 @@
 """Which commands a night accepts, and the events that they make."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
+from functools import reduce
+
+from more_itertools import map_reduce
 
 from scorelog.plugins import Context, Event, Malformed, Player, Refused, in_field
 from scorelog.plugins.ledger import messages
 from scorelog.plugins.ledger.messages import NightCommand, NightEvent, NightOpened, Sharing
-from scorelog.plugins.ledger.money import Currency, currency_of, shares_of
-from scorelog.plugins.ledger.night import Night, is_same_person
+from scorelog.plugins.ledger.money import Currency, currency_of
+from scorelog.plugins.ledger.night import Night, evolve, is_same_person
 
 MOST_PLAYERS = 100
 
@@ -32,7 +36,7 @@ def decide(night: Night, command: NightCommand, context: Context) -> list[NightE
     if night.closed:
         raise Refused("This night is closed. Reopen it first.", code="night_closed")
     if isinstance(command, messages.CloseNight):
-        return [_close(night, command.share)]
+        return _close(night, command.share, context)
     may_be_new = isinstance(command, messages.BuyIn | messages.SetTotals)
     with in_field("player"):
         player = _who(night, command.player, context, may_be_new)
@@ -69,8 +73,11 @@ def redo(night: Night, made: Sequence[NightOpened | NightEvent]) -> Sequence[Eve
         case messages.NightAmended():
             _require_amounts_fit(night, Currency(event.currency, event.decimals))
             return [event]
-        case messages.NightClosed():
-            return decide(night, messages.CloseNight(share=event.shared), Context.recalling())
+        case messages.NightClosed() | messages.AccountsJoined():
+            joinings = (it for it in made if isinstance(it, messages.AccountsJoined))
+            people = {player: it.person for it in joinings for player in it.players}
+            context = replace(Context.recalling(), who=lambda player: people.get(player, player))
+            return decide(night, messages.CloseNight(share=dict(made[-1]).get("shared")), context)
         case messages.NightReopened():
             return decide(night, messages.ReopenNight(), Context.recalling())
     said = dict(event) | {"player": event.player.id or event.player.name}
@@ -95,23 +102,22 @@ def _who(night: Night, given: str, context: Context, may_be_new: bool) -> Player
     return found[0] if found else player
 
 
-def _close(night: Night, share: Sharing | None) -> messages.NightClosed:
-    currency = night.currency
-    if not (left := currency.rounded(night.on_table)):
-        return messages.NightClosed(payments=night.squaring_up())
-    if not share:
+def _close(night: Night, share: Sharing | None, context: Context) -> list[NightEvent]:
+    if (left := night.currency.rounded(night.on_table)) and not share:
         problem = "is still on the table" if left > 0 else "more was cashed out than bought in"
         raise Refused(
-            f"The night does not add up: {abs(left)} {currency.code} {problem}.",
+            f"The night does not add up: {abs(left)} {night.currency.code} {problem}.",
             code="does_not_add_up",
             on_table=str(left),
-            currency=currency.code,
+            currency=night.currency.code,
         )
-    winnings = [max(currency.units_in(account.net), 0) for account in night.accounts]
-    weights = winnings if share == "winners" and any(winnings) else [1] * len(winnings)
-    shares = list(map(currency.amount_of, shares_of(currency.units_in(left), weights)))
-    payments = night.with_shares(shares).squaring_up()
-    return messages.NightClosed(shared=share, shares=shares, payments=payments)
+    people = map_reduce((account.player for account in night.accounts), context.who)
+    joinings = [
+        messages.AccountsJoined(players=players, person=person)
+        for person, players in people.items()
+        if len(players) > 1
+    ]
+    return [*joinings, reduce(evolve, joinings, night).closing(share)]
 
 
 def _amend(night: Night, command: messages.AmendNight) -> list[NightEvent]:

@@ -114,6 +114,13 @@ class PlayerRemoved(Event):
     player: Player
 
 
+class AccountsJoined(Event):
+    """At closing, these players turn out to be one registered person."""
+
+    players: list[Player]
+    person: Player
+
+
 class Payment(Value):
     payer: Player
     payee: Player
@@ -134,5 +141,12 @@ class NightReopened(Event):
 
 NightCommand = BuyIn | CashOut | SetTotals | RemovePlayer | CloseNight | ReopenNight | AmendNight
 NightEvent = (
-    BoughtIn | CashedOut | TotalsSet | PlayerRemoved | NightClosed | NightReopened | NightAmended
+    BoughtIn
+    | CashedOut
+    | TotalsSet
+    | PlayerRemoved
+    | AccountsJoined
+    | NightClosed
+    | NightReopened
+    | NightAmended
 )

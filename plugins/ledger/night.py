@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorelog.plugins import Player, fewest_payments, name_key
 from scorelog.plugins.ledger import messages
 from scorelog.plugins.ledger.messages import NightEvent, Payment, Sharing
-from scorelog.plugins.ledger.money import Currency
+from scorelog.plugins.ledger.money import Currency, shares_of
 
 NOTHING = Decimal(0)
 
@@ -56,7 +56,18 @@ class Night(NamedTuple):
         parts = zip(self.accounts, shares or [NOTHING] * len(self.accounts), strict=True)
         return self._replace(accounts=tuple(it._replace(share=share) for it, share in parts))
 
-    def squaring_up(self) -> list[Payment]:
+    def closing(self, share: Sharing | None) -> messages.NightClosed:
+        """Share out what is on the table, if anything is, and square up."""
+        currency = self.currency
+        if not (share and (left := currency.units_in(self.on_table))):
+            return messages.NightClosed(payments=self._payments())
+        winnings = [max(currency.units_in(it.cashed_out - it.bought_in), 0) for it in self.accounts]
+        weights = winnings if share == "winners" and any(winnings) else [1] * len(winnings)
+        shares = list(map(currency.amount_of, shares_of(left, weights)))
+        payments = self.with_shares(shares)._payments()
+        return messages.NightClosed(shared=share, shares=shares, payments=payments)
+
+    def _payments(self) -> list[Payment]:
         balances = {it.player: self.currency.units_in(it.net) for it in self.accounts}
         return [
             Payment(payer=payer, payee=payee, amount=self.currency.amount_of(units))
@@ -82,6 +93,12 @@ def evolve(night: Night, event: NightEvent) -> Night:
             return closed.with_shares(event.shares)
         case messages.NightReopened():
             return night._replace(payments=None, shared=None).with_shares(())
+        case messages.AccountsJoined():
+            named = (
+                it._replace(player=event.person) if it.player in event.players else it
+                for it in night.accounts
+            )
+            return join(night._replace(accounts=tuple(named)))
         case messages.PlayerRemoved():
             others = (it for it in night.accounts if it.player != event.player)
             return night._replace(accounts=tuple(others))
@@ -112,7 +129,7 @@ def join(night: Night) -> Night:
             accounts[at] = _as_one(accounts[at], account)
     joined = night._replace(accounts=tuple(accounts))
     if night.closed and len(accounts) < len(night.accounts):
-        return joined._replace(payments=tuple(joined.squaring_up()))
+        return evolve(joined, joined.closing(night.shared))
     return joined
 
 
@@ -123,5 +140,4 @@ def _as_one(first: Account, second: Account) -> Account:
         first.cashed_out + second.cashed_out,
         first.buy_ins + second.buy_ins,
         first.is_seated and second.is_seated,
-        first.share + second.share,
     )

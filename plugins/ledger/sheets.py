@@ -2,10 +2,11 @@
 
 import datetime
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import reduce
+from itertools import islice
+from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -22,24 +23,26 @@ from scorelog.plugins import (
     name_key,
     read_date,
 )
-from scorelog.plugins.ledger.cells import amount_in, currency_in, decimal_marks
+from scorelog.plugins.ledger.cells import currency_in
 from scorelog.plugins.ledger.comparing import compare
-from scorelog.plugins.ledger.decisions import MOST_PLAYERS
 from scorelog.plugins.ledger.messages import CloseNight, OpenNight, SetTotals
-from scorelog.plugins.ledger.money import Currency, CurrencyCode, currency_of
+from scorelog.plugins.ledger.money import CurrencyCode, currency_of
 from scorelog.plugins.ledger.night import NOTHING
+from scorelog.plugins.ledger.sittings import AMOUNTS, Sitting, Sittings, by_person
 
 USUAL_CURRENCY = "EUR"
 _HEADERS = {
     "player": "playernickname name nickname spieler jugador nombre",
-    "date": "night day datum fecha",
+    "date": "datum fecha",
+    "title": "night game session week abend noche",
     "buyin": "buyins boughtin totalbuyin in einkauf entrada",
     "rebuy": "rebuys",
     "cashout": "buyout cashouts cashedout out auszahlung salida",
     "net": "profit winnings gewinn neto",
     "competition": "season",
 }
-_AMOUNTS = ("buyin", "rebuy", "cashout", "stack", "nitescrow", "net")
+_A_DAY = re.compile(r"\d{1,4}([-/.]) ?\d\d?\1 ?\d{1,4}\b|.*\b[A-Za-z]{3,9}\b.*\b(19|20)\d\d$")
+_A_SUM = re.compile(r"(.+ )?(totals?|sum|summe|gesamt|suma)\W*|(the )?(pot|bank)", re.IGNORECASE)
 _TELLTALES = {"buyin", "buyins", "boughtin", "totalbuyin", "cashout", "cashedout", "buyout", "net"}
 _TELLTALES |= {"profit", "winnings", "einkauf", "auszahlung", "gewinn", "entrada", "salida", "neto"}
 
@@ -47,13 +50,6 @@ _TELLTALES |= {"profit", "winnings", "einkauf", "auszahlung", "gewinn", "entrada
 class LedgerOptions(Value):
     cents: bool | None = Field(default=None, description="A ledger's amounts are hundredths.")
     currency: CurrencyCode | None = Field(default=None, description="That of a ledger.")
-
-
-class Sitting(NamedTuple):
-    name: str
-    id: str
-    bought_in: Decimal
-    cashed_out: Decimal
 
 
 def read(table: Table, job: Any, open_upload: object) -> Iterator[Found | Rejected] | None:
@@ -69,10 +65,19 @@ def read(table: Table, job: Any, open_upload: object) -> Iterator[Found | Reject
         if table.columns.count(header) > 1:
             detail = f'Line {table.header_line} has two columns named "{header}".'
             raise Malformed(detail, code="column_repeated", column=header, line=table.header_line)
+    if "date" not in known and "sessionstartat" not in table.columns and (it := _days_in(table)):
+        known = {column: header for column, header in known.items() if header != it} | {"date": it}
     table = table.renamed(known)
     if "net" not in known:
         table.require({"buyin", "cashout"}, "a poker ledger")
     return _Sheet(table, job).nights()
+
+
+def _days_in(table: Table) -> str | None:
+    """Return the first column whose first cell is written like a day, whatever its header."""
+    first = next(table.rows(), None)
+    cells = first.cells.items() if first else ()
+    return next((name for name, cell in cells if _A_DAY.match(cell)), None)
 
 
 def _only_nets(table: Table, known: dict[str, str]) -> bool:
@@ -84,12 +89,12 @@ class _Sheet:
     def __init__(self, table: Table, job: Any) -> None:
         self._job, self._rows = job, list(table.rows())
         self._is_export = "sessionstartat" in table.columns
-        self._has_buy_ins, self._has_cash_outs = (
-            it in table.columns for it in ("buyin", "cashout")
-        )
-        cells = [row.cells for row in self._rows]
-        self._marks = decimal_marks(row.get(name, "") for row in cells for name in _AMOUNTS)
-        shown = day_comes_first(row.get("date", "") for row in cells)
+        self._sittings = Sittings(table, self._rows, bool(job.cents))
+        header = next(islice(table.text.lines(), table.header_line - 1, None))
+        signs = {*_signs_in(self._rows), *filter(None, map(currency_in, header))}
+        self._sign = signs.pop() if len(signs) == 1 else None
+        """The currency of the nights that show none, if the whole sheet shows only one."""
+        shown = day_comes_first(row.cells.get("date", "") for row in self._rows)
         self._day_first = job.dates == "day-first" if job.dates else shown
 
     def nights(self) -> Iterator[Found | Rejected]:
@@ -102,7 +107,7 @@ class _Sheet:
             )
             if date or title:
                 key = self._day_of(date) if date else key[0], title, competition
-            if row.problem or not _is_a_sum(row):
+            if row.problem or not _is_no_sitting(row):
                 nights[key].append(row)
         for (day, title, competition), rows in nights.items():
             self._line = rows[0].line
@@ -125,11 +130,9 @@ class _Sheet:
             day, title = self._start_of(rows)
         stated = self._currency_of(rows)
         currency = currency_of(stated or USUAL_CURRENCY)
-        totals = _by_person([self._sitting(row, currency) for row in rows])
-        self._line = rows[0].line
-        if difference := currency.rounded(
-            sum((it.cashed_out - it.bought_in for it in totals), NOTHING)
-        ):
+        totals = by_person([self._sittings.read(row, currency) for row in self._at_each(rows)])
+        nets = (it.cashed_out - it.bought_in for it in totals)
+        if difference := currency.rounded(sum(nets, NOTHING)):
             raise Malformed(
                 f"The nets of {day or 'the night'} add up to {difference:+}, and not to 0.",
                 code="nets_do_not_add_up",
@@ -149,16 +152,23 @@ class _Sheet:
             [name_key(it.name), f"{it.bought_in.normalize():f}", f"{it.cashed_out.normalize():f}"]
             for it in totals
         )
-        return Found(
+        found = Found(
             rows[0].line,
             opening,
             [*commands, CloseNight()],
             content=[str(day), title, figures],
-            remark=self._doubt_about(totals),
-            guessed=frozenset() if stated else {"currency"},
+            guessed={*["currency"] * (not stated), *["totals"] * self._sittings.has_only_nets},
             assumed={} if stated else {"currency": USUAL_CURRENCY},
             recognise=compare,
         )
+        return reduce(Found.noting, self._doubts_about(found, rows, totals), found)
+
+    def _at_each(self, rows: Sequence[Row]) -> Iterator[Row]:
+        """A fault is told at the row that is being read, and after those at the night's first."""
+        for row in rows:
+            self._line = row.line
+            yield row
+        self._line = rows[0].line
 
     def _start_of(self, rows: Sequence[Row]) -> tuple[datetime.date | None, str]:
         """The title tells apart two games of one day."""
@@ -171,75 +181,44 @@ class _Sheet:
 
     def _currency_of(self, rows: Sequence[Row]) -> str | None:
         named = {row.cells.get("currency", "") for row in rows} - {""}
-        signs = {currency_in(row.cells.get(name, "")) for row in rows for name in _AMOUNTS}
-        found = sorted({currency_in(it) or it.upper() for it in named} or {*filter(None, signs)})
+        found = sorted({currency_in(it) or it.upper() for it in named} or _signs_in(rows))
         if len(found) > 1:
             detail = f"A night has one currency, and this one has {' and '.join(found)}."
             raise Malformed(detail, code="currencies_mixed", given=found)
         given: str | None = self._job.currency
-        return found[0] if found and (named or not given) else given
+        return found[0] if found and (named or not given) else given or self._sign
 
-    def _sitting(self, row: Row, currency: Currency) -> Sitting:
-        self._line = row.line
-        if not row("player"):
-            raise Malformed("The row has no player.", code="players_missing")
-        marks = self._marks or ({*".,"} if currency.decimals == 3 else set())
-        amounts = {
-            name: currency.rounded(currency.exactly(it / 100 if self._job.cents else it))
-            for name in _AMOUNTS
-            if (it := amount_in(row(name), marks)) is not None
-        }
-        net, escrow = amounts.pop("net", None), amounts.pop("nitescrow", NOTHING)
-        for amount in (amount for amount in amounts.values() if amount < 0):
-            raise Malformed(
-                f"An amount cannot be negative, as {amount} is.", code="negative_amount"
-            )
-        put_in = amounts.get("buyin", NOTHING) + amounts.get("rebuy", NOTHING)
-        taken = amounts.get("cashout", NOTHING) + amounts.get("stack", NOTHING)
-        if net is not None and not (self._has_buy_ins and self._has_cash_outs):
-            put_in = put_in if self._has_buy_ins else max(taken - net, NOTHING)
-            taken = put_in + net
-        elif net is not None and escrow and net == taken + escrow - put_in:
-            taken += escrow
-        elif net is not None and net != taken - put_in:
-            detail = f"The net is {net}, but {taken} less {put_in} is {taken - put_in}."
-            raise Malformed(detail, code="wrong_net", given=str(net), expected=str(taken - put_in))
-        return Sitting(row("player"), row("playerid"), put_in, taken)
-
-    def _doubt_about(self, totals: Sequence[Sitting]) -> Remark | None:
-        if not self._is_export or self._job.cents or any(it.bought_in % 100 for it in totals):
-            return None
-        note = "Its amounts were read as whole units. If they are cents, give --cents and --update."
-        return Remark(note, "may_be_cents", {})
+    def _doubts_about(
+        self, found: Found, rows: Sequence[Row], totals: Sequence[Sitting]
+    ) -> Iterator[Remark]:
+        """Yield what the host should check, the weightiest last."""
+        if found.assumed:
+            note = f"It shows no currency, so {USUAL_CURRENCY} is taken. --currency gives another."
+            yield Remark(note, "currency_assumed", {"currency": USUAL_CURRENCY})
+        if self._is_export:
+            if not self._job.cents and not any(it.bought_in % 100 for it in totals):
+                note = "It was read in whole units. For cents, give --cents and --update."
+                yield Remark(note, "may_be_cents", {})
+            return
+        if not dict(found.opening)["date"]:
+            note = "It has no date. If a column has one, give --column date=HEADER."
+            yield Remark(note, "night_has_no_date", {})
+        [(name, count)] = Counter(name_key(row("player")) for row in rows).most_common(1)
+        if count > 1:
+            name = next(row("player") for row in rows if name_key(row("player")) == name)
+            note = f"{name} has {count} rows in one night, which are added up."
+            yield Remark(note, "rows_added_up", {"name": name, "rows": count})
 
 
-def _is_a_sum(row: Row) -> bool:
+def _signs_in(rows: Sequence[Row]) -> set[str]:
+    signs = (currency_in(row.cells.get(name, "")) for row in rows for name in AMOUNTS)
+    return set(filter(None, signs))
+
+
+def _is_no_sitting(row: Row) -> bool:
     """Whether a row only heads a night, or sums one up."""
-    name = row.cells.get("player", "").lower().rstrip(":")
-    has_amounts = any(row.cells.get(column) for column in _AMOUNTS)
-    return name in ("total", "totals", "sum", "summe", "gesamt") or not has_amounts
-
-
-def _by_person(sittings: Sequence[Sitting]) -> list[Sitting]:
-    """Sum the rows that share a name or an id. A person is called as in the last of their rows."""
-    people: list[tuple[set[str], Sitting]] = []
-    for sitting in sittings:
-        marks = {f"name {name_key(sitting.name)}", *filter(None, [sitting.id])}
-        for known, other in [person for person in people if person[0] & marks]:
-            people.remove((known, other))
-            marks |= known
-            sitting = sitting._replace(
-                bought_in=sitting.bought_in + other.bought_in,
-                cashed_out=sitting.cashed_out + other.cashed_out,
-            )
-        people.append((marks, sitting))
-        if len(people) > 2 * MOST_PLAYERS:
-            raise Malformed(
-                f"A night has at most {MOST_PLAYERS} players.",
-                code="night_full",
-                limit=MOST_PLAYERS,
-            )
-    return [sitting for _, sitting in people]
+    has_amounts = any(row.cells.get(column) for column in AMOUNTS)
+    return bool(_A_SUM.fullmatch(row.cells.get("player", ""))) or not has_amounts
 
 
 FORM = TableForm(

@@ -232,7 +232,7 @@ def import_flags(
         str | None, Option(metavar="first|winner", help="Whose games a result has first.")
     ] = None,
     dates: Annotated[
-        str | None, Option(metavar="day-first|month-first", help="How results write 03/05/2026.")
+        str | None, Option(metavar="day-first|month-first", help="How a sheet writes 03/05/2026.")
     ] = None,
 ) -> dict[str, object]:
     options: dict[str, object] = {

@@ -11,7 +11,7 @@ from scorelog.domain.errors import Refused, ScorelogError, Unavailable
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
-from scorelog.domain.players import warnings_about
+from scorelog.domain.players import Player, warnings_about
 from scorelog.services.base import limits
 from scorelog.services.base.pacing import PacedList
 from scorelog.services.base.streams import exists_already
@@ -19,7 +19,7 @@ from scorelog.services.commands.requests import Request, key_reused
 from scorelog.services.store.documents import document, with_warnings
 from scorelog.services.store.event_store import Append, EventStore, StoredCommand
 from scorelog.services.store.folding import Checkpoint, fold_to, refolds
-from scorelog.services.store.players import find_player
+from scorelog.services.store.players import RegisteredPlayers, find_player
 from scorelog.services.store.records import (
     GENESIS,
     encode,
@@ -72,6 +72,7 @@ class Writer:
         self._snapshots = projections.snapshots
         self._random = SystemRandom()
         self._find_player = partial(find_player, store)
+        self._players = RegisteredPlayers(store)
         self.lease = ""
         """The token under which its worker holds the commands queue, if it writes for one."""
 
@@ -194,6 +195,9 @@ class Writer:
             return Written(request.stream, refusal.params["version"], None)
         return refusal
 
+    def _who(self, opened_at: str, player: Player) -> Player:
+        return self._players.directory().who(player, opened_at)
+
     def _draft(self, request: Request, head: Checkpoint | None) -> Draft:
         now = datetime.now(UTC)
         stream, author = request.stream, request.author
@@ -201,7 +205,8 @@ class Writer:
             self._require_version(request, head)
             commands = _commands_of(request, head.game)
             sealed = partial(self._sealed, stream)
-            context = Context(self._random, self._find_player, sealed, author=author)
+            who = partial(self._who, head.opened_at)
+            context = Context(self._random, self._find_player, sealed, author=author, who=who)
             history, facts = self._decide(head, commands, context)
             if not facts:
                 raise NothingHappened("The commands change nothing.", version=head.version)

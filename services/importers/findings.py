@@ -56,9 +56,9 @@ class Found(NamedTuple):
     """Another name under which its competition may have been stored."""
     attempt: int = 1
     """It counts up where the id is taken by a game that this record no longer is."""
-    recognise: "Callable[[Found, PlayedGame], Difference | None] | None" = None
+    recognise: "Callable[[Found, PlayedGame], Difference | Remark | None] | None" = None
     """For a game that is not of two sides. It is given this record, and each stored game of its
-    kind and day, and returns None for another game.
+    kind within a week, without its events. It returns None for another game, or a doubt to tell.
     """
 
     @property

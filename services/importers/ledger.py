@@ -95,8 +95,8 @@ class Ledger:
 def in_words(at: Checkpoint, difference: Difference) -> Remark:
     standing = at.game.standing(at.state)
     sides = " v ".join(map(name_of, standing.sides))
-    if not standing.scores and standing.date:
-        sides = f"{standing.title or 'The game'} of {standing.date}"
+    if not standing.scores:
+        sides = f"{standing.title or 'The game'} of {standing.date or at.opened_at[:10]}"
     stored, given = (
         ", ".join(
             [

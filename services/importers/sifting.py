@@ -1,12 +1,10 @@
 """Sorting a file's rows of results into those that are stored, repeated, in doubt, or new."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from more_itertools import before_and_after, chunked
 
 from scorelog.domain.competition.results import GameId
-from scorelog.domain.projection import PlayedGame
 from scorelog.services.backend import Backend
 from scorelog.services.importers.findings import (
     Finding,
@@ -18,8 +16,8 @@ from scorelog.services.importers.findings import (
 )
 from scorelog.services.importers.fixtures import FixtureImport
 from scorelog.services.importers.ledger import Ledger, in_words
+from scorelog.services.importers.nearby import Nearby
 from scorelog.services.importers.recognising import AT_ONCE, Recognised, Recogniser
-from scorelog.services.projections.views.finding import Filters
 
 
 class Sifter:
@@ -30,8 +28,8 @@ class Sifter:
         fixtures: FixtureImport,
         alive: Callable[[int], object],
     ) -> None:
-        self._backend, self._ledger, self._fixtures, self._alive = backend, ledger, fixtures, alive
-        self._claimed: set[str] = set()
+        self._ledger, self._fixtures, self._alive = ledger, fixtures, alive
+        self._nearby = Nearby(backend, ledger, alive)
         self._recogniser = Recogniser(backend, ledger)
         self._repeats: dict[int, int] = {}
 
@@ -41,7 +39,7 @@ class Sifter:
         A row that may be a stored game waits until it is known which other rows may be that game.
         """
         others, rest = before_and_after(lambda it: not _is_a_result(it), findings)
-        yield from (self._by_its_day(it) if getattr(it, "recognise", None) else it for it in others)
+        yield from map(self._nearby.sifted, others)
         recogniser, waiting, rejected = self._recogniser, list[Found](), list[Rejected]()
         for some in chunked(rest, AT_ONCE):
             rejected += (it for it in some if isinstance(it, Rejected))
@@ -56,31 +54,6 @@ class Sifter:
         )
         yield from (self._sifted(row, known.get(row.line), rivals.get(row.line)) for row in waiting)
         yield from rejected
-
-    def _by_its_day(self, given: Any) -> Finding | Imported:
-        """Settle a record that is its own stored game, or another of its kind and day."""
-        self._alive(given.line)
-        recognise, [(found, own)] = given.recognise, self._ledger.look_up([given])
-        day = getattr(found.opening, "date", None)
-        of_the_day = Filters(kind=found.opening.kind, **{"from": day, "to": day})
-        streams = (
-            [own.stream]
-            if own
-            else self._backend.finder.page(of_the_day, None, 100)[0]
-            if day
-            else []
-        )
-        for at in map(
-            self._ledger.writer.latest, (it for it in streams if it not in self._claimed)
-        ):
-            game = PlayedGame(
-                at.stream, at.game, at.state, at.opened_at, list, self._backend.players.directory()
-            )
-            if difference := recognise(found, game):
-                self._claimed.add(at.stream)
-                return self._ledger.settle(found, at, difference)
-        self._claimed.add(found.id)
-        return found
 
     def _is_repeated(self, row: Found) -> bool:
         """Two entrants may meet twice, which only their fixtures show."""

@@ -73,6 +73,9 @@ def play_every_kind_of_event(client):
     ]
     opening = night(id="night", competition="Fridays", usual_buy_in="20")
     client.open(**opening, commands=[buy_in(zoe), *played(Ann=45, Bea=14), *slips])
+    client.open(**night(id="joined"), commands=played(Jon=25, Jonny=15))
+    client.merge_player(client.register("Jon")["id"], "Jonny")
+    client.submit("joined", CLOSE)
     mends = [{"type": "correct", "score": "6-4"}, result("6-4 7-6"), rename("Ann", "Amy"), VOID]
     client.open(**match(id="mended", competition="Cup", group="A", round="RR"), commands=mends)
     amendment = {"type": "amend", "date": "2026-05-02", "round": None, "format": "grand-slam-3"}

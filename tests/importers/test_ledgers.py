@@ -68,11 +68,28 @@ def test_pokernows_export_gives_its_four_people_and_one_id(data, cents):
         with_amounts(SEASON, lambda it: repr(it + 1e-13 * bool(it))),
         re.sub(r"2026-01-\d\d(?=,[ZC])", "", SEASON),
         SEASON.replace("\n2026-01-23,Ann", "\n,Total,60,60\n\n2026-01-23,Ann"),
+        SEASON.replace("Date", "Played on") + ",Grand Total,40,40",
+        SEASON.replace("Date", "Week").replace("2026-01-", ""),
+        with_amounts(SEASON, "{:.2f} kr".format),
         SEASON.replace("Date,Player,Buy-in,Cash-out", "Datum,Spieler,Einkauf,Auszahlung"),
         "Night,Name,Profit\n16.1.26,Ann,+12.5\n16.1.26,Zoë,(12.50)\n"
         '23.1.26,Ann,"-1,000"\n23.1.26,Zoë,1020.25\n23.1.26,Cy,\N{MINUS SIGN}20.25',
     ],
-    ids=["plain", "euros", "exponents", "francs", "dollars", "noise", "one date", "totals", "German", "nets"],
+    ids=[
+        "plain",
+        "euros",
+        "exponents",
+        "francs",
+        "dollars",
+        "noise",
+        "one date",
+        "totals",
+        "played on",
+        "weeks",
+        "crowns",
+        "German",
+        "nets",
+    ],
 )
 def test_a_hosts_sheet_gives_a_night_for_each_date(data):
     assert nets(data) == NETS
@@ -99,3 +116,22 @@ def test_an_export_whose_figures_disagree_is_rejected():
     assert nets(NIGHT.replace(",4250", ",4350"), cents=True) == [(7, "wrong_net")]
     [found] = findings(NIGHT.replace("6250,0,4250", "6350,0,4350").encode(), cents=True)
     assert found.reason == "The nets of 2026-03-07 add up to +1.00, and not to 0."
+
+
+@pytest.mark.parametrize(
+    "data", [SEASON.replace(",40,", ",$40,"), SEASON.replace("-in", "-in ($)")]
+)
+def test_one_sign_anywhere_gives_every_night_its_currency(data):
+    assert [it.opening.currency for it in findings(data.encode())] == ["USD", "USD"]
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (SEASON, "currency_assumed"),
+        ("Player,Net\nAnn,1\nBea,-1", "night_has_no_date"),
+        (SEASON + "".join(SEASON.splitlines(keepends=True)[1:3]), "rows_added_up"),
+    ],
+)
+def test_what_was_guessed_or_added_up_is_told(data, code):
+    assert findings(data.encode())[0].remark.code == code

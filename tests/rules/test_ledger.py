@@ -188,3 +188,8 @@ def test_the_ledger_uses_public_names_only():
     assert {it for it in modules if not it.startswith("scorelog.plugins.ledger")} == {
         "scorelog.plugins"
     }
+
+
+def test_a_difference_is_shared_anew_once_two_names_are_one():
+    story = given(night(), played(Jon=19, John=20, Cy=20), CLOSE | {"share": "equally"})
+    story.when(rename("John", "Jon")).then(net={"Jon": "-0.50", "Cy": "0.50"})

@@ -16,6 +16,7 @@ from tests.rules.test_poker_equity import asked
         ("QQ+", "QQ,KK,AA", 18),
         ("AKs", "AcKc,AdKd,Ah Kh,A♠K♠", 4),
         ("AQo+", "aqo ako", 24),
+        ("JTs+", "JTs,QJs,KQs,AKs", 16),
         ("KA", "AKs,AKo", 16),
         ("T9s-65s", "109s, 98s, 87s, 76s, 65s,", 20),
         ("A2s - A5s", "A5s,A4s,A3s,A2s", 16),

@@ -8,7 +8,7 @@ from tests.importers.test_club_sheets import SHEETS
 from tests.importers.test_ledgers import SEASON
 from tests.support.needs import ROOT
 from tests.support.processes import Service
-from tests.support.stories import CLOSE, buy_in, cash_out, night
+from tests.support.stories import CLOSE, buy_in, cash_out, night, played
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def board(service, season):
 
 def test_an_export_that_was_read_in_units_is_put_right_and_stored_once(host):
     first = host.run("import", SHEETS / "night.csv")
-    assert "If they are cents, give --cents and --update." in first.stderr
+    assert "For cents, give --cents and --update." in first.stderr
     assert "1 different" in host.run("import", SHEETS / "night.csv", "--cents").stdout
     flags = ("--cents", "--currency", "usd", "--competition", "Online")
     assert "1 updated" in host.run("import", SHEETS / "night.csv", *flags, "--update").stdout
@@ -95,3 +95,41 @@ PLUGIN = Plugin(
         assert service.client.value("winnings", "all", fresh=True) == 1
         assert list(service.client.projection("careers", fresh=True)) == []
         assert service.run("import", "--help", **env).returncode == 0
+
+
+def test_a_night_that_may_be_a_stored_one_is_recognised_or_told_of(host):
+    def told(text, **options):
+        job = {"type": "import", "upload": host.client.upload(io.BytesIO(text.encode()))}
+        [record] = host.client.run(job | {"currency": "EUR"} | options)["records"]
+        return record["status"], record.get("code")
+
+    def sheet(date="2025-05-02", title="Early", kim=(20, 30), lou=(20, 10)):
+        rows = [f"{date},{title},{name},{a},{b}" for name, (a, b) in (("Kim", kim), ("Lou", lou))]
+        return "\n".join(["date,title,player,buy-in,cash-out", *rows])
+
+    assert told(sheet()) == ("imported", None)
+    assert told(sheet(title="Late"), dry_run=True) == ("imported", "like_another_night")
+    assert told(sheet(date="2025-05-03"), dry_run=True) == ("imported", "like_another_night")
+    assert told(sheet(kim=(40, 50)), update=True) == ("updated", "result_differs")
+    assert told("date,player,net\n2025-05-02,Kim,12\n,Lou,-12", update=True)[0] == "updated"
+    [game] = host.client.games(player="Kim")
+    assert [(it["bought_in"], it["cashed_out"]) for it in game["state"]["players"]] == [
+        ("40.00", "52.00"),
+        ("20.00", "8.00"),
+    ]
+    export = "player_nickname,session_start_at,buy_in,buy_out\n"
+    export += "Kim,2025-05-03T00:10:00Z,40,52\nLou,2025-05-03T00:12:00Z,20,8"
+    assert told(export) == ("duplicate", None)
+
+
+def test_players_who_are_merged_during_a_night_are_one_when_it_closes(host):
+    client = host.client
+    id = client.open(**night(), commands=played(Jon=25, Jonny=5, Max=30))["id"]
+    client.merge_player(client.register("Jon")["id"], "Jonny")
+    state = client.submit(id, CLOSE)["state"]
+    assert state["payments"] == [{"from": "Jon", "to": "Max", "amount": "10.00"}]
+    assert state["net"] == {"Jon": "-10.00", "Max": "10.00"}
+    client.erase_player("Jon")
+    assert [*client.game(id)["state"]["net"].values()] == ["-10.00", "10.00"]
+    assert client.run({"type": "verify"})["problems"] == []
+    assert len(client.undo(id)["state"]["net"]) == 3

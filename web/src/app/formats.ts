@@ -21,6 +21,10 @@ export function formatMoney(amount: string, currency: string, isSigned = false) 
   });
 }
 
+/** An amount for a field, with the language's decimal mark. */
+export const asTyped = (amount?: string | null) =>
+  amount?.replace(".", formatNumber(0.5).charAt(1)) ?? "";
+
 export const today = () => new Date().toLocaleDateString("sv");
 
 export const formatDay = (day: string) => formatMoment(`${day}T12:00`, { dateStyle: "medium" });

@@ -65,7 +65,7 @@ function inNight({ type, data }: Schemas["StoredEvent"], currency: string, t: TF
   const [amount, bought, cashed] = [data.amount, data.bought_in, data.cashed_out].map((it) =>
     it ? formatMoney(String(it), currency) : "–",
   );
-  const name = (data.player as Schemas["Player"] | undefined)?.name;
+  const name = ((data.player ?? data.person) as Schemas["Player"] | undefined)?.name;
   return t(`history.night.${data.shared ? "shared" : type}`, {
     defaultValue: type,
     name,

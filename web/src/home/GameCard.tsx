@@ -88,7 +88,9 @@ export function GameCard({ game }: { game: Game }) {
             {now && <span className="now">{now}</span>}
           </span>
         ))}
-        {lines.length > MOST_LINES && <span className="muted">+{lines.length - MOST_LINES}</span>}
+        {lines.length > MOST_LINES && (
+          <span className="muted">{t("home.more", { count: lines.length - MOST_LINES })}</span>
+        )}
         {game.stuck && <span className="refusal">{t("game.stuck")}</span>}
       </Link>
     </li>

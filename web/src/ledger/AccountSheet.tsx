@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Night } from "../api/types";
 import { useCommand } from "../api/writes";
+import { asTyped } from "../app/formats";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
@@ -28,8 +29,8 @@ export function AccountSheet({ night, account, errand, onClose }: Props) {
   const errors = errorsByField(command.error, ["amount", "bought_in", "cashed_out"]);
   const player = account.id ?? account.name;
   const isStillPlaying = account.seated && !Number(account.cashed_out);
-  const { amount = "", bought_in = account.bought_in } = typed;
-  const { cashed_out = isStillPlaying ? "" : account.cashed_out } = typed;
+  const { amount = "", bought_in = asTyped(account.bought_in) } = typed;
+  const { cashed_out = isStillPlaying ? "" : asTyped(account.cashed_out) } = typed;
   const field = (name: string, label: string, value: string, required = true) => (
     <TextField
       key={name}

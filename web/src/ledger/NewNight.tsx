@@ -4,7 +4,7 @@ import { readGames, useReadsAll } from "../api/reads";
 import type { Night, Schemas } from "../api/types";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { today } from "../app/formats";
+import { asTyped, today } from "../app/formats";
 import { asSent, DetailFields, detailErrors } from "../game/details";
 import { Form } from "../ui/Form";
 
@@ -35,7 +35,7 @@ export function NewNight() {
   const opening = useOpening("night", "", forget);
   const draft = {
     currency: last?.currency ?? CURRENCIES[navigator.language.slice(-2)] ?? "EUR",
-    usual_buy_in: last?.usual_buy_in ?? "",
+    usual_buy_in: asTyped(last?.usual_buy_in),
     competition: last?.competition ?? "",
     date: today(),
     title: "",

@@ -1,11 +1,12 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
+import { isRefusal } from "../api/client";
 import { useReadsAll } from "../api/reads";
 import type { Night } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { formatMoney } from "../app/formats";
+import { asTyped, formatMoney } from "../app/formats";
 import { TakeBack } from "../game/Corrections";
 import { News } from "../game/undoing";
 import { NameField, useIdentify } from "../players/NameField";
@@ -36,10 +37,16 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
     players.some(
       ({ id, name }) => (id && id === other.id) || nameKey(name) === nameKey(other.name),
     );
-  const buyIn = (account: Account) =>
-    usual
-      ? tapping.write({ type: "buy_in", player: idOf(account), amount: usual })
-      : show({ who: idOf(account), errand: "buy_in" });
+  const [{ tapped }, note] = useDraft(`tapped:${night.id}`, { tapped: "" });
+
+  function buyIn(account: Account) {
+    if (!usual) return show({ who: idOf(account), errand: "buy_in" });
+    if (tapping.busy) return;
+    const amount = formatMoney(usual, currency);
+    note({ tapped: t("history.night.BoughtIn", { name: account.name, amount }) });
+    tapping.write({ type: "buy_in", player: idOf(account), amount: usual });
+  }
+
   const shown = [...players, ...(last?.players ?? [])].find((it) => idOf(it) === sheet?.who);
 
   const actions = (account: Account) => {
@@ -91,6 +98,9 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
           </details>
         )}
         <Accounts state={night.state} actions={isPlaying ? actions : undefined} />
+        {isRefusal(tapping.error) && (
+          <p className="refusal">{t("ledger.notBooked", { what: tapped })}</p>
+        )}
         <Refusal error={tapping.error} />
       </div>
       <div className="stack">
@@ -130,7 +140,7 @@ function Newcomer({ night, isIn }: { night: Night; isIn: (name: string) => boole
     {},
   );
   const [command, identify] = [useCommand(night, "newcomer", forget), useIdentify()];
-  const { name = "", amount = usualBuyIn(night) ?? "" } = typed;
+  const { name = "", amount = asTyped(usualBuyIn(night)) } = typed;
   const errors = errorsByField(command.error, ["player", "amount"]);
 
   async function buyIn() {

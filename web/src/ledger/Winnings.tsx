@@ -107,7 +107,11 @@ function Chart(props: { rows: Row[]; currency: string; colourOf: (at: number) =>
       {[...new Set([least, 0, most])].map((total) => (
         <g key={total}>
           <line x2={WIDTH} y1={y(total)} y2={y(total)} />
-          {total !== 0 && <text y={y(total) - 4}>{formatMoney(`${total}`, currency, true)}</text>}
+          {total !== 0 && (
+            <text y={y(total) - 4}>
+              {formatMoney(total.toFixed(rows[0]?.net.split(".")[1]?.length), currency, true)}
+            </text>
+          )}
         </g>
       ))}
       {rows.map((row, at) => (

@@ -65,7 +65,7 @@ export function ShowdownForm({ table, onSettle, request }: Props) {
       );
     const whole = named();
     const idle = whole.seats
-      .filter((seat) => !seat.folded && !chipsIn(seat.bet))
+      .filter((seat) => !seat.folded && !chipsIn(seat.bet) && !chipsIn(seat.ante))
       .map(({ name }) => name);
     const last = await ifPrompt(undoableAt(table.id, table.version));
     const question =

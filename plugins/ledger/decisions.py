@@ -32,7 +32,9 @@ def decide(night: Night, command: NightCommand, context: Context) -> list[NightE
     if isinstance(command, messages.AmendNight):
         return _amend(night, command)
     if isinstance(command, messages.ReopenNight):
-        return [messages.NightReopened()] if night.closed else []
+        if not night.closed:
+            raise Refused("This night is open already.", code="night_is_open")
+        return [messages.NightReopened()]
     if night.closed:
         raise Refused("This night is closed. Reopen it first.", code="night_closed")
     if isinstance(command, messages.CloseNight):

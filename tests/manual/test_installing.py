@@ -100,7 +100,7 @@ def test_an_install_plays_every_game(way, source, wheel, venv, without_node, tmp
         else:
             script = page.partition('src="')[2].partition('"')[0]
             assert len(httpx.get(service.url + script).raise_for_status().content) > 1_000
-    assert len(list(venv.glob("lib/*/site-packages/scorelog/*/py.typed"))) == 6
+    assert len(list(venv.glob("lib/*/site-packages/scorelog/*/py.typed"))) == 7
 
 
 CLUB = """

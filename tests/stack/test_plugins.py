@@ -92,6 +92,7 @@ def test_projections_are_read_by_route_client_and_command(api):
         "ratings",
         "sixes",
         "standings",
+        "winnings",
     ]
     metrics = httpx.get(f"{api.url}/metrics").text
     assert 'scorelog_projection_behind{projection="careers"} 0.0' in metrics

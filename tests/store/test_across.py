@@ -151,7 +151,13 @@ def test_a_worker_leaves_a_projection_to_one_with_a_newer_revision(store):
 def test_a_replay_frees_a_projection_that_nobody_has(store):
     having(store, SIXES).keep_projections()
     store.run({"type": "replay"})
-    assert stored_projections(store.redis) == {"careers", "head-to-head", "ratings", "standings"}
+    assert stored_projections(store.redis) == {
+        "careers",
+        "head-to-head",
+        "ratings",
+        "standings",
+        "winnings",
+    }
 
 
 def test_a_worker_that_was_overtaken_changes_nothing(store):
@@ -245,7 +251,7 @@ def test_verify_finds_a_wrong_projection_and_a_rebuild_mends_it(store, damage, p
         store.open(SHAKER, id=id, commands=[roll("66612")])
     worker.work()
     worker.keep_projections()
-    assert worker.run({"type": "verify"})["projections"] == 5
+    assert worker.run({"type": "verify"})["projections"] == 6
     damage(store.redis, "scorelog:projection:sixes:served:")
     [problem] = worker.run({"type": "verify"})["problems"]
     assert f'"sixes" differs from its events, at the {place}' in problem

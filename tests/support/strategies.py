@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.poker.cards import NAMES
 from scorelog.domain.yahtzee.card import BOXES
-from tests.support.stories import UNDO, doubles, given, match, point
+from tests.support.stories import UNDO, doubles, given, match, night, point
 
 FORMATS = [
     *("GAME", "SET3-S:6/TB7", "SET5-S:6/TB7-F:6", "SET3-S:6NOAD/TB7-F:TB10"),
@@ -53,11 +53,9 @@ def opening_for(kind, random):
         case "dice":
             return {"kind": "dice"}
         case "ledger":
-            return {
-                "kind": "ledger",
-                "currency": random.choice(["EUR", "JPY"]),
-                "competition": "Cup",
-            }
+            return night(
+                currency=random.choice(["EUR", "JPY"]), competition="Cup", date="2026-01-02"
+            )
     dice, joker = random.choice(["fair", "manual"]), random.choice(["forced", "free", "none"])
     return {
         "kind": "yahtzee",
@@ -108,7 +106,11 @@ def _of_a_night(random):
             {"type": "remove"} | player,
             {"type": "close", "share": random.choice([None, "equally", "winners"])},
             {"type": "reopen"},
-            {"type": "amend", "currency": random.choice(["USD", "JPY"]), "title": one},
+            {
+                "type": "amend",
+                "currency": random.choice(["USD", "JPY"]),
+                "title": str(random.random()),
+            },
         ]
     )
 
@@ -120,9 +122,7 @@ def play_at_random(kind, random, length):
     for _ in range(length):
         command = command_for(kind, random)
         with suppress(Malformed, Refused):
-            version = story.history.version
-            if story.when(command).history.version > version:
-                yield story, command
+            yield story.when(command), command
 
 
 randoms = st.randoms(use_true_random=True)

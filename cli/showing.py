@@ -2,10 +2,11 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from scorelog.cli.output import table
 from scorelog.services.base.plugins import INSTALLED, Plugins, unique
 
 if TYPE_CHECKING:
@@ -52,10 +53,7 @@ def show_game(game: "Game") -> None:
         print(f"Warning: {warning}", file=sys.stderr)
 
 
-def show_table(headings: list[str], rows: Iterable[Sequence[object]]) -> None:
-    from scorelog.cli.output import table
-
-    table(headings, rows)
+show_table = table
 
 
 def show_watch_key(session: "Session", key: str | None) -> None:

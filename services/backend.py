@@ -69,7 +69,7 @@ class Backend(Sources):
             require_room(self.disk)
 
     def writer(self) -> Writer:
-        return Writer(self.store, self.projections)
+        return Writer(self.store, self.projections, self.players)
 
 
 def on_server(url: str, plugins: Plugins = INSTALLED, disk: Path | None = None) -> Backend:

@@ -11,7 +11,7 @@ from scorelog.plugins.ledger.messages import (
     ReopenNight,
     SetTotals,
 )
-from scorelog.plugins.ledger.night import NOTHING, Account, Night
+from scorelog.plugins.ledger.night import NOTHING, Account, Night, key_of
 
 MOST_TOLD = 5
 
@@ -19,8 +19,8 @@ MOST_TOLD = 5
 def compare(found: Found, game: PlayedGame) -> Difference | Remark | None:
     night: Night = game.state
     rows = [command for command in found.commands if isinstance(command, SetTotals)]
-    theirs = {_key(game, Player(name=row.player)): row for row in rows}
-    ours = {_key(game, account.player): account for account in night.accounts}
+    theirs = {key_of(game.who(Player(name=row.player))): row for row in rows}
+    ours = {key_of(game.who(account.player)): account for account in night.accounts}
     if 2 * len(ours.keys() & theirs) < max(len(ours), len(theirs)):
         return None
     nets = {key: it.net for key, it in ours.items()} == {
@@ -97,11 +97,6 @@ def _agree(account: Account | None, row: SetTotals) -> bool:
 def _in_words(totals: list[tuple[str, Any]]) -> str:
     told = (f"{name} {it.bought_in} in and {it.cashed_out} out" for name, it in totals[:MOST_TOLD])
     return ", ".join(told) or "nobody else"
-
-
-def _key(game: PlayedGame, player: Player) -> str:
-    person = game.who(player)
-    return person.id or name_key(person.name)
 
 
 def _net(row: SetTotals) -> Decimal:

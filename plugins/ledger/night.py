@@ -75,6 +75,11 @@ class Night(NamedTuple):
         ]
 
 
+def key_of(person: Player) -> str:
+    """Return what a person is told apart by, across nights."""
+    return person.id or name_key(person.name)
+
+
 def is_same_person(one: Player, other: Player) -> bool:
     """A name is one person, unless two registered players have it."""
     return one.id == other.id if one.id and other.id else name_key(one.name) == name_key(other.name)

@@ -33,7 +33,7 @@ class Sittings:
             raise Malformed("The row has no player.", code="players_missing")
         marks = self._marks or ({*".,"} if currency.decimals == 3 else set())
         amounts = {
-            name: currency.rounded(currency.exactly(it / 100 if self._in_cents else it))
+            name: currency.exactly(it / 100 if self._in_cents else it)
             for name in AMOUNTS
             if (it := amount_in(row(name), marks)) is not None
         }

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from scorelog.plugins import PlayedGame, Projection, name_key
-from scorelog.plugins.ledger.night import NOTHING, Night
+from scorelog.plugins.ledger.night import NOTHING, Night, key_of
 
 Row = dict[str, Any]
 
@@ -15,7 +15,7 @@ def nets_of(game: PlayedGame) -> dict[str, tuple[str, Decimal]]:
     night, nets = game.state, dict[str, tuple[str, Decimal]]()
     for account in night.accounts if isinstance(night, Night) and night.closed else ():
         person = game.who(account.player)
-        key = person.id or name_key(person.name)
+        key = key_of(person)
         _, before = nets.get(key, ("", NOTHING))
         nets[key] = person.name, night.currency.rounded(before + account.net)
     return nets

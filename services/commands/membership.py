@@ -42,7 +42,9 @@ class MembershipRecord:
         return b"".join(record.sealed or b"" for record in self._store.read(STREAM, last=1))
 
     def erased(self) -> list[Sought]:
-        return [Sought(erasure, self.secret()) for erasure in self.read().erasures]
+        erasures = self.read().erasures
+        secret = self.secret() if erasures else b""
+        return [Sought(erasure, secret) for erasure in erasures]
 
     def erasure_under(self, key: str | None) -> PersonErased | None:
         """Return the erasure that was recorded under an idempotency key, if one was."""

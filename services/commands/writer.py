@@ -66,13 +66,15 @@ class Writes(Protocol):
 class Writer:
     """Turns requests into stored events. It remembers where games stood. Any thread may use it."""
 
-    def __init__(self, store: EventStore, projections: SavedStates) -> None:
+    def __init__(
+        self, store: EventStore, projections: SavedStates, players: RegisteredPlayers | None = None
+    ) -> None:
         self._store = store
         self._states = States(store, projections)
         self._snapshots = projections.snapshots
         self._random = SystemRandom()
         self._find_player = partial(find_player, store)
-        self._players = RegisteredPlayers(store)
+        self._players = players or RegisteredPlayers(store)
         self.lease = ""
         """The token under which its worker holds the commands queue, if it writes for one."""
 

@@ -54,12 +54,10 @@ class Search:
         data = b"".join({record.body.partition(DATA)[2] for record in records})
         for quoted in set(_JSON_TEXT.findall(data)) - self._harmless:
             [text] = texts_in(quoted)
-            if self._sought.may_be_in(text) and (
-                text not in self._vocabulary or b'"name":' + quoted in data
-            ):
-                return True
-            if text not in self._vocabulary or not self._sought.may_be_in(text):
+            if not self._sought.may_be_in(text):
                 self._harmless.add(quoted)
+            elif text not in self._vocabulary or b'"name":' + quoted in data:
+                return True
         return False
 
     def among(self, store: EventStore, streams: Iterable[str]) -> Iterator["Mention"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields, is_dataclass, replace
+from itertools import count
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
@@ -31,6 +32,9 @@ class Rename(Command):
     type: Literal["rename"] = "rename"
     old: Name = Field(alias="from", description="A name or an id in this game.")
     new: Name = Field(alias="to", description="A name, or a registered player's id.")
+    which: int | None = Field(
+        default=None, strict=True, ge=1, description="Among players of that name, which, from 1."
+    )
 
 
 class Undone(Event):
@@ -46,6 +50,18 @@ class Renamed(Event):
     old: str
     """The exact name, or the id."""
     new: Player
+    which: int | None = None
+    """Which of several players of that name it is, in the order of their places."""
+
+    def applied_to(self, value: T) -> T:
+        """Return a state or an opening with the player renamed."""
+        places = count(1)
+
+        def mend(player: Player) -> Player:
+            is_meant = self.old in (player.id, player.name) and self.which in (None, next(places))
+            return self.new if is_meant else player
+
+        return with_players(value, mend)
 
 
 class Amended(Event):
@@ -63,30 +79,36 @@ class NameErased(Event):
 Correction = Undone | Voided | Renamed | NameErased
 
 
-def rename(players: Sequence[Player], old: str, new: Player, can_join: bool) -> Renamed:
+def rename(
+    players: Sequence[Player], old: str, new: Player, can_join: bool, which: int | None = None
+) -> Renamed:
     """Decide a rename among a game's players."""
     named = [p for p in players if old in (p.name, p.id)] or [
         p for p in players if name_key(p.name) == name_key(old)
     ]
+    if can_join or len(named) == 1 or len({player.name for player in named}) > 1:
+        which = None
     with in_field("from"):
         if not named:
             known = [player.name for player in players]
             hint = f" {choose_from(old, known)}" * bool(known)
             raise Refused(f'Nobody in this game is "{old}".{hint}', code="not_in_game", given=old)
-        if len(named) > 1 and not can_join:
-            detail = f'More than one player in this game is "{old}". Give an id, or void the game.'
+        if len(named) > 1 and not can_join and not (which and which <= len(named)):
+            detail = f'{len(named)} players in this game are "{old}". Give an id, or say which.'
             raise Refused(detail, code="name_is_shared", given=old)
+    others = list(players)
+    for player in named[which - 1 : which] if which else named:
+        others.remove(player)
     twins = (
         player
-        for player in players
-        if player not in named
-        and (player.id == new.id if new.id else name_key(player.name) == name_key(new.name))
+        for player in others
+        if (player.id == new.id if new.id else name_key(player.name) == name_key(new.name))
     )
     if (twin := next(twins, None)) and not can_join:
         with in_field("to"):
             detail = f'"{twin.name}" has another place in this game already.'
             raise Refused(detail, code="player_repeated", name=twin.name)
-    return Renamed(old=old if old == named[0].id else named[0].name, new=twin or new)
+    return Renamed(old=old if old == named[0].id else named[0].name, new=twin or new, which=which)
 
 
 def with_players(value: T, change: Callable[[Player], Player]) -> T:
@@ -112,3 +134,15 @@ def with_players(value: T, change: Callable[[Player], Player]) -> T:
 
     result: T = changed(value)
     return result
+
+
+def players_in(value: object) -> list[Player]:
+    """Return every `Player` in a state or an event, in order."""
+    found: list[Player] = []
+
+    def note(player: Player) -> Player:
+        found.append(player)
+        return player
+
+    with_players(value, note)
+    return found

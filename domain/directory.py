@@ -8,11 +8,14 @@ else had it last. Times are UTC timestamps, which sort as text.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from pydantic import Field
 
 from scorelog.domain.errors import NotFound, Refused
 from scorelog.domain.game import Fact
 from scorelog.domain.history import still_standing
+from scorelog.domain.messages import Event, Value
 from scorelog.domain.players import Player, is_player_id, name_key, warnings_about
 from scorelog.domain.registration import (
     PlayerChanged,
@@ -25,6 +28,7 @@ from scorelog.domain.registration import (
 EVER, NEVER = "0", "~"
 """Before and after every time."""
 _NOBODY = ""
+_NAMING = PlayerRegistered | PlayerChanged
 
 
 class Biography(NamedTuple):
@@ -40,6 +44,14 @@ class Span(NamedTuple):
     key: str
     since: str = EVER
     until: str = NEVER
+
+
+class Change(Value):
+    """A player's latest change or merge that still stands."""
+
+    type: Literal["change", "merge"]
+    other: str = Field(description="Their name before the change, or whom they were merged with.")
+    version: int = Field(description="As `expected_version`, it makes an undo take back only this.")
 
 
 class Directory:
@@ -86,6 +98,23 @@ class Directory:
     def profile(self, id: str) -> Profile:
         return self._profiles[id]
 
+    def other_names(self, id: str) -> list[str]:
+        """Return the earlier and the merged names that now mean this player alone."""
+        events = (fact.event for it in self.ids_of(id) for fact in self._standing(it))
+        names = {name_key(name): name for event in events if (name := _name_in(event))}
+        own = name_key(self._profiles[id].name)
+        return [name for key, name in names.items() if key != own and self.called(name) == [id]]
+
+    def last_change(self, id: str) -> Change | None:
+        """Return what an undo for this player would take back."""
+        *earlier, last = (fact.event for fact in self._standing(id))
+        version = len(self._players[id].facts)
+        if isinstance(last, PlayerMerged):
+            other = self._profiles[last.other].name if last.other in self._profiles else last.other
+            return Change(type="merge", other=other, version=version)
+        names = [event.name for event in earlier if isinstance(event, _NAMING)]
+        return Change(type="change", other=names[-1], version=version) if names else None
+
     def called(self, name_or_id: str) -> list[str]:
         """Return the ids of all who hold a name now, or else of whoever had it last."""
         if is_player_id(name_or_id):
@@ -131,13 +160,16 @@ class Directory:
                     waiting.append(name_key(getattr(event, "name", getattr(event, "other", key))))
         return touched
 
+    def _standing(self, id: str) -> list[Fact]:
+        return still_standing(self._players[id].facts)
+
     def _read(self, id: str) -> Iterator[tuple[str, str, str]]:
         """Note a player's profile and names, and yield each merge with its time."""
         facts, times = self._players[id]
         named: list[tuple[str, str]] = []
         for version, _, event in still_standing(facts):
             at = times[version - 1]
-            if isinstance(event, PlayerRegistered | PlayerChanged):
+            if isinstance(event, _NAMING):
                 self._profiles[id] = profile(event)
                 named.append((name_key(event.name), at))
             elif isinstance(event, PlayerMerged) and is_player_id(event.other):
@@ -155,3 +187,9 @@ class Directory:
         last = sorted(holders, key=lambda span: span.until)[-1:]
         owners = {self.survivor(span.key) for span in held or later[:1] or last}
         return owners.pop() if len(owners) == 1 else None
+
+
+def _name_in(event: Event) -> str | None:
+    if isinstance(event, PlayerMerged):
+        return None if is_player_id(event.other) else event.other
+    return event.name if isinstance(event, _NAMING) else None

@@ -78,6 +78,8 @@ class Standing:
     """What the winner of a walkover is counted, such as `{"sets": 2}`."""
     loosely_dated: bool = False
     """Whether a sheet of results may have it under another day, as when its date was changed."""
+    tags: Sequence[str] = ()
+    """Words that find it in a search besides its kind, such as the name of a variant."""
 
     @property
     def sides(self) -> tuple[tuple[Player, ...], tuple[Player, ...]]:

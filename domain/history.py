@@ -25,6 +25,7 @@ from scorelog.domain.corrections import (
     Undone,
     Void,
     Voided,
+    players_in,
     rename,
     with_players,
 )
@@ -110,7 +111,7 @@ class History(Generic[State]):
             if type(event) is Voided:
                 self.voided = True
             elif type(event) is Renamed:
-                state = with_players(self.state, partial(_renamed, {event.old: event.new}))
+                state = event.applied_to(self.state)
                 self.state = self.game.join(state) if self.game.join else state
             else:
                 self.state = self.game.evolve(self.state, event)
@@ -146,11 +147,17 @@ class History(Generic[State]):
         if type(command) is Void:
             return [Voided()]
         if type(command) is Rename:
-            players, new = self.game.standing(self.state).players, context.player(command.new)
-            return [rename(players, command.old, new, can_join=self.game.join is not None)]
+            return [self._rename(command, context)]
         if isinstance(command, SeatedCommand) and command.seat:
             self._require_turn(self.state, command.seat)
         return self.game.decide(self.state, command, context)
+
+    def _rename(self, command: Rename, context: Context) -> Renamed:
+        """Namesakes are told apart by their order, if the state has each player only once."""
+        players, held = self.game.standing(self.state).players, players_in(self.state)
+        which = command.which if held == list(players) else None
+        can_join = self.game.join is not None
+        return rename(players, command.old, context.player(command.new), can_join, which)
 
     def _annotate(self, event: Event, by: str | None) -> None:
         if isinstance(event, NameErased):
@@ -195,12 +202,15 @@ def still_standing(facts: Sequence[Fact]) -> list[Fact]:
     own: list[Fact] = []
     renames: dict[str, Player] = {}
     mend = partial(_renamed, renames)
-    for fact in reversed(kept):
+    for fact in reversed(kept[1:]):
         if type(event := fact.event) is Renamed:
-            renames[event.old] = mend(event.new)
+            renames |= {} if event.which else {event.old: mend(event.new)}
         elif type(event) is not Voided:
             own.append(fact._replace(event=with_players(event, mend)) if renames else fact)
-    return own[::-1]
+    for _, _, event in kept:
+        if type(event) is Renamed:  # Only the opening tells namesakes apart.
+            kept[0] = kept[0]._replace(event=event.applied_to(kept[0].event))
+    return kept[:1] + own[::-1]
 
 
 def _renamed(renames: dict[str, Player], player: Player) -> Player:

@@ -74,6 +74,20 @@ def warnings_about(names: Iterable[str]) -> list[str]:
     ]
 
 
+def warnings_about_namesakes(players: Iterable[Player]) -> list[str]:
+    """Return a warning for each name that has two places, unless two ids tell them apart."""
+    first: dict[str, Player] = {}
+    shared = {}
+    for player in players:
+        if (key := name_key(player.name)) in first and not (player.id and first[key].id):
+            shared[key] = player.name
+        first.setdefault(key, player)
+    return [
+        f'"{name}" has two places in this game, and counts as one person. Rename one of them.'
+        for name in shared.values()
+    ]
+
+
 def require_no_mistyped_id(text: str) -> str:
     if _resembles_an_id(text):
         detail = f'"{text}" looks like a mistyped id. One is {_FORM_OF_AN_ID}.'

@@ -83,7 +83,7 @@ def _redo(history: History[Any], events: Sequence[Event], by: str | None) -> Seq
         return history.decide(command, replace(Context.recalling(), author=author))
     if isinstance(first, Renamed):
         names = {"from": as_named(Player(name=first.old)), "to": as_named(first.new)}
-        return history.decide(Rename(**names), Context.recalling([first.new]))
+        return history.decide(Rename(**names, which=first.which), Context.recalling([first.new]))
     return redo(history.state, events) if redo and not isinstance(first, Voided) else events
 
 

@@ -30,5 +30,5 @@ GAME = Game(
     standing=view.standing,
     join=table.join,
     redo=decisions.redo,
-    revision=5,
+    revision=6,
 )

@@ -1,13 +1,16 @@
 """Which commands a poker table accepts, and the events that they make."""
 
 from collections.abc import Sequence
+from functools import reduce
+
+from more_itertools import map_reduce
 
 from scorelog.domain.details import AmendDetails
 from scorelog.domain.errors import Malformed, Refused, in_field
 from scorelog.domain.game import Context
 from scorelog.domain.messages import Event
 from scorelog.domain.payments import fewest_payments, largest_first
-from scorelog.domain.players import Player, as_named
+from scorelog.domain.players import Player, as_named, name_key
 from scorelog.domain.poker.cards import require_distinct
 from scorelog.domain.poker.hand import require_hand
 from scorelog.domain.poker.messages import (
@@ -15,6 +18,7 @@ from scorelog.domain.poker.messages import (
     CloseTable,
     CompareHands,
     HandsCompared,
+    PlayersJoined,
     PokerCommand,
     PokerEvent,
     SettleShowdown,
@@ -25,7 +29,7 @@ from scorelog.domain.poker.messages import (
 from scorelog.domain.poker.payments import payments_for
 from scorelog.domain.poker.rules import RuleSet
 from scorelog.domain.poker.showdown import Seat, as_paid, settle
-from scorelog.domain.poker.table import Table
+from scorelog.domain.poker.table import Table, evolve
 
 MOST_PLAYERS = 100
 
@@ -36,7 +40,8 @@ def decide(table: Table, command: PokerCommand, context: Context) -> list[PokerE
         return [] if amended == table.about else [amended]
     _require_open(table)
     if isinstance(command, CloseTable):
-        return [TableClosed(payments=payments_for(table.balances))]
+        joins = _joins(table, [], context)
+        return [*joins, TableClosed(payments=payments_for(reduce(evolve, joins, table).balances))]
     if isinstance(command, CompareHands):
         for at, hand in enumerate(command.hands):
             with in_field("hands", at):
@@ -44,16 +49,40 @@ def decide(table: Table, command: PokerCommand, context: Context) -> list[PokerE
         return [HandsCompared.model_construct(hands=command.hands)]
     names = (seat.name or f"Seat {number}" for number, seat in enumerate(command.seats, 1))
     named = list(map(context.player, names))
+    joins = _joins(table, named, context)
+    table = reduce(evolve, joins, table)
+    named = [next((it.person for it in joins if p in it.names), p) for p in named]
     seated = table.seating(named)
     spelt = {key: player for key, player in seated.people.items() if not player.id}
     players = [p if p.id else spelt.get(seated.key_of(p.name), p) for p in named]
     _require_different_names(players)
-    return [_settle(table, command, players)]
+    return [*joins, _settle(table, command, players)]
+
+
+def _joins(table: Table, seated: Sequence[Player], context: Context) -> list[PlayersJoined]:
+    """Find who has two names at the table, or would have, since they were renamed or merged."""
+    if not table.totals:
+        return []
+    people = map_reduce(dict.fromkeys([*dict(table.totals), *seated]), context.who)
+    return [
+        PlayersJoined(names=names, person=person)
+        for person, names in people.items()
+        if len({name_key(player.name) for player in names}) > 1
+        and sum(player in names for player in seated) < 2
+    ]
 
 
 def redo(table: Table, made: Sequence[TableOpened | PokerEvent]) -> Sequence[Event]:
+    """Who is who lies outside the table, so a join is taken as it is."""
+    joins = [event for event in made if isinstance(event, PlayersJoined)]
+    return [*joins, *_redo(reduce(evolve, joins, table), made[-1])]
+
+
+def _redo(table: Table, event: TableOpened | PokerEvent) -> Sequence[Event]:
     """Earlier releases always or never told `Ann` from `ann`, and paid and squared up otherwise."""
-    match event := made[0]:
+    match event:
+        case PlayersJoined():
+            return []
         case TableOpened() | TableAmended():
             return [event]
         case TableClosed():

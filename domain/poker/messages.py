@@ -7,7 +7,7 @@ from pydantic import Field
 from scorelog.domain.corrections import Amended
 from scorelog.domain.details import AmendDetails, Details
 from scorelog.domain.messages import Command, Event, Opened, Opening, Value
-from scorelog.domain.players import Name
+from scorelog.domain.players import Name, Player
 from scorelog.domain.poker.cards import Cards
 from scorelog.domain.poker.payments import Payment
 from scorelog.domain.poker.rules import DEFAULT_RULES, Rules, RuleSet
@@ -66,6 +66,13 @@ class CardsShown(Event):
     """By seat. Format 1 did not record them, so they are worked out from its cards."""
 
 
+class PlayersJoined(Event):
+    """Names at the table have turned out to be one registered player's."""
+
+    names: list[Player]
+    person: Player
+
+
 class TableClosed(Event):
     payments: list[Payment]
 
@@ -75,4 +82,4 @@ class TableAmended(Details, Amended):
 
 
 PokerCommand = CompareHands | SettleShowdown | CloseTable | AmendDetails
-PokerEvent = HandsCompared | CardsShown | TableClosed | TableAmended
+PokerEvent = HandsCompared | CardsShown | PlayersJoined | TableClosed | TableAmended

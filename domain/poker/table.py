@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from scorelog.domain.corrections import with_players
 from scorelog.domain.players import Player, name_key
 from scorelog.domain.poker.evaluator import evaluators
 from scorelog.domain.poker.messages import (
     CardsShown,
     HandsCompared,
+    PlayersJoined,
     PokerEvent,
     TableAmended,
     TableClosed,
@@ -33,6 +35,8 @@ class Table(NamedTuple):
     apart: tuple[str, ...] = ()
     """The keys of names that have had two seats in one hand, and so are more than one person's."""
     about: TableAmended = TableAmended()
+    antes: Figures = ()
+    """Who sat in the latest showdown, in order, and what each paid as an ante."""
 
     @property
     def closed(self) -> bool:
@@ -66,6 +70,8 @@ def evolve(table: Table, event: PokerEvent) -> Table:
         return table._replace(about=event)
     if isinstance(event, TableClosed):
         return table._replace(payments=tuple(event.payments))
+    if isinstance(event, PlayersJoined):
+        return join(with_players(table, lambda it: event.person if it in event.names else it))
     if isinstance(event, HandsCompared):
         first, second = map(evaluators(table.rules)[0].strength, event.hands)
         wins = (table.wins[0] + (first > second), table.wins[1] + (second > first))
@@ -77,6 +83,7 @@ def evolve(table: Table, event: PokerEvent) -> Table:
         totals=_summed((*table.totals, *nets)),
         hands=_summed((*table.hands, *((seat.player, 1) for seat in event.seats))),
         last=event,
+        antes=tuple((seat.player, seat.ante) for seat in event.seats),
     )
 
 

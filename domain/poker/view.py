@@ -21,6 +21,11 @@ class ShownPayment(Value):
     chips: int
 
 
+class Seated(Value):
+    name: str
+    ante: int
+
+
 class TableView(Details, View):
     rules: RuleSet
     wins: tuple[int, int] = Field(description="Comparisons won by the first and the second hand.")
@@ -29,6 +34,7 @@ class TableView(Details, View):
     totals: dict[str, int] = Field(description="Each player's payouts less their bets and antes.")
     last: results.Comparison | results.Showdown | None
     dead: int = Field(default=0, description="Chips that came from no seat: the totals' sum.")
+    seated: list[Seated] = Field(default=[], description="The seats of the latest showdown.")
     closed: bool = False
     payments: list[ShownPayment] = Field(default=[], description="Once the table is closed.")
     from_dead: dict[str, int] = Field(
@@ -64,6 +70,7 @@ def view(table: Table) -> TableView:
         totals=totals,
         last=last,
         dead=sum(totals.values()),
+        seated=[Seated(name=people[table.key_of(p.name)].name, ante=it) for p, it in table.antes],
         closed=table.closed,
         payments=payments,
         from_dead=_still_owed(totals, payments) if table.closed else {},
@@ -81,4 +88,6 @@ def _still_owed(totals: dict[str, int], payments: list[ShownPayment]) -> dict[st
 def standing(table: Table) -> Standing:
     only_compares = table.last is not None and not table.showdowns
     players = [player for player, _ in table.totals]
-    return Standing(table.closed, players, casual=only_compares, **table.about.details)
+    name = table.rules.name or ""
+    tags = [*name.split("-"), *["texas"] * (name == "holdem")]
+    return Standing(table.closed, players, casual=only_compares, tags=tags, **table.about.details)

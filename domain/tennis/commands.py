@@ -116,11 +116,15 @@ class Abandon(Command):
 
 
 class CorrectScore(Command):
-    """Set the score of a match in play. What was played stays, and the same side serves."""
+    """Set the score of a match in play. What was played stays."""
 
     type: Literal["correct"] = "correct"
     score: str | None = Field(default=None, max_length=200, examples=["6-4 3-2"])
     points: tuple[str, str] = Field(default=("0", "0"), examples=[["30", "15"]])
+    server: Side | None = Field(default=None, description="Without it, the same side serves.")
+    player: Partner | None = Field(
+        default=None, description="Which partner. The order of serving goes on from them."
+    )
 
 
 class RecordResult(Command):

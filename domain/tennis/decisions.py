@@ -173,7 +173,14 @@ def _correct(match: Match, command: commands.CorrectScore) -> events.ScoreCorrec
             score=there,
             given=given,
         )
-    return events.ScoreCorrected(score=str(score.at((0, 0))), points=shown_points(score))
+    if command.player == 2:
+        _require_doubles(match)
+    return events.ScoreCorrected(
+        score=str(score.at((0, 0))),
+        points=shown_points(score),
+        server=command.server or (command.player and board.server),
+        player=command.player,
+    )
 
 
 def _record_result(

@@ -87,6 +87,8 @@ class MatchAbandoned(Event):
 class ScoreCorrected(Event):
     score: str
     points: tuple[str, str]
+    server: Side | None = None
+    player: Partner | None = None
 
 
 class ResultRecorded(Event):

@@ -174,8 +174,9 @@ def _is_reachable(race: Race, goal: Pair) -> bool:
 
 def _read_points(score: Score, shown: tuple[str, str]) -> Pair:
     names = [str(n) for n in range(1000)] if score.in_tiebreak else [*POINT_NAMES, "AD"]
-    if all(name.upper() in names for name in shown):
-        points = names.index(shown[0].upper()), names.index(shown[1].upper())
+    one, two = ("AD" if name.upper() == "A" else name.upper() for name in shown)
+    if one in names and two in names:
+        points = names.index(one), names.index(two)
         if _is_reachable(score.race, points) and not score.race.is_won(points):
             return points
     what = "tiebreak" if score.in_tiebreak else "game"

@@ -199,10 +199,23 @@ def _after_game(match: Match, served: Side) -> Match:
 
 def _corrected(match: Match, event: ScoreCorrected) -> Match:
     board = match.score
-    score = score_at(board.format, event.score, event.points, board.server)
-    if any(score.points) and (len(score.sets), score.games) == (len(board.sets), board.games):
+    score = score_at(board.format, event.score, event.points, event.server or board.server)
+    is_same_game = (len(score.sets), score.games) == (len(board.sets), board.games)
+    if is_same_game and any(score.points) and (not event.server or score.opener == board.opener):
         score = score._replace(served_first=match.tiebreak_opener)
-    return _jumped(match, score)
+    return _jumped(_rotated(match, score, event.player) if event.server else match, score)
+
+
+def _rotated(match: Match, score: Score, partner: Partner | None) -> Match:
+    """Move along the order in which the four serve, until it is this partner's turn at `score`."""
+    opener, due = match.score.opener, match.next_to_serve
+    while match.is_doubles and (
+        opener != score.opener
+        or partner not in (None, _at_turn(due[score.server - 1], score.service_turn))
+    ):
+        opener, due = other(opener), replacing(due, opener, other(due[opener - 1]))
+        match = match._replace(next_to_serve=due, odd_games=not match.odd_games)
+    return match
 
 
 def _jumped(match: Match, score: Score) -> Match:

@@ -8,7 +8,7 @@ from scorelog.domain.tennis.sides import other
 
 M = TypeVar("M", bound=Value)
 
-_SIDES = ("winner", "side", "retired", "first_server")
+_SIDES = ("winner", "side", "retired", "first_server", "server")
 _PAIRS = ("players", "points", "serving_first", "deuce_court", "serve_chances")
 
 

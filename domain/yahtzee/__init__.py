@@ -19,4 +19,5 @@ GAME = Game(
     turn=lambda table: table.seat,
     redo=redoing.redo,
     audit=audit,
+    revision=2,
 )

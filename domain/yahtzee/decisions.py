@@ -44,7 +44,7 @@ def decide(table: Table, command: messages.YahtzeeCommand, context: Context) -> 
     if table.finished:
         raise Refused("The game is over.", code="game_over")
     if isinstance(command, messages.GiveUp):
-        return [messages.GameGivenUp(), *_reveal(table, context)]
+        return [messages.GameGivenUp(seat=command.seat), *_reveal(table, context)]
     if command.computer != table.computer_to_move:
         who = "the computer's" if table.computer_to_move else "a person's"
         raise Refused(

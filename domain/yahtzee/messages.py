@@ -90,7 +90,8 @@ class ComputerScored(BoxScored):
 
 
 class GameGivenUp(Event):
-    pass
+    seat: int | None = None
+    """Who ended it, if the command said so."""
 
 
 class SeedRevealed(Event):

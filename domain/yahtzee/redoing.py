@@ -50,7 +50,7 @@ def _command_for(table: Table, event: Event) -> messages.YahtzeeCommand:
             return roll(keep=event.keep, salt=event.salt)
         case messages.BoxScored():
             return (messages.ComputerScores if computer else messages.ScoreBox)(box=event.box)
-    return messages.GiveUp()
+    return messages.GiveUp(seat=getattr(event, "seat", None) and table.seat)
 
 
 def _could_fall(roll: messages.FairDiceRolled) -> bool:

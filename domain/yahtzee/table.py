@@ -27,6 +27,7 @@ class Table(NamedTuple):
     given_up: bool = False
     seed: str | None = None
     """Once it has been revealed."""
+    given_up_by: int | None = None
 
     @property
     def turns_left(self) -> int:
@@ -77,7 +78,7 @@ def evolve(table: Table, event: YahtzeeEvent) -> Table:
                 rolls_left=ROLLS_A_TURN,
             )
         case GameGivenUp():
-            return table._replace(given_up=True)
+            return table._replace(given_up=True, given_up_by=event.seat)
         case SeedRevealed():
             return table._replace(seed=event.seed)
     assert_never(event)

@@ -32,6 +32,7 @@ class YahtzeeView(View):
     cards: list[CardView]
     winners: list[int]
     given_up: bool
+    given_up_by: int | None = Field(default=None, description="The seat, if the command had one.")
     commitment: str | None
     seed: str | None = Field(description="Null until the game is over.")
 
@@ -59,6 +60,7 @@ def view(table: Table) -> YahtzeeView:
         cards=[_card_view(card) for card in table.cards],
         winners=winners(table),
         given_up=table.given_up,
+        given_up_by=table.given_up_by,
         commitment=opened.commitment,
         seed=table.seed,
     )

@@ -90,6 +90,7 @@ def standing(night: Night) -> Standing:
         finished=night.closed,
         players=[account.player for account in night.accounts],
         score=f"{nets} {night.currency.code}",
+        tags=["poker", "night"],
         **night.terms.details,
     )
 

@@ -12,6 +12,7 @@ from scorelog.domain.tennis.match import Match
 from scorelog.domain.tennis.sides import SIDES, leader
 from scorelog.domain.tennis.stats import SideStats, stats
 from scorelog.domain.yahtzee.table import Table as Cards
+from scorelog.domain.yahtzee.view import winners
 from scorelog.plugins.ledger.winnings import nets_of
 from scorelog.plugins.records.players import keys_of
 
@@ -48,8 +49,15 @@ def in_tennis(match: Match) -> Iterator[tuple[Player, Figures]]:
 def in_yahtzee(table: Cards) -> Iterator[tuple[Player, Figures]]:
     """A game counts once every card is full."""
     if not table.turns_left:
-        for player, card in zip(table.opened.players, table.cards, strict=True):
-            yield player, {"games": 1, "points": card.total, "best": card.total}
+        best = winners(table) if len(table.cards) > 1 else []
+        seats = zip(table.opened.players, table.cards, strict=True)
+        for seat, (player, card) in enumerate(seats, 1):
+            record = {
+                "wins": int(best == [seat]),
+                "losses": int(bool(best) and seat not in best),
+                "ties": int(len(best) > 1 and seat in best),
+            }
+            yield player, {"games": 1, "points": card.total, "best": card.total, **record}
 
 
 def in_poker(table: Table) -> Iterator[tuple[Player, Figures]]:
@@ -120,5 +128,5 @@ CAREERS = Projection(
     in_any_order=True,
     by_player=True,
     keys_are_names=True,
-    revision=4,
+    revision=5,
 )

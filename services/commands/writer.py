@@ -1,17 +1,19 @@
 """Command handling: load, decide, append, and decide again after a conflict."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from random import SystemRandom
 from typing import Any, NamedTuple, Protocol
 
 from scorelog.domain.corrections import Undo
+from scorelog.domain.directory import Directory
 from scorelog.domain.errors import Refused, ScorelogError, Unavailable
 from scorelog.domain.game import Context, Fact, Game
 from scorelog.domain.history import History
 from scorelog.domain.messages import Command
-from scorelog.domain.players import Player, warnings_about
+from scorelog.domain.players import Player, warnings_about, warnings_about_namesakes
 from scorelog.services.base import limits
 from scorelog.services.base.pacing import PacedList
 from scorelog.services.base.streams import exists_already
@@ -53,6 +55,19 @@ class NothingHappened(Refused):
     """
 
     code = "nothing_happened"
+
+
+@dataclass
+class _Identities:
+    """Says who a game's players are now. It reads the directory once, and only if it is asked."""
+
+    players: RegisteredPlayers
+    opened_at: str
+    directory: Directory | None = None
+
+    def who(self, player: Player) -> Player:
+        self.directory = self.directory or self.players.directory()
+        return self.directory.who(player, self.opened_at)
 
 
 class Writes(Protocol):
@@ -145,10 +160,11 @@ class Writer:
         known = checkpoint or self._states.load([stream])[stream].reached
         if known is None or known.version != version:
             known = fold_to(self._store, stream, version, self._snapshots).checkpoint()
-        names = (
-            player.name for player in known.game.standing(known.state).players if not player.id
-        )
-        return with_warnings(document(known), warnings_about(names))
+        players = known.game.standing(known.state).players
+        warnings = warnings_about(player.name for player in players if not player.id)
+        if not known.game.join:
+            warnings += warnings_about_namesakes(players)
+        return with_warnings(document(known), warnings)
 
     def _attempt(
         self, requests: Sequence[Request], retries: set[str], drafted: Mapping[str, Draft]
@@ -197,9 +213,6 @@ class Writer:
             return Written(request.stream, refusal.params["version"], None)
         return refusal
 
-    def _who(self, opened_at: str, player: Player) -> Player:
-        return self._players.directory().who(player, opened_at)
-
     def _draft(self, request: Request, head: Checkpoint | None) -> Draft:
         now = datetime.now(UTC)
         stream, author = request.stream, request.author
@@ -207,7 +220,7 @@ class Writer:
             self._require_version(request, head)
             commands = _commands_of(request, head.game)
             sealed = partial(self._sealed, stream)
-            who = partial(self._who, head.opened_at)
+            who = _Identities(self._players, head.opened_at).who
             context = Context(self._random, self._find_player, sealed, author=author, who=who)
             history, facts = self._decide(head, commands, context)
             if not facts:

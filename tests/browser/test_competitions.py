@@ -173,7 +173,7 @@ def test_a_result_that_was_saved_with_no_connection_comes_to_an_end(host, club, 
         page.context.set_offline(True)
         enter(page, winner, score)
         link(page, "Tables").press("Enter")
-        expect(page.get_by_text("Not sent yet:")).to_be_visible()
+        expect(page.get_by_text("1 entry not sent yet")).to_be_visible()
 
     save_offline("Cy", "Bea", "6-1 6-1")
     page.context.set_offline(False)
@@ -182,10 +182,12 @@ def test_a_result_that_was_saved_with_no_connection_comes_to_an_end(host, club, 
     save_offline("Bea", "Ann", "6-2 6-2")
     client.play_fixture("two-phones", "1v2", result("6-0 6-1"))
     page.context.set_offline(False)
-    expect(page.get_by_text("was not saved")).to_contain_text("has been entered already")
-    assert "commands" not in page.evaluate("JSON.stringify(sessionStorage)"), (
-        "It is kept to resend."
-    )
+    held = page.locator(".unsent")
+    expect(held).to_contain_text("has been entered already")
+    expect(held).to_contain_text("Ann v Bea: 6-2 6-2")
+    button(held, "Discard").click()
+    expect(held).to_have_count(0)
+    assert page.evaluate("localStorage['scorelog:queues']") == "[]", "It is kept to resend."
 
 
 def test_the_rules_are_changed_when_play_has_begun(host, guarded):

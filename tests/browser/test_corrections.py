@@ -61,4 +61,4 @@ def test_the_scoreboard_says_that_it_lacks_waiting_taps(service, visitors, visit
     pad.context.set_offline(True)
     pad.keyboard.type("12")
     tap(link(pad, "Scoreboard"))
-    expect(link(pad, "This score lacks 2 taps that are not sent yet.")).to_be_visible()
+    expect(pad.get_by_text("2 entries not sent yet")).to_be_in_viewport()

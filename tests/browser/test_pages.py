@@ -136,14 +136,14 @@ def test_the_appearance_can_be_switched(visit):
     expect(page.locator("html")).to_have_css("background-color", "rgb(245, 243, 236)")
 
 
-@pytest.mark.parametrize("locale", ["en", "de"])
-def test_the_first_load_is_under_200_kb(visit, locale):
+@pytest.mark.parametrize(("locale", "most"), [("en", 186_000), ("de", 200_000)])
+def test_the_first_load_is_light(visit, locale, most):
     page = visit("/", locale=locale)
     expect(page.get_by_role("heading", level=1)).to_be_visible()
     files = page.evaluate("performance.getEntries().map(e => [e.name, e.transferSize ?? 0])")
     size = sum(size for name, size in files if "/api/" not in name)
     print(f"first load in {locale}: {size:,} bytes")
-    assert 50_000 < size < 200_000
+    assert 50_000 < size < most
 
 
 def test_the_api_reference_renders(visit):

@@ -1,13 +1,14 @@
 """The pad's provisional scorer gives what the service will. It needs Node.js, and no browser."""
 
 import json
+import re
 import subprocess
 from random import Random
 
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.domain.tennis.formats import NAMED_FORMATS, parse_format
 from tests.support import needs
-from tests.support.stories import doubles, given, match, point
+from tests.support.stories import UNDO, doubles, given, match, point
 from tests.support.strategies import CALLS, ENDINGS, FORMATS
 
 RUN = """
@@ -28,31 +29,45 @@ def shown(story):
     return {name: value for name, value in story.view.items() if name not in NOT_WORKED_OUT}
 
 
+def correction(earlier, random):
+    """Go back to an earlier score, with any server."""
+    score = re.sub(r" ?\[{}-{}]$".format(*earlier["points"]), "", earlier["score"])
+    serves = {"server": random.choice([None, 1, 2]), "player": random.choice([None, 1, 2])}
+    return {"type": "correct", "score": score, "points": earlier["points"], **serves}
+
+
+def tried(story, command):
+    """Return the view after a command, or None if it is refused."""
+    try:
+        return shown(story.when(command))
+    except (Malformed, Refused):
+        return None
+
+
 def steps_of(format, random):
     """Yield the view before each command, the command, and the view after it or None."""
+    aside = Random(format)
     for opening in (match(format), doubles(format, start={"score": LATE.get(format, "")})):
-        story = given(opening)
-        before = shown(story)
+        story, seen = given(opening), []
         for _ in range(260):
-            chance, view = random.random(), before
+            seen.append(view := shown(story))
+            # Only the service checks a written score, so a correction counts if it is taken.
+            mended = correction(aside.choice(seen), aside)
+            if aside.random() < 0.1 and (after := tried(story, mended)):
+                yield view, mended, after
+                story.when(UNDO)
             # Whoever is behind mostly wins, so that deuces, tiebreaks and final sets come up.
+            chance = random.random()
             ahead = [story.state.score.sets_won, view["games"], story.state.score.points]
             behind = next((1 if one < two else 2 for one, two in ahead if one != two), 1)
             winner = behind if random.random() < 0.8 else 3 - behind
             command = point(winner, random.choice([None] * 8 + ["ace", "double_fault"]))
             if chance < 0.2:
                 command = random.choice(CUT_SHORT if chance < 0.01 else CALLS)
-            try:
-                before = shown(story.when(command))
-            except (Malformed, Refused):
-                before = None
-            if command["type"] != "correct":
-                yield view, command, before
+            if (after := tried(story, command)) or command["type"] != "correct":
+                yield view, command, after
             if story.state.finished:
-                story.when({"type": "undo"})
-            before = (
-                shown(story) if before is None or before["status"] != view["status"] else before
-            )
+                story.when(UNDO)
 
 
 def test_it_agrees_with_the_rules_in_every_format():

@@ -34,7 +34,7 @@ def test_a_tiebreak_scored_partly_offline_counts_each_point_once(service, visito
 
     umpire.context.set_offline(True)
     tap(umpire, "21121")
-    expect(umpire.get_by_text("5 taps not sent yet")).to_be_visible()
+    expect(umpire.get_by_text("5 entries not sent yet")).to_be_visible()
     assert button(umpire, "Point Ann").bounding_box() == place
     assert point_winners(service, match) == SIX_ALL + "121"
 
@@ -42,7 +42,7 @@ def test_a_tiebreak_scored_partly_offline_counts_each_point_once(service, visito
     umpire.route(COMMANDS, lambda route: route.abort())
     umpire.context.set_offline(False)
     umpire.reload()
-    expect(umpire.get_by_text("5 taps not sent yet")).to_be_visible()
+    expect(umpire.get_by_text("5 entries not sent yet")).to_be_visible()
     umpire.unroute(COMMANDS)
     expect_points(spectator, "5", "3")
     expect(umpire.get_by_text("not sent yet")).to_have_count(0)
@@ -67,7 +67,7 @@ def test_a_tap_whose_reply_is_lost_counts_once(service, visitors, visit):
     tap(umpire, "12")
     expect(umpire.get_by_text("Unconfirmed")).to_be_visible()
     umpire.reload()
-    expect(umpire.get_by_text("2 taps not sent yet")).to_be_visible()
+    expect(umpire.get_by_text("2 entries not sent yet")).to_be_visible()
     expect_points(umpire, "15", "15")
     umpire.unroute_all(behavior="ignoreErrors")
     expect(umpire.get_by_text("not sent yet")).to_have_count(0)
@@ -123,7 +123,7 @@ def test_undo_after_a_refused_tap_takes_back_that_tap(service, visitors, visit):
 
     pad.route(COMMANDS, lambda route: route.abort(), times=1)
     tap(pad, "2u")
-    expect(pad.get_by_text("2 taps not sent yet")).to_be_visible()
+    expect(pad.get_by_text("2 entries not sent yet")).to_be_visible()
     expect(pad.get_by_text("not sent yet")).to_have_count(0)
     expect_points(pad, "30", "0")
     assert len(events(service, match)) == 3
@@ -137,7 +137,7 @@ def test_offline_the_last_point_can_be_undone_after_a_reload(service, visitors, 
     tap(pad, "u")
     expect(pad.locator(".call")).to_have_text("Forty-Love")
     tap(pad, "u")
-    expect(pad.get_by_text("Out of date until the undo is sent")).to_be_visible()
+    expect(pad.get_by_text("Out of date until all is sent")).to_be_visible()
     pad.context.set_offline(False)
     expect(pad.locator(".call")).to_have_text("Thirty-Love")
 
@@ -161,7 +161,7 @@ def test_the_pads_buttons_stay_where_they_are(service, visitors, visit, screen):
     expect(pad.locator(".call")).to_have_text("Game Aleksandr… / Edouard R…")
     assert pad.locator(".call, .chip").evaluate_all(CUT_OFF) == []
     pad.keyboard.type("121212")
-    expect(pad.get_by_text("7 taps not sent yet")).to_be_in_viewport()
+    expect(pad.get_by_text("7 entries not sent yet")).to_be_in_viewport()
     look(pad, f"pad-{screen[0]}-offline", whole=False)
     send(service, match, {"type": "penalty", "side": 1, "penalty": "warning"})
     pad.context.set_offline(False)

@@ -43,7 +43,7 @@ def test_three_play_yahtzee_with_real_dice(guarded, host):
         expect(page.locator(".tray form")).to_have_count(1)
         expect(thrown).to_be_focused()
         page.keyboard.type(["11123", "23456", "66655"][move % 3] + "\n")
-        expect(page.locator(".offer:focus")).to_have_count(1)
+        expect(offers.first).to_be_enabled()
         tap(offers.first)
 
     expect(turn).to_contain_text("Bea wins with 110")
@@ -120,7 +120,7 @@ def test_a_set_is_umpired_with_a_game_scored_offline(guarded, club, host):
     double_tap(ann)
     with replies_lost(pad):
         tap(ann)
-        expect(pad.get_by_text("1 tap not sent yet")).to_be_visible()
+        expect(pad.get_by_text("1 entry not sent yet")).to_be_visible()
         expect(call).to_have_text("Thirty-Love")
     tap(bea)
     double_tap(button(pad, "Undo"))
@@ -139,7 +139,7 @@ def test_a_set_is_umpired_with_a_game_scored_offline(guarded, club, host):
             ["Unconfirmed", "Change ends", "Bea serves from the right"]
         )
         expect(pad.locator(".waiting")).to_contain_text(
-            "6 taps not sent yet, latest first: Point Bea"
+            "6 entries not sent yet, latest first: Point Bea"
         )
         expect(pad.locator(".waiting")).to_be_in_viewport(ratio=1)
         expect(pad.locator(".connection")).to_be_empty()

@@ -29,6 +29,7 @@ from tests.support.stories import (
     turn,
 )
 
+JONS = ("Jon", "Jonny")
 ROLL = {"type": "roll", "salt": "é"}
 
 
@@ -76,6 +77,13 @@ def play_every_kind_of_event(client):
     client.open(**night(id="joined"), commands=played(Jon=25, Jonny=15))
     client.merge_player(client.register("Jon")["id"], "Jonny")
     client.submit("joined", CLOSE)
+    hands = [{"type": "showdown", "seats": [{"name": it}, short["seats"][1]]} for it in JONS]
+    client.open("poker", id="joined-table", commands=hands)
+    client.submit("joined-table", CLOSE)
+    served = {"type": "correct", "score": "2-1", "server": 2, "player": 2}
+    client.open(**doubles(id="served"), commands=[served])
+    told_apart = [rename("Sam", "Samira") | {"which": 2}, {"type": "give_up", "seat": 1}]
+    client.open(**real_dice(players=["Sam", "Sam"]), id="namesakes", commands=told_apart)
     mends = [{"type": "correct", "score": "6-4"}, result("6-4 7-6"), rename("Ann", "Amy"), VOID]
     client.open(**match(id="mended", competition="Cup", group="A", round="RR"), commands=mends)
     amendment = {"type": "amend", "date": "2026-05-02", "round": None, "format": "grand-slam-3"}

@@ -2,12 +2,27 @@
 
 import pytest
 
+from scorelog.domain.corrections import players_in
 from scorelog.domain.errors import Malformed
-from scorelog.domain.players import Player, require_no_mistyped_id
+from scorelog.domain.history import still_standing
+from scorelog.domain.players import Player, require_no_mistyped_id, warnings_about_namesakes
+from scorelog.domain.retracing import Retrace
 from scorelog.domain.tennis.series import momentum
 from scorelog.domain.testing import project
 from scorelog.plugins.records.careers import CAREERS
-from tests.support.stories import UNDO, VOID, given, match, point, points, rename, result
+from tests.support.stories import (
+    UNDO,
+    VOID,
+    doubles,
+    games,
+    given,
+    match,
+    point,
+    points,
+    real_dice,
+    rename,
+    result,
+)
 
 
 def test_a_voided_game_counts_nowhere_takes_nothing_and_can_be_brought_back():
@@ -78,3 +93,53 @@ def test_a_mistyped_id_is_not_a_name(typed):
 )
 def test_an_odd_name_is_a_name(name):
     assert require_no_mistyped_id(name) == name
+
+
+@pytest.mark.parametrize("opening", [match(), real_dice()])
+def test_one_of_two_namesakes_is_renamed_by_their_place(opening):
+    story = given(opening | {"players": ["Sam", "Sam"]})
+    story.refuses(rename("Sam", "Samira") | {"which": 3}, "name_is_shared")
+    story.when(rename("Sam", "Samira") | {"which": 2}).then(players=["Sam", "Samira"])
+    story.when(rename("Sam", "Samuel")).then(players=["Samuel", "Samira"])
+    opened = still_standing(story.facts)[0].event
+    assert [player.name for player in players_in(opened)] == ["Samuel", "Samira"]
+    retrace = Retrace(story.game)
+    for fact in story.facts:
+        retrace.take(fact)
+    assert "Samira" in retrace.finish()
+
+
+def test_a_name_in_two_places_is_warned_of_unless_ids_tell_them_apart():
+    ann, twin = (Player(name="Ann", id=f"p-{digit * 16}") for digit in "01")
+    assert warnings_about_namesakes([ann, twin, Player(name="Bea")]) == []
+    [warning] = warnings_about_namesakes([ann, Player(name="ann")])
+    assert '"ann" has two places' in warning
+
+
+@pytest.mark.parametrize(
+    ("score", "points", "served"),
+    [
+        ("2-1", ["A", "40"], [(2, 1), (1, 2), (2, 2), (1, 1)]),
+        ("6-6", ["2", "1"], [(2, 1), (2, 1), (1, 2), (1, 2)]),
+    ],
+)
+def test_the_order_of_serving_goes_on_from_the_server_of_a_correction(score, points, served):
+    correction = {"type": "correct", "score": score, "points": points, "server": 2, "player": 1}
+    story, servers = given(doubles(), games("11"), correction), []
+    while len(servers) < 4:
+        servers.append((story.view["server"], story.view["serving_player"]))
+        games_before = story.view["games"]
+        story.when(point(len(servers) % 2 + 1))
+        while not story.view["tiebreak"] and story.view["games"] == games_before:
+            story.when(point(len(servers) % 2 + 1))
+    assert servers == served
+
+
+def test_a_correction_with_no_server_keeps_the_side_that_serves():
+    given(match(), games("11"), {"type": "correct", "score": "2-1"}).then(server=1)
+    given(match()).refuses({"type": "correct", "score": "2-1", "player": 2}, "not_doubles")
+
+
+def test_a_game_of_yahtzee_says_who_ended_it_early():
+    story = given(real_dice(players=["Ann", "Bea"]), {"type": "give_up", "seat": 1})
+    story.then(given_up=True, given_up_by=1).when(UNDO, {"type": "give_up"}).then(given_up_by=None)

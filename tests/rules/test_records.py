@@ -73,10 +73,13 @@ def test_a_match_that_nobody_won_by_playing_does_not_count(projection, commands)
     assert project(projection, given(match(), *commands)) == {}
 
 
+ALONE = {"wins": 0, "losses": 0, "ties": 0}
+
+
 def test_a_yahtzee_career_has_games_average_and_best():
     stories = yahtzee(Ann="12345"), yahtzee(Ann="66655"), given(real_dice(), {"type": "give_up"})
     assert project(CAREERS, *stories) == {
-        "Ann": {"yahtzee": {"games": 2, "points": 209, "best": 109, "average": 104.5}}
+        "Ann": {"yahtzee": {"games": 2, "points": 209, "best": 109, "average": 104.5} | ALONE}
     }
 
 

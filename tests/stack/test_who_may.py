@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from tests.support.processes import Service, scorelog
-from tests.support.stories import UNDO, VOID, match, point, real_dice, rename, result
+from tests.support.stories import UNDO, VOID, match, point, real_dice, rename, result, turn
 
 TOKEN = "the-token"
 
@@ -49,6 +49,7 @@ WHO_MAY = {
     ),
     **dict.fromkeys(("GET /games/{id}/key", "GET /games/{id}/watch-key"), (SCORERS, SCORERS)),
     "POST /games/{id}/commands": (SCORERS | {"member"},) * 2,
+    "GET /games/{id}/undoable": (SCORERS | {"member"},) * 2,
     "POST /competitions/{id}/fixtures/{fixture}": (HOST | {"member"},) * 2,
     **dict.fromkeys(
         (
@@ -195,3 +196,29 @@ def test_a_private_service_makes_a_token_and_shows_its_page_to_anyone(tmp_path):
         ]
         assert service.http.head("/games").status_code == 401
         assert scorelog("games", "--data", service.data).returncode == 0
+
+
+def test_a_caller_is_told_only_of_an_undo_that_they_may_make(club):
+    client = club.service.client
+    game = client.open(**real_dice(players=["Ann", "Bea"]), commands=turn("11123", "ones"))["id"]
+
+    def undoable(key, query=""):
+        event = club.ask(key, "GET", f"/games/{game}/undoable{query}").json()["event"]
+        return event and event["type"]
+
+    keys = ["token", client.scorer_key(game, 1), client.scorer_key(game, 2)]
+    assert [undoable(key) for key in keys] == ["BoxScored", "BoxScored", None]
+    assert undoable("token", "?expected_version=2") is None
+    client.submit(game, [UNDO, UNDO])
+    assert undoable("token") is None
+
+
+def test_a_players_undo_takes_back_only_the_change_that_was_shown(club):
+    client = club.service.client
+    id = client.register("Eve")["id"]
+    shown = client.merge_player(id, "Eva")
+    assert (shown["other_names"], shown["last_change"]["other"]) == (["Eva"], "Eva")
+    renamed = client.change_player(id, name="Evi")
+    assert renamed["last_change"] == {"type": "change", "other": "Eve", "version": 3}
+    stale = f"/players/{id}/undo?expected_version={shown['last_change']['version']}"
+    assert club.ask("token", "POST", stale).json()["code"] == "version_conflict"

@@ -11,14 +11,14 @@ from scorelog.domain.registration import ChangePlayer, MergePlayer
 from scorelog.services.commands import requests
 from scorelog.services.projections.views import finding
 from scorelog.services.projections.views.finding import Filters
-from tests.support.stories import UNDO, VOID, match, rename, result
+from tests.support.stories import CLOSE, UNDO, VOID, buy_in, match, night, rename, result
 
 
-def found(store, limit=50, **filters):
+def found(store, limit=50, by_date=False, **filters):
     store.work()
     streams, cursor = [], None
     while True:
-        page, cursor = store.backend.finder.page(Filters(**filters), cursor, limit)
+        page, cursor = store.backend.finder.page(Filters(**filters), cursor, limit, by_date)
         streams += page
         if not cursor:
             return " ".join(reversed(streams))
@@ -147,3 +147,69 @@ def test_every_filter_alone_and_with_others(store, monkeypatch, limit, most_list
         ({"to": "2025-12-31", "player": "Jørg"}, "a"),
     ):
         assert found(store, limit, **filters) == expected, filters
+
+
+def test_each_word_of_a_search_is_a_kind_a_variant_or_part_of_a_name(store):
+    win(store, "a", "Ann", "Bea")
+    win(store, "b", "Ann", "Cy", competition="Poker Cup")
+    store.open({"kind": "poker", "rules": "omaha-hi-lo"}, id="c")
+    store.open({"kind": "poker", "rules": "holdem"}, id="d")
+    store.open(night(), id="e", commands=[buy_in("Bea")])
+    wanted = {
+        **dict.fromkeys(("Ann Bea", "bea ann", "Ann v Bea", "tennis bea"), "a"),
+        "poker": "b c d e",
+        "Omaha": "c",
+        "Texas hold'em": "d",
+        "poker night": "e",
+        "ann omaha": "",
+        "ten": "",
+        "v": "",
+    }
+    assert {words: found(store, q=words) for words in wanted} == wanted
+
+
+@pytest.mark.parametrize("limit", [1, 4, 50])
+def test_games_are_listed_by_the_day_of_play_over_any_pages(store, monkeypatch, limit):
+    monkeypatch.setattr(finding, "MOST_SORTED", 5)
+    random = Random(3)
+    days = [f"{random.choice([2023, 2024])}-01-{random.randint(10, 21)}" for _ in range(40)]
+    for at, day in enumerate(days):
+        win(store, f"g{at}", "Ann" if at % 3 else "Bea", date=day)
+    in_order = sorted(range(40), key=days.__getitem__)
+    for filters, passes in (
+        ({}, lambda at: True),
+        ({"player": "Bea"}, lambda at: not at % 3),
+        ({"to": "2023-12-31"}, lambda at: days[at] < "2024"),
+    ):
+        expected = " ".join(f"g{at}" for at in in_order if passes(at))
+        assert found(store, limit, by_date=True, **filters) == expected
+
+
+def showdown(*names):
+    seats = [{"name": name, "bet": 5, "folded": at > 0} for at, name in enumerate(names)]
+    return {"type": "showdown", "seats": seats}
+
+
+@pytest.mark.parametrize("again", ["John", "Jhon", "id"])
+def test_a_player_who_is_renamed_has_one_total_at_a_table(store, again):
+    store.open({"kind": "poker"}, id="t", commands=[showdown("Jhon", "Bea")])
+    change(store, id := store.register("Jhon"), named("John"))
+    store.submit("t", [showdown(id if again == "id" else again, "Bea"), CLOSE])
+    store.work()
+    state = store.shown("t")["state"]
+    name = "Jhon" if again == "Jhon" else "John"
+    assert state["totals"] == {name: 10, "Bea": -10}
+    assert state["payments"] == [{"from": "Bea", "to": name, "chips": 10}]
+    assert store.run({"type": "verify"})["problems"] == []
+
+
+def test_two_who_are_merged_do_not_pay_each_other_at_a_table(store):
+    hands = [showdown("Uli", "Bea"), showdown("Bea", "Ulli")]
+    store.open({"kind": "poker"}, id="t", commands=hands)
+    change(store, store.register("Uli"), MergePlayer(other="Ulli"))
+    store.submit("t", CLOSE)
+    store.work()
+    assert store.shown("t")["state"]["totals"] == {"Uli": 0, "Bea": 0}
+    store.submit("t", UNDO)
+    store.work()
+    assert store.shown("t")["state"]["totals"] == {"Uli": 5, "Bea": 0, "Ulli": -5}

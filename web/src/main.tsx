@@ -6,23 +6,25 @@ import "./styles/controls.css";
 import "./styles/layout.css";
 import { cache } from "./api/cache";
 import { adoptCredentials } from "./api/credentials";
+import { adoptEarlierTaps, RESEND_MS, resend } from "./api/outbox";
 import { App } from "./app/App";
-import { ignoreDoubleTaps } from "./app/doubleTap";
+import { ignoreDoubleTaps, ignoreHeldKeys } from "./app/doubleTap";
 import { startTranslating } from "./app/language";
 import { startTheming } from "./app/theme";
-import { sendAllTaps } from "./tennis/outbox";
 
 adoptCredentials();
 ignoreDoubleTaps();
+ignoreHeldKeys();
 startTheming();
-sendAllTaps();
+adoptEarlierTaps();
+setInterval(resend, RESEND_MS);
 
 // A link opened in the tab that already shows its page changes only the fragment.
 addEventListener("hashchange", () => {
   adoptCredentials();
   cache.invalidateQueries();
 });
-addEventListener("online", sendAllTaps);
+addEventListener("online", resend);
 
 startTranslating().then(() =>
   createRoot(document.getElementById("root") as HTMLElement).render(

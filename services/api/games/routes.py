@@ -159,6 +159,7 @@ def _require_seat(at: Checkpoint, seat: int) -> None:
 class GamesWanted(Filters):
     model_config = ConfigDict(extra="ignore")
 
+    by_date: bool = Field(default=False, description="In the order of play, and not of entry.")
     cursor: str | None = None
     limit: int = Field(default=50, ge=1, le=limits.PAGE_ITEMS)
 
@@ -173,7 +174,7 @@ async def find_games(request: Request, wanted: Annotated[GamesWanted, Query()]) 
     backend = service.backend
 
     def read() -> Response:
-        streams, more = backend.finder.page(filters, wanted.cursor, wanted.limit)
+        streams, more = backend.finder.page(filters, wanted.cursor, wanted.limit, wanted.by_date)
         views = filter(None, backend.projections.shown(streams))
         names = {name for one in filters for name in (one.player, one.opponent) if name}
         warnings = ignored_in(request, names_in(GamesWanted)) + (
@@ -182,7 +183,7 @@ async def find_games(request: Request, wanted: Annotated[GamesWanted, Query()]) 
         return page_reply((view.document for view in views), more, warnings)
 
     searches = set(names_in(Filters)).intersection(request.query_params) - _FROM_ONE_LIST
-    if searches or len(filters) > 1:
+    if searches or len(filters) > 1 or wanted.by_date:
         return await service.reading.run(request, f"?{request.url.query}", read)
     return await run_in_threadpool(read)
 

@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
 from scorelog.domain.corrections import Undo
-from scorelog.domain.directory import Directory
+from scorelog.domain.directory import Change, Directory
 from scorelog.domain.errors import Malformed
 from scorelog.domain.messages import Command, Value, parse
 from scorelog.domain.players import Name, Skill, is_player_id, warnings_about
 from scorelog.domain.registration import ChangePlayer, MergePlayer, PlayerChanges
 from scorelog.services.api.http.bodies import json_body
-from scorelog.services.api.http.schemas import IDEMPOTENCY_KEY, Limit, Page, takes
+from scorelog.services.api.http.schemas import IDEMPOTENCY_KEY, Limit, Page, Version, takes
 from scorelog.services.api.serving.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.base.streams import Category
@@ -39,6 +39,8 @@ class RegisteredPlayer(BaseModel):
     gender: str | None
     skill: Skill
     record: dict[str, Tally] = Field(description="By kind of game.")
+    other_names: list[str] = Field(default=[], description="Earlier and merged names of theirs.")
+    last_change: Change | None = Field(default=None, description="What an undo would take back.")
     warnings: list[str] = Field(default=[], description="Such as that the name is shared.")
 
 
@@ -129,19 +131,25 @@ async def merge_player(request: Request, id: str) -> RegisteredPlayer:
 
 
 @router.post("/players/{id:path}/undo", openapi_extra={"parameters": [IDEMPOTENCY_KEY]})
-async def undo_for_player(request: Request, id: str) -> RegisteredPlayer:
+async def undo_for_player(
+    request: Request, id: str, expected_version: Version = None
+) -> RegisteredPlayer:
     """Take back a player's latest change or merge."""
     service_of(request).access.require(request)
-    return await _send(request, (await _directory(request)).find(id), Undo(), None)
+    return await _send(
+        request, (await _directory(request)).find(id), Undo(), None, expected_version
+    )
 
 
 async def _directory(request: Request) -> Directory:
     return await run_in_threadpool(service_of(request).backend.players.directory)
 
 
-async def _send(request: Request, id: str, command: Command, body: object) -> RegisteredPlayer:
+async def _send(
+    request: Request, id: str, command: Command, body: object, expected: int | None = None
+) -> RegisteredPlayer:
     wanted = requests.to_change(id, command, body, request.headers.get("idempotency-key"))
-    await service_of(request).write(wanted, request)
+    await service_of(request).write(wanted._replace(expected_version=expected), request)
     return await read_player(request, id)
 
 
@@ -164,6 +172,8 @@ def _with_records(
                 kind: Tally(wins=next(sizes), losses=next(sizes), ties=next(sizes))
                 for kind in kinds
             },
+            other_names=directory.other_names(id),
+            last_change=directory.last_change(id),
             warnings=_warnings(directory, id) + lacking,
         )
         for id in ids

@@ -5,6 +5,7 @@ are checked against the others.
 """
 
 import datetime
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -29,6 +30,9 @@ from scorelog.services.projections.views.store import ViewStore, stream_of
 MOST_LISTS_READ = 400
 """A filter that spreads over more lets so much through that it is quicker to check than to read."""
 MOST_LISTS_ASKED = 16
+MOST_WORDS = 8
+MOST_SORTED = 200
+"""So many games of several days are sorted at once."""
 _PLAIN = str.maketrans(dict(zip("øłđðħıŧ", "olddhit", strict=True)) | {"æ": "ae", "œ": "oe"})
 
 
@@ -39,7 +43,10 @@ class Filters(BaseModel):
     finished: bool | None = None
     player: str | None = Field(default=None, description="A whole name in any case, or an id.")
     opponent: str | None = Field(default=None, description="The same, but not `player`'s partner.")
-    q: str | None = Field(default=None, description="Part of a name, a title or a competition.")
+    q: str | None = Field(
+        default=None,
+        description="Words. Each is a kind, a variant, or part of a name, title or competition.",
+    )
     competition: str | None = Field(default=None, description="A whole name in any case.")
     first_day: datetime.date | None = Field(default=None, alias="from")
     last_day: datetime.date | None = Field(default=None, alias="to")
@@ -68,15 +75,21 @@ class Finder:
         self._terms: tuple[object, dict[str, str]] = (None, {})
 
     def page(
-        self, filters: Filters | Sequence[Filters], cursor: str | None, limit: int
+        self,
+        filters: Filters | Sequence[Filters],
+        cursor: str | None,
+        limit: int,
+        by_date: bool = False,
     ) -> tuple[list[str], str | None]:
         """Return streams, newest first, and the cursor for more if there are more.
 
-        Given several sets of filters, it finds the games that pass any of them.
+        Given several sets of filters, it finds the games that pass any of them. A game is as new
+        as its opening, or `by_date` as the day on which it was played.
         """
+        find = self._dated_entries if by_date else self._entries
         found: set[str] = set()
         for one in paced(alternatives(filters)):
-            found.update(islice(self._entries(one, cursor or NEVER, limit + 1), limit + 1))
+            found.update(islice(find(one, cursor or NEVER, limit + 1), limit + 1))
         entries = sorted(found, reverse=True)
         more = entries[limit - 1] if len(entries) > limit else None
         return [stream_of(entry) for entry in entries[:limit]], more
@@ -115,6 +128,27 @@ class Finder:
                 return
             before, step = entries[-1], min(4 * step, 2_000)
 
+    def _dated_entries(self, filters: Filters, before: str, step: int) -> Iterator[str]:
+        """Yield entries with their days in front. While few are found, it reads more days."""
+        last_day, _, last_entry = before.partition(" ")
+        known = (name.removeprefix("day:") for name in self._known_terms() if name[:4] == "day:")
+        first, last = str(filters.first_day or ""), min(str(filters.last_day or NEVER), last_day)
+        days, width = sorted((day for day in known if first <= day <= last), reverse=True), 1
+        while window := days[:width]:
+            within = filters.model_copy(update={"first_day": window[-1], "last_day": window[0]})
+            if width == 1:
+                entries = self._entries(within, last_entry if days[0] == last_day else NEVER, step)
+                yield from (f"{days[0]} {entry}" for entry in entries)
+            else:
+                some = list(islice(self._entries(within, NEVER, step), MOST_SORTED + 1))
+                if len(some) > MOST_SORTED:
+                    width = len(window) // 2 or 1
+                    continue
+                listed = zip(some, self._lists_of(some), strict=True)
+                dated = (f"{_day_in(names)} {entry}" for entry, names in listed)
+                yield from sorted(dated, reverse=True)
+            days, width = days[width:], 4 * width
+
     def _conditions(self, filters: Filters) -> tuple[list[list[Stretch]], list[Stretch]]:
         """Return the unions that a game must each be in, and one that it must not be in."""
         kind, finished = filters.kind, filters.finished
@@ -125,8 +159,7 @@ class Finder:
         ]
         if filters.competition:
             unions.append([Stretch(term_list("competition", filters.competition))])
-        if filters.q and filters.q.strip():
-            unions.append(self._containing(_plain(filters.q)))
+        unions += map(self._found_by, _words_in(filters.q or ""))
         if filters.first_day or filters.last_day:
             first, last = (
                 filters.first_day or datetime.date.min,
@@ -150,9 +183,10 @@ class Finder:
         spans = [span for id in ids for span in directory.spans_of(id)]
         return spans if len(ids) == 1 else [*spans, Span(name_key(name_or_id))]
 
-    def _containing(self, part: str) -> list[Stretch]:
+    def _found_by(self, part: str) -> list[Stretch]:
         directory = self._directory()
         lists = [name for name, text in self._known_terms().items() if part in text]
+        lists += [game_list(kind=part), term_list("tag", re.sub(r"\W", "", part))]
         ids = {id for key, ids in directory.names().items() if part in _plain(key) for id in ids}
         spans = (span for id in ids for span in directory.spans_of(id))
         theirs = (Stretch(game_list(player=key), *times) for key, *times in spans)
@@ -205,18 +239,34 @@ class Finder:
                 if score is not None
             )
         else:
-            keys = [("checkpoint", stream_of(entry)) for entry in asked]
-            lists = read(lambda ask, at: [ask.hget(at.key(*key), "lists") for key in keys])
             by_list = defaultdict(list)
             for stretch in union:
-                by_list[stretch.list.encode()].append(stretch)
+                by_list[stretch.list].append(stretch)
             pairs = (
                 (entry, stretch)
-                for entry, names in zip(asked, lists, strict=True)
-                for name in (names or b"").split(b"\n")
+                for entry, names in zip(asked, self._lists_of(asked), strict=True)
+                for name in names
                 for stretch in by_list.get(name, ())
             )
         return {entry for entry, (_, since, until) in paced(pairs) if since <= entry < until}
+
+    def _lists_of(self, entries: Sequence[str]) -> list[list[str]]:
+        keys = [("checkpoint", stream_of(entry)) for entry in entries]
+        found = self._projections.read_served(
+            lambda ask, at: [ask.hget(at.key(*key), "lists") for key in keys]
+        )
+        return [(names or b"").decode().split("\n") for names in found]
+
+
+def _day_in(lists: Iterable[str]) -> str:
+    names = (name.removeprefix(VOID) for name in lists)
+    return next((name.removeprefix("day:") for name in names if name.startswith("day:")), "")
+
+
+def _words_in(text: str) -> list[str]:
+    """The `v` of "Ann v Bea" is no word to look for."""
+    words = _plain(text).split(maxsplit=MOST_WORDS - 1)
+    return [word for word in words if word not in ("v", "vs", "vs.", "/", "-")] or words
 
 
 def _of_void(union: Iterable[Stretch]) -> list[Stretch]:

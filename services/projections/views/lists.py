@@ -20,7 +20,7 @@ FOLDED_BY = "folded-by:"
 VOID = "void:"
 """A voided game is only in lists whose names begin so."""
 
-Field = Literal["title", "competition", "day", "year", "partners"]
+Field = Literal["title", "competition", "day", "year", "partners", "tag"]
 SEARCHED = ("games:::", "title:", "competition:", "day:")
 """The names of lists that begin so are kept in a set, for a search to choose from."""
 
@@ -35,7 +35,7 @@ def game_list(
 
 
 def term_list(field: Field, term: str) -> str:
-    """The games with one title, competition, day, year or pair of partners."""
+    """The games with one title, competition, day, year, tag or pair of partners."""
     return f"{field}:{name_key(term)}"
 
 
@@ -74,6 +74,7 @@ def lists_of(
         *(("title", standing.title), ("competition", standing.competition)),
         *(("day", day), ("year", day[:4])),
         *(("partners", partners_term(*pair)) for pair in pairs),
+        *(("tag", tag) for tag in standing.tags),
     ]
     found_in = {game_list(*chosen) for chosen in filters}
     found_in |= {term_list(field, term) for field, term in terms if term}

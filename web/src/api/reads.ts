@@ -1,8 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { FOR_GOOD } from "./cache";
 import { api, bodyOf } from "./client";
 import { checkAccess } from "./credentials";
 import type { operations } from "./schema";
-import { type Game, isBuiltIn, type Schemas } from "./types";
+import type { Game, Schemas } from "./types";
+
+const MOST_A_PAGE = 1_000;
 
 export async function readGame(id: string, signal?: AbortSignal, at?: number) {
   const params = { path: { id }, query: { at } };
@@ -19,8 +22,12 @@ export const readGames = (query: Filter) => bodyOf(api.GET("/api/v1/games", { pa
 
 /** The events from version `first` to version `last`. */
 export async function readEvents(id: string, first: number, last: number) {
-  const params = { path: { id }, query: { cursor: first - 1, limit: last - first + 1 } };
-  return (await bodyOf(api.GET("/api/v1/games/{id}/events", { params }))).items;
+  const events: Schemas["StoredEvent"][] = [];
+  for (let cursor = first - 1; cursor < last; cursor += MOST_A_PAGE) {
+    const params = { path: { id }, query: { cursor, limit: Math.min(last - cursor, MOST_A_PAGE) } };
+    events.push(...(await bodyOf(api.GET("/api/v1/games/{id}/events", { params }))).items);
+  }
+  return events;
 }
 
 export function useGameAt(id: string, version: number) {
@@ -28,26 +35,8 @@ export function useGameAt(id: string, version: number) {
     queryKey: ["past", id, version],
     queryFn: ({ signal }) => readGame(id, signal, version),
     placeholderData: keepPreviousData,
-    staleTime: Number.POSITIVE_INFINITY,
+    ...FOR_GOOD,
   });
-}
-
-/** The kinds of game that plug-ins bring. `brief` leaves their schemas out. */
-export const usePluginKinds = (brief = false) =>
-  useQuery({
-    queryKey: ["kinds", { brief }],
-    queryFn: () => bodyOf(api.GET("/api/v1/kinds", { params: { query: { brief } } })),
-    select: ({ items }) => items.filter(({ kind }) => !isBuiltIn(kind)),
-  });
-
-/** Who plays and has won a plug-in's game, whose view the page cannot read that from. */
-export function useStanding({ id, kind, version, stuck }: Game) {
-  return useQuery({
-    queryKey: ["standing", id, version],
-    queryFn: () => bodyOf(api.GET("/api/v1/games/{id}/standing", { params: { path: { id } } })),
-    placeholderData: keepPreviousData,
-    enabled: !isBuiltIn(kind) && !stuck,
-  }).data;
 }
 
 /** Where other devices reach the service. */
@@ -87,11 +76,28 @@ export function useLeavesOut(name: string, key: string) {
   return Boolean(useQuery(projectionQuery(name, key)).data?.warnings?.length);
 }
 
+/** All of a projection's keys, with their values if those are wanted. */
+export async function readProjection(
+  name: string,
+  values: boolean,
+  cursor?: string,
+): Promise<Schemas["KeyAndValue"][]> {
+  const params = { path: { name }, query: { fresh: true, values, limit: MOST_A_PAGE, cursor } };
+  const { items, next } = await bodyOf(api.GET("/api/v1/projections/{name}", { params }));
+  return next ? [...items, ...(await readProjection(name, values, next))] : items;
+}
+
 async function readPlayers(cursor?: string): Promise<Schemas["RegisteredPlayer"][]> {
-  const page = await bodyOf(api.GET("/api/v1/players", { params: { query: { cursor } } }));
+  const query = { cursor, limit: MOST_A_PAGE };
+  const page = await bodyOf(api.GET("/api/v1/players", { params: { query } }));
   return page.next ? [...page.items, ...(await readPlayers(page.next))] : page.items;
 }
 
-export const playersQuery = { queryKey: ["players"], queryFn: () => readPlayers() };
-
-export const usePlayers = () => useQuery(playersQuery);
+/** A club's list is long, so where it only suggests names it is read less often. */
+export const usePlayers = (isShown = false) =>
+  useQuery({
+    queryKey: ["players"],
+    queryFn: () => readPlayers(),
+    refetchInterval: isShown ? 3_000 : 20_000,
+    enabled: useReadsAll(),
+  });

@@ -126,6 +126,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/games/{id}/undoable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Undoable
+         * @description Read the last event of the command that the caller's undo would take back.
+         */
+        get: operations["read_undoable"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/feed": {
         parameters: {
             query?: never;
@@ -1471,6 +1491,27 @@ export interface components {
             amount: string;
         };
         /**
+         * Change
+         * @description A player's latest change or merge that still stands.
+         */
+        Change: {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "change" | "merge";
+            /**
+             * Other
+             * @description Their name before the change, or whom they were merged with.
+             */
+            other: string;
+            /**
+             * Version
+             * @description As `expected_version`, it makes an undo take back only this.
+             */
+            version: number;
+        };
+        /**
          * ChangeRules
          * @description Change some of the rules. Games that were begun keep the options that they have.
          */
@@ -1661,7 +1702,7 @@ export interface components {
         };
         /**
          * CorrectScore
-         * @description Set the score of a match in play. What was played stays, and the same side serves.
+         * @description Set the score of a match in play. What was played stays.
          */
         CorrectScore: {
             /**
@@ -1691,6 +1732,18 @@ export interface components {
                 string,
                 string
             ];
+            /**
+             * Server
+             * @description Without it, the same side serves.
+             * @default null
+             */
+            server?: number | null;
+            /**
+             * Player
+             * @description Which partner. The order of serving goes on from them.
+             * @default null
+             */
+            player?: number | null;
         };
         /** Decision */
         Decision: {
@@ -3900,6 +3953,14 @@ export interface components {
                 [key: string]: components["schemas"]["Tally"];
             };
             /**
+             * Other Names
+             * @description Earlier and merged names of theirs.
+             * @default []
+             */
+            other_names?: string[];
+            /** @description What an undo would take back. */
+            last_change?: components["schemas"]["Change"] | null;
+            /**
              * Warnings
              * @description Such as that the name is shared.
              * @default []
@@ -3942,6 +4003,12 @@ export interface components {
              * @description A name, or a registered player's id.
              */
             to: string;
+            /**
+             * Which
+             * @description Among players of that name, which, from 1.
+             * @default null
+             */
+            which?: number | null;
         };
         /**
          * ReopenFixture
@@ -4256,6 +4323,13 @@ export interface components {
              * @default 0
              */
             ante?: number;
+        };
+        /** Seated */
+        Seated: {
+            /** Name */
+            name: string;
+            /** Ante */
+            ante: number;
         };
         /**
          * SetReceivers
@@ -4805,6 +4879,12 @@ export interface components {
              */
             dead?: number;
             /**
+             * Seated
+             * @description The seats of the latest showdown.
+             * @default []
+             */
+            seated?: components["schemas"]["Seated"][];
+            /**
              * Closed
              * @default false
              */
@@ -4890,6 +4970,11 @@ export interface components {
              * @default null
              */
             seat?: number | null;
+        };
+        /** Undoable */
+        Undoable: {
+            /** @description Null if the caller can undo nothing. */
+            event: components["schemas"]["StoredEvent"] | null;
         };
         /** Uploaded */
         Uploaded: {
@@ -5031,6 +5116,12 @@ export interface components {
             winners: number[];
             /** Given Up */
             given_up: boolean;
+            /**
+             * Given Up By
+             * @description The seat, if the command had one.
+             * @default null
+             */
+            given_up_by?: number | null;
             /** Commitment */
             commitment: string | null;
             /**
@@ -5151,7 +5242,7 @@ export interface operations {
                 player?: string | null;
                 /** @description The same, but not `player`'s partner. */
                 opponent?: string | null;
-                /** @description Part of a name, a title or a competition. */
+                /** @description Words. Each is a kind, a variant, or part of a name, title or competition. */
                 q?: string | null;
                 /** @description A whole name in any case. */
                 competition?: string | null;
@@ -5161,6 +5252,8 @@ export interface operations {
                 casual?: boolean | null;
                 /** @description The voided games, in place of the others. */
                 voided?: boolean;
+                /** @description In the order of play, and not of entry. */
+                by_date?: boolean;
                 cursor?: string | null;
                 limit?: number;
             };
@@ -5352,6 +5445,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_StoredEvent_"];
+                };
+            };
+            /** @description Refused; `detail` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible now. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_undoable: {
+        parameters: {
+            query?: {
+                expected_version?: number | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undoable"];
                 };
             };
             /** @description Refused; `detail` says why. */
@@ -6524,7 +6659,9 @@ export interface operations {
     };
     undo_for_player: {
         parameters: {
-            query?: never;
+            query?: {
+                expected_version?: number | null;
+            };
             header?: {
                 /** @description The same key again returns the first outcome, and stores nothing. */
                 "Idempotency-Key"?: string;
@@ -6743,7 +6880,7 @@ export interface operations {
                 player?: string | null;
                 /** @description The same, but not `player`'s partner. */
                 opponent?: string | null;
-                /** @description Part of a name, a title or a competition. */
+                /** @description Words. Each is a kind, a variant, or part of a name, title or competition. */
                 q?: string | null;
                 /** @description A whole name in any case. */
                 competition?: string | null;
@@ -6800,7 +6937,7 @@ export interface operations {
                 player?: string | null;
                 /** @description The same, but not `player`'s partner. */
                 opponent?: string | null;
-                /** @description Part of a name, a title or a competition. */
+                /** @description Words. Each is a kind, a variant, or part of a name, title or competition. */
                 q?: string | null;
                 /** @description A whole name in any case. */
                 competition?: string | null;

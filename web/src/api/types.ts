@@ -19,7 +19,3 @@ export type Box = Schemas["Fill"]["box"];
 /** The API numbers sides and seats from 1. */
 export const nameAt = (names: readonly string[], place: number | null | undefined) =>
   names[(place ?? 0) - 1] ?? "";
-
-/** The kinds of game that have screens of their own. */
-export const KINDS = ["tennis", "poker", "ledger", "yahtzee", "dice"] as const;
-export const isBuiltIn = (kind: string) => KINDS.some((own) => own === kind);

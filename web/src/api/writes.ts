@@ -1,21 +1,27 @@
-/** Every write, so that one intention counts once however often it has to be sent. */
+/** How screens write: each hands its write to the outbox, and a form also hears how it went. */
 
-import { useEffect, useState } from "react";
+import { useEffect, useLayoutEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { draftOf } from "../app/drafts";
 import { useSharedValue } from "../app/sharedValues";
-import { rememberGame } from "./cache";
-import { api, bodyOf, isRefusal, Problem, pause, problemOf, randomText } from "./client";
-import { authorization } from "./credentials";
+import { shownTitle } from "../ui/Page";
+import { cache } from "./cache";
+import { Problem } from "./client";
+import {
+  discard,
+  enqueue,
+  problemIn,
+  queueOf,
+  release,
+  replies,
+  setbacks,
+  useQueue,
+} from "./outbox";
+import { call, type Request } from "./sending";
 import type { Command, Game, Schemas } from "./types";
 
-const RESEND_MS = 1_000;
-const POLL_JOB_MS = 200;
-
-/** It is kept, also across a reload, until its outcome is known. */
-type Intention<Request> = { request: Request; key: string; version?: number };
-
-type Send<Request, Result> = (request: Request, key: string, version?: number) => Promise<Result>;
+/** A reply that has waited longer for its form is old news. */
+const NEWS_FOR_MS = 15_000;
 
 export type Writing = {
   busy: boolean;
@@ -24,138 +30,117 @@ export type Writing = {
   refuse: (error?: Error) => void;
 };
 
-const underWay = new Set<string>();
+export type Reactions<Reply> = {
+  /** Tidies the form's draft. It runs once the write is stored, however much later that is. */
+  onStored?: (reply: Reply, request: Request) => void;
+  /** Shows the reply or moves on. It runs only if the user is still on the form's screen. */
+  onSeen?: (reply: Reply, request: Request) => void;
+};
 
-/** Whether sending the request again is of no use. */
-const isFinal = (error: unknown) =>
-  error instanceof Problem && (error.status === 500 || isRefusal(error));
+type Sent = { key: string; path: string; request: Request };
+
+/** Each form's reactions. They outlast it, since a write that is stored often makes its form go. */
+const reactions = new Map<string, Reactions<never>>();
+
+/** The write that a form of this tab waits for. */
+const sentBy = (form: string) => draftOf<Sent>(`sent:${form}`);
+const thisScreen = () => ({ title: shownTitle.get(), path: location.pathname });
+
+function react(form: string) {
+  const sent = sentBy(form).get();
+  const stored = sent && replies.of(sent.key);
+  if (!stored) return;
+  sentBy(form).set(null);
+  replies.put(sent.key, undefined);
+  const { onStored, onSeen } = reactions.get(form) ?? {};
+  onStored?.(stored.reply as never, sent.request);
+  if (sent.path === location.pathname && Date.now() - stored.at < NEWS_FOR_MS)
+    onSeen?.(stored.reply as never, sent.request);
+}
+
+replies.subscribe(() => [...reactions.keys()].forEach(react));
 
 /**
- * One form's writes. A request is resent until it is answered, and no other is taken meanwhile.
+ * One form's writes, one at a time, by way of the queue that has this `name`.
  *
- * `onDone` may run after a reload, so it is given the request that was sent.
+ * A refusal that comes while the form is shown is the form's to tell. Any other stays in the outbox.
  */
-export function useWrite<Request, Result>(
-  form: string,
-  send: Send<Request, Result>,
-  onDone?: (result: Result, request: Request) => void,
-  version?: number,
-) {
-  const pending = draftOf<Intention<Request>>(`intention:${form}`);
-  const [busy, [error, setError]] = [useSharedValue(pending) !== null, useState<Error>()];
+export function useWrite<Reply>(form: string, whenStored: Reactions<Reply> = {}, name = form) {
+  const sent = useSharedValue(sentBy(form));
+  const [{ writes, hold }, setback] = [useQueue(name), useSharedValue(setbacks)[name]];
+  const [refusal, refuse] = useState<Error>();
+  const place = writes.findIndex(({ key }) => key === sent?.key);
+  const isTurnedDown = place === 0 && writes.length === 1 && hold && hold.why !== "failed";
+  const [toldElsewhere] = useState(isTurnedDown && sent?.key);
+  const busy = place >= 0 && !isTurnedDown && !(place === 0 && hold?.why === "failed");
 
-  async function attempt() {
-    const intention = pending.get();
-    if (!intention || underWay.has(form)) return;
-    underWay.add(form);
-    try {
-      const result = await send(intention.request, intention.key, intention.version);
-      pending.set(null);
-      setError(undefined);
-      onDone?.(result, intention.request);
-    } catch (failure) {
-      if (isFinal(failure)) pending.set(null);
-      // The same error again would move the focus again.
-      setError((shown) => (shown && !isFinal(failure) ? shown : (failure as Error)));
-    } finally {
-      underWay.delete(form);
-    }
+  useLayoutEffect(() => {
+    reactions.set(form, whenStored);
+    react(form);
+    if (!isTurnedDown || toldElsewhere === sent?.key) return;
+    refuse(problemIn(hold));
+    discard(name);
+  });
+
+  /** `shown` is the version of the game that a command is meant for. */
+  function write(request: Request, words: string, shown?: number) {
+    const now = queueOf(name);
+    const at = now.writes.findIndex(({ key }) => key === sentBy(form).get()?.key);
+    if (at === 0 && now.hold?.why === "failed") return release(name);
+    if (at >= 0 && !(now.hold && now.writes.length === 1)) return;
+    if (at >= 0) discard(name);
+    const key = enqueue(name, { ...request, words, isAwaited: true }, shown, thisScreen());
+    sentBy(form).set({ key, path: location.pathname, request });
+    refuse(undefined);
   }
 
-  useEffect(() => {
-    if (!busy) return;
-    attempt();
-    const timer = setInterval(attempt, RESEND_MS);
-    return () => clearInterval(timer);
-  }, [form, busy, version]);
-
-  function write(request: Request) {
-    if (pending.get()) return;
-    pending.set({ request, key: randomText(), version });
-    setError(undefined);
-    attempt();
-  }
-
-  function refuse(refusal?: Error) {
-    if (!pending.get()) setError(refusal);
-  }
-
-  return { busy, error, write, refuse };
+  return {
+    busy,
+    error: busy ? (hold ? new Problem(409, "", "waits_its_turn") : setback) : refusal,
+    write,
+    othersWait: writes.some(({ key }) => key !== sent?.key),
+    // That somebody else came first holds whatever is typed afterwards.
+    refuse: (error?: Error) => refuse((shown) => error ?? (isConflict(shown) ? shown : undefined)),
+  };
 }
 
-/** Returns a write's `headers` option, which says who sends it and makes a resend count once. */
-export const writeHeaders = (key: string, game?: string) => ({
-  headers: { ...authorization(game), "Idempotency-Key": key },
-});
+const isConflict = (error?: Error) => error instanceof Problem && error.code === "version_conflict";
 
-/** A resend counts once only if the command, the key and the expected version are all the same. */
-export async function sendCommand(
-  id: string,
-  body: Command | Command[],
-  key: string,
-  expected?: number,
-) {
-  const params = { path: { id }, query: { expected_version: expected } };
-  try {
-    // A hidden page may be one that is being closed.
-    const options = { params, body, keepalive: document.hidden, ...writeHeaders(key, id) };
-    const request = api.POST("/api/v1/games/{id}/commands", options);
-    return remembered(await bodyOf(request));
-  } catch (error) {
-    // Whoever is told that the game has moved on must see where to.
-    if (isRefusal(error) && error.code === "version_conflict") {
-      const query = { min_version: Number(error.params.current) };
-      remembered(await bodyOf(api.GET("/api/v1/games/{id}", { params: { path: { id }, query } })));
-    }
-    throw error;
-  }
+type CommandOptions = Reactions<Game> & {
+  /** Whether the command rests on figures that would lack any writes that wait. */
+  needsAllSent?: boolean;
+};
+
+/** A form's command is meant for the game as it was shown, and is refused if that has changed. */
+export function useCommand({ id, version }: Game, form: string, options: CommandOptions = {}) {
+  const writing = useWrite(`${form}:${id}`, options, id);
+  const mustWait = Boolean(options.needsAllSent) && writing.othersWait;
+  useEffect(() => writing.refuse(), [version]);
+  return {
+    ...writing,
+    busy: writing.busy || mustWait,
+    write(command: Command | Command[], words: string) {
+      if (!mustWait) writing.write({ command }, words, version);
+    },
+  };
 }
 
-export async function openGame(body: Schemas["Opening"], key: string) {
-  return remembered(await bodyOf(api.POST("/api/v1/games", { body, ...writeHeaders(key) })));
+/** Queues a button's command, which may be pressed again at once. The outbox tells of trouble. */
+export function tap({ id, version }: Game, command: Command, words: string) {
+  // A screen shows a reply a moment after it has come, and a quick thumb must not conflict with it.
+  const latest = cache.getQueryData<Game>(["game", id])?.version ?? version;
+  enqueue(id, { command, words }, latest, thisScreen());
 }
 
-function remembered(game: unknown) {
-  rememberGame(game as Game);
-  return game as Game;
-}
-
-export async function runJob<Result>(body: Schemas["JobRequest"], key: string): Promise<Result> {
-  let job = await bodyOf(api.POST("/api/v1/jobs", { body, ...writeHeaders(key) }));
-  while (job.status !== "finished") {
-    // However it failed, the outcome is known, and the same key would only give it again.
-    if (job.status === "failed") throw problemOf({ ...job.problem, status: 409 });
-    await pause(POLL_JOB_MS);
-    job = await bodyOf(api.GET("/api/v1/jobs/{id}", { params: { path: { id: job.id } } }));
-  }
-  return job.result as Result;
-}
-
-/**
- * A command is meant for the game as it was shown, and is refused if that has changed.
- *
- * Its refusal goes once the game moves on.
- */
-export function useCommand({ id, version }: Game, form: string, onDone?: (game: Game) => void) {
-  const writing = useWrite(
-    `${form}:${id}`,
-    (body: Command | Command[], key, expected) => sendCommand(id, body, key, expected),
-    onDone,
-    version,
-  );
-  const { error, refuse } = writing;
-  const conflictAt = isRefusal(error) ? error.params.current : undefined;
-  useEffect(() => {
-    if (version !== conflictAt) refuse();
-  }, [version]);
-  return writing;
-}
+export const opening = (body: Schemas["Opening"]) => call("post", "/api/v1/games", { body });
 
 /** Opens a game and goes to it, or to one of its tabs. */
-export function useOpening(form: string, tab = "", onOpened?: () => void) {
+export function useOpening(form: string, tab = "", onStored?: () => void) {
   const [, navigate] = useLocation();
-  return useWrite(form, openGame, (game) => {
-    navigate(`/games/${game.id}${tab}`);
-    onOpened?.();
+  const writing = useWrite<Game>(form, {
+    onStored,
+    onSeen: ({ id }) => navigate(`/games/${id}${tab}`),
   });
+  const write = (body: Schemas["Opening"]) => writing.write(opening(body), shownTitle.get());
+  return { ...writing, write };
 }

@@ -1,45 +1,28 @@
-import type { ComponentType } from "react";
+import type { ParseKeys } from "i18next";
 import { useTranslation } from "react-i18next";
 import { Link, Route, Switch } from "wouter";
-import { ShakerPage } from "../dice/Shaker";
 import { GamePage } from "../game/GamePage";
 import { Home } from "../home/Home";
-import { PlayerPage } from "../players/PlayerPage";
-import { Players } from "../players/Players";
+import { kindsWith } from "../kinds";
 import { Competition } from "../season/Competition";
-import { NewResult } from "../season/NewResult";
 import { Season } from "../season/Season";
-import { NewMatch } from "../tennis/NewMatch";
-import { NewSimulation } from "../tennis/NewSimulation";
 import { Overlay } from "../tennis/Overlay";
 import { Page } from "../ui/Page";
-import { NewYahtzee } from "../yahtzee/NewYahtzee";
 import { Frame } from "./Frame";
 import {
   CompetitionPage,
   Embedded,
-  EquityPage,
   MemberPage,
-  NewComparison,
   NewCompetition,
   NewGame,
   NewImport,
-  NewNight,
-  NewTable,
+  PlayerPage,
+  Players,
 } from "./lazily";
 import { WithAccess } from "./WithAccess";
 
-const OPENINGS = {
-  tennis: NewMatch,
-  simulation: NewSimulation,
-  poker: NewTable,
-  ledger: NewNight,
-  comparison: NewComparison,
-  yahtzee: NewYahtzee,
-  result: NewResult,
-  import: NewImport,
-  competition: NewCompetition,
-} satisfies Record<string, ComponentType>;
+const screensOf = (part: "openings" | "pages") =>
+  kindsWith(part).flatMap(([, screens]) => Object.entries(screens));
 
 /** The router decodes only a part of an address, and a name may hold any character. */
 const lastStep = () =>
@@ -49,6 +32,7 @@ const lastStep = () =>
 
 export function App() {
   const { t } = useTranslation();
+  const forms = Object.entries({ import: NewImport, competition: NewCompetition });
   return (
     <Switch>
       <Route path="/games/:id/overlay">{({ id }) => <Overlay id={id} />}</Route>
@@ -57,10 +41,13 @@ export function App() {
         <Frame>
           <Switch>
             <Route path="/" component={Home} />
-            <Route path="/dice" component={ShakerPage} />
-            <Route path="/equity">{() => <EquityPage />}</Route>
+            {screensOf("pages").map(([path, Screen]) => (
+              <Route key={path} path={path}>
+                <Screen />
+              </Route>
+            ))}
             <Route path="/me">{() => <MemberPage />}</Route>
-            <Route path="/players" component={Players} />
+            <Route path="/players">{() => <Players />}</Route>
             <Route path="/players/*">
               {() => <PlayerPage key={lastStep()} name={lastStep()} />}
             </Route>
@@ -71,9 +58,9 @@ export function App() {
             <Route<{ id: string }> path="/competitions/:id/:tab?/:fixture?">
               {(place) => <CompetitionPage key={place.id} {...place} />}
             </Route>
-            {Object.entries(OPENINGS).map(([name, Form]) => (
+            {[...screensOf("openings"), ...forms].map(([name, Form]) => (
               <Route key={name} path={`/new/${name}`}>
-                <Page title={t(`start.${name as keyof typeof OPENINGS}`)} narrow>
+                <Page title={t(`start.${name}` as ParseKeys)} narrow>
                   <WithAccess>
                     <Form />
                   </WithAccess>

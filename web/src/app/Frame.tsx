@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
+import { useAccess } from "../api/reads";
 import { memberKey } from "../api/secrets";
 import { Confirmation } from "../ui/Confirmation";
 import { Select } from "../ui/fields";
@@ -9,6 +10,7 @@ import { Connection } from "./Connection";
 import { chooseLanguage, LANGUAGES } from "./language";
 import { useSharedValue } from "./sharedValues";
 import { THEMES, theme } from "./theme";
+import { AllUnsent } from "./Unsent";
 import { RefusedLink, UnlessLocked } from "./WithAccess";
 
 export function Frame({ children }: { children: ReactNode }) {
@@ -17,6 +19,7 @@ export function Frame({ children }: { children: ReactNode }) {
   const main = useRef<HTMLElement>(null);
   const isPad = location.endsWith("/score");
   const isMember = Boolean(useSharedValue(memberKey));
+  const isLocked = useAccess().data?.isLocked;
   const shown = useRef(location);
 
   // A page load would do this by itself, and screen readers depend on it.
@@ -36,19 +39,26 @@ export function Frame({ children }: { children: ReactNode }) {
         </Link>
         <nav aria-label={t("nav.site")}>
           {isMember && <NavLink href="/me">{t("nav.mine")}</NavLink>}
-          <NavLink href="/">{t("nav.games")}</NavLink>
-          <NavLink href="/season">{t("season.title")}</NavLink>
-          <NavLink href="/players">{t("nav.players")}</NavLink>
+          {!isLocked && (
+            <>
+              <NavLink href="/">{t("nav.games")}</NavLink>
+              <NavLink href="/season">{t("season.title")}</NavLink>
+              <NavLink href="/players">{t("nav.players")}</NavLink>
+            </>
+          )}
           {!isMember && <NavLink href="/dice">{t("nav.dice")}</NavLink>}
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
-        {/* The pad has no room to spare, and says it on its board. */}
-        <Connection isSilent={isPad} />
         <RefusedLink />
         <UnlessLocked>{children}</UnlessLocked>
       </main>
       <Confirmation />
+      {/* The pad has no room to spare, and says both by itself. */}
+      <aside className="at-the-foot" aria-label={t("unsent.title")}>
+        <Connection isSilent={isPad} />
+        {!isPad && <AllUnsent />}
+      </aside>
       <footer className="colophon">
         <Select
           label={t("language")}

@@ -78,3 +78,7 @@ export function RefusedLink() {
     </div>
   );
 }
+
+/** Leaves out what only the host can do, once it is known that this browser is not the host's. */
+export const ForTheHost = ({ children }: { children: ReactNode }) =>
+  useAccess().data?.allowed === false ? null : children;

@@ -34,3 +34,17 @@ export function ignoreDoubleTaps() {
   addEventListener("mousedown", (press) => isSecond(press) && press.preventDefault(), true);
   addEventListener("input", () => (first = undefined), true);
 }
+
+/** Lets a key that is held down press nothing more, wherever the focus has gone since. */
+export function ignoreHeldKeys() {
+  function onKey(event: KeyboardEvent) {
+    const presses =
+      event.key === "Enter"
+        ? !(event.target instanceof HTMLTextAreaElement)
+        : event.key === " " && event.target instanceof HTMLButtonElement;
+    if (!event.repeat || !presses) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  addEventListener("keydown", onKey, true);
+}

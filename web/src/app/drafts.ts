@@ -10,12 +10,18 @@ export function draftOf<Value>(name: string) {
   return drafts.get(name) as PersistedValue<Value | null>;
 }
 
-/** Gives the draft, a way to change some of its fields, and a way to forget it. */
-export function useDraft<Value extends object>(name: string, initial: Value) {
-  const draft = draftOf<Value>(name);
-  function change(fields: Partial<Value> | ((now: Value) => Partial<Value>)) {
-    const now = { ...initial, ...draft.get() };
-    draft.set({ ...now, ...(typeof fields === "function" ? fields(now) : fields) });
-  }
-  return [useSharedValue(draft) ?? initial, change, () => draft.set(null)] as const;
+/**
+ * Gives a form's fields, a way to change some, and a way to forget the changes.
+ *
+ * Only what was changed is kept, so every other field follows `initial`. The changes count only
+ * while the `basis` on which they were made is the same, such as the score that they correct.
+ */
+export function useDraft<Value extends object>(name: string, initial: Value, basis?: unknown) {
+  type Kept = { basis: string; changes: Partial<Value> };
+  const [draft, now] = [draftOf<Kept>(name), JSON.stringify([basis])];
+  const changesIn = (kept: Kept | null) => (kept?.basis === now ? kept.changes : {});
+  const change = (fields: Partial<Value>) =>
+    draft.set({ basis: now, changes: { ...changesIn(draft.get()), ...fields } });
+  const fields: Value = { ...initial, ...changesIn(useSharedValue(draft)) };
+  return [fields, change, () => draft.set(null)] as const;
 }

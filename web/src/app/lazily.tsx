@@ -14,6 +14,9 @@ function NotLoaded() {
   );
 }
 
+/** Fetches them ahead, so that every tab of a game still opens when the connection has dropped. */
+export const loadScreens = () => void import("./screens").catch(() => {});
+
 function lazily<Name extends keyof Screens>(name: Name) {
   const Screen = lazy<ComponentType<object>>(() =>
     import("./screens").then(
@@ -52,3 +55,12 @@ export const Winnings = lazily("Winnings");
 export const EquityPage = lazily("EquityPage");
 export const NewComparison = lazily("NewComparison");
 export const NewTable = lazily("NewTable");
+export const PokerTable = lazily("PokerTable");
+export const TableView = lazily("TableView");
+export const NewYahtzee = lazily("NewYahtzee");
+export const YahtzeeGame = lazily("YahtzeeGame");
+export const YahtzeeView = lazily("YahtzeeView");
+export const NewResult = lazily("NewResult");
+export const NewSimulation = lazily("NewSimulation");
+export const Players = lazily("Players");
+export const PlayerPage = lazily("PlayerPage");

@@ -12,7 +12,6 @@ import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Bracket } from "./Bracket";
 import { Conflicts } from "./Conflicts";
-import { Changes } from "./changes";
 import { type Competition, pathOf, saved, useCompetition, waits } from "./data";
 import { Fixtures } from "./FixtureList";
 import { FixturePage } from "./FixturePage";
@@ -104,9 +103,7 @@ export function CompetitionPage({ id, tab = "", fixture }: Props) {
         </p>
       ))}
       <Conflicts now={competition} isHost={isHost} />
-      <Changes key={id} now={competition}>
-        {content(competition)}
-      </Changes>
+      {content(competition)}
     </Page>
   );
 }

@@ -1,9 +1,9 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { sendCommand, useWrite } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { confirmed } from "../ui/Confirmation";
 import { Refusal } from "../ui/Refusal";
-import { type Competition, onceShown } from "./data";
+import type { Competition } from "./data";
 
 /** The games that cannot count as things stand, each with its way out. */
 export function Conflicts({ now, isHost }: { now: Competition; isHost: boolean }) {
@@ -22,12 +22,11 @@ export function Conflicts({ now, isHost }: { now: Competition; isHost: boolean }
 
 export function VoidGame({ game }: { game: string }) {
   const { t } = useTranslation();
-  const voiding = useWrite(`void:${game}`, (id: string, key) =>
-    onceShown(sendCommand(id, { type: "void" }, key)),
-  );
+  const voiding = useWrite(`void:${game}`, {}, game);
 
   async function makeVoid() {
-    if (await confirmed(t("competition.voidGameQuestion"), t("correct.void"))) voiding.write(game);
+    if (await confirmed(t("competition.voidGameQuestion"), t("correct.void")))
+      voiding.write({ command: { type: "void" } }, t("history.voided"));
   }
 
   return (

@@ -1,17 +1,20 @@
 import { useTranslation } from "react-i18next";
 import { Link, useLocation } from "wouter";
-import type { Game, Schemas } from "../api/types";
+import type { Match, Schemas } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { today } from "../app/formats";
+import { kindOf } from "../kinds";
 import { Answer } from "../members/Answer";
+import { writtenScore } from "../tennis/ResultFields";
 import { confirmed } from "../ui/Confirmation";
+import { DateField } from "../ui/DateField";
 import { Form } from "../ui/Form";
 import { errorsByField, refusalOf } from "../ui/fieldErrors";
 import { Checkbox, Segments, Select, TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
 import { VoidGame } from "./Conflicts";
-import { useChange } from "./changes";
+import { useDecision, usePlay } from "./changes";
 import { type Competition, type Fixture, isToPlay, pathOf, sideOf } from "./data";
 import {
   dayName,
@@ -74,7 +77,7 @@ export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
         {fixture.agreement && (
           <Answer {...props} agreement={fixture.agreement} isHost={mayChange} ownSide={ownSide} />
         )}
-        {mayChange && status === "disputed" && now.kind === "tennis" && <Result {...props} />}
+        {mayChange && status === "disputed" && takesResults(now) && <Result {...props} />}
         {game && (
           <Link
             href={`/games/${game}${mayPlay && status === "playing" ? padOf(now) : ""}`}
@@ -90,7 +93,7 @@ export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
           </>
         )}
         {mayChange && !game && unplayed === "walkover" && <Reopen {...props} />}
-        {mayPlay && status === "open" && now.kind === "tennis" && <Result {...props} />}
+        {mayPlay && status === "open" && takesResults(now) && <Result {...props} />}
         {mayPlay && status === "open" && <Start {...props} />}
       </Panel>
       {mayChange && isToPlay(fixture) && <Schedule {...props} />}
@@ -99,9 +102,9 @@ export function FixturePage({ now, id, isHost, member, back, say }: PageProps) {
   );
 }
 
-const padOf = ({ kind }: Competition) => (kind === "tennis" ? "/score" : "");
+const padOf = (now: Competition) => (kindOf(now).pad ? "/score" : "");
+const takesResults = (now: Competition) => kindOf(now).competes?.takesResults;
 
-/** Today where the browser is, as year-month-day. */
 /** Who may have played a fixture: its sides, and then whoever held their places before them. */
 function lineupsOf({ entrants }: Competition, fixture: Fixture): string[][] {
   const [ones = [], twos = []] = fixture.entrants.map((number) =>
@@ -119,31 +122,36 @@ function Result({ now, fixture, leave }: Props) {
   const { t } = useTranslation();
   const planned = fixture.date && fixture.date < today() ? fixture.date : today();
   const blank = { lineup: "0", winner: "", score: "", retired: false, date: planned };
-  const [draft, change, forget] = useDraft(
-    `result:${now.id}:${fixture.id}:${fixture.sides}`,
-    blank,
-  );
-  const play = useChange(`result:${fixture.id}`, ({ state }: Game) => {
-    forget();
-    const { players, score, winner } = state as Extract<Game, { kind: "tennis" }>["state"];
-    const [one, two] = winner === 2 ? [players[1], players[0]] : players;
-    const outcome = `${t("tennis.versus", { one, two })}: ${winner === 2 ? turned(score) : score}`;
-    leave(`${t("season.saved")} ${outcome}. ${t("competition.wonBy", { name: one })}`);
+  const basis = [fixture.sides, fixture.game];
+  const [draft, change, forget] = useDraft(`result:${now.id}:${fixture.id}`, blank, basis);
+  const play = usePlay(now, fixture, "result", {
+    onStored(match) {
+      forget();
+      const { players, score, winner, status } = (match as Match).state;
+      const [one, two] = winner === 2 ? [players[1], players[0]] : players;
+      const how =
+        status === "walkover" ? t("competition.walkover") : winner === 2 ? turned(score) : score;
+      const outcome = `${t("tennis.versus", { one, two })}: ${how}`;
+      leave(`${t("season.saved")} ${outcome}. ${t("competition.wonBy", { name: one })}`);
+    },
   });
   const [errors, lineups] = [errorsByField(play.error, ["score"]), lineupsOf(now, fixture)];
   const sides = lineups[Number(draft.lineup)] ?? [];
 
   function save() {
-    const { winner, score, retired, date } = draft;
+    const { winner, retired, date } = draft;
+    const score = writtenScore(draft.score, retired);
     if (!winner) return play.refuse(refusalOf("choose_the_winner", ["winner"]));
     const result = { type: "result", score, winner: 1, retired: retired ? 2 : null } as const;
-    play.write({
-      fixture: fixture.id,
-      commands: [result],
-      side1: winner,
-      side2: sides.find((name) => name !== winner),
-      date: date || undefined,
-    });
+    play.write(
+      {
+        commands: [result],
+        side1: winner,
+        side2: sides.find((name) => name !== winner),
+        date: date || undefined,
+      },
+      score,
+    );
   }
 
   const isReversed = (errors.form as { code?: string } | undefined)?.code === "wrong_winner";
@@ -183,9 +191,8 @@ function Result({ now, fixture, leave }: Props) {
         onChange={(retired) => change({ retired })}
       />
       {!fixture.game && (
-        <TextField
+        <DateField
           label={t("competition.playedOn")}
-          type="date"
           max={today()}
           value={draft.date}
           onChange={(date) => change({ date })}
@@ -197,14 +204,16 @@ function Result({ now, fixture, leave }: Props) {
 
 function Start({ now, fixture, leave }: Props) {
   const { t } = useTranslation();
-  const play = useChange(`start:${fixture.id}`, ({ id }) => leave("", `/games/${id}${padOf(now)}`));
-  const date = now.kind === "tennis" ? today() : undefined;
+  const play = usePlay(now, fixture, "start", {
+    onSeen: ({ id }) => leave("", `/games/${id}${padOf(now)}`),
+  });
+  const date = takesResults(now) ? today() : undefined;
   return (
     <>
       <button
         type="button"
         aria-disabled={play.busy}
-        onClick={() => play.write({ fixture: fixture.id, commands: [], date })}
+        onClick={() => play.write({ commands: [], date }, t("competition.scoreLive"))}
       >
         {t("competition.scoreLive")}
       </button>
@@ -216,13 +225,11 @@ function Start({ now, fixture, leave }: Props) {
 function Schedule({ now, fixture, leave }: Props) {
   const { t } = useTranslation();
   const set = { date: fixture.date ?? "", time: fixture.time ?? "", court: fixture.court ?? "" };
-  const [draft, change, forget] = useDraft(
-    `schedule:${now.id}:${fixture.id}:${Object.values(set)}`,
-    set,
-  );
-  const decision = useChange(`schedule:${fixture.id}`, () => {
-    forget();
-    leave(t("competition.events.FixtureScheduled", { sides: versus(fixture, t) }));
+  const [draft, change, forget] = useDraft(`schedule:${now.id}:${fixture.id}`, set, set);
+  const words = t("competition.events.FixtureScheduled", { sides: versus(fixture, t) });
+  const decision = useDecision(now, `schedule:${fixture.id}`, {
+    onStored: forget,
+    onSeen: () => leave(words),
   });
   const [date, time, court] = [draft.date, draft.time, draft.court.trim()].map((it) => it || null);
   return (
@@ -231,16 +238,16 @@ function Schedule({ now, fixture, leave }: Props) {
       <Form
         action={t("competition.save")}
         onSubmit={() =>
-          decision.write({ type: "schedule", fixture: fixture.id, date, time, court })
+          decision.write({ type: "schedule", fixture: fixture.id, date, time, court }, words)
         }
         request={decision}
         entered={draft}
         error={decision.error}
       >
         <div className="pair">
-          <TextField
+          <DateField
             label={t("competition.date")}
-            type="date"
+            stored={fixture.date}
             value={draft.date}
             onChange={(date) => change({ date })}
           />
@@ -261,11 +268,10 @@ function Schedule({ now, fixture, leave }: Props) {
   );
 }
 
-function Walkover({ fixture, leave }: Props) {
+function Walkover({ now, fixture, leave }: Props) {
   const { t } = useTranslation();
-  const decision = useChange(`walkover:${fixture.id}`, () =>
-    leave(t("competition.events.WalkoverAwarded", { sides: versus(fixture, t) })),
-  );
+  const words = t("competition.events.WalkoverAwarded", { sides: versus(fixture, t) });
+  const decision = useDecision(now, `walkover:${fixture.id}`, { onSeen: () => leave(words) });
   const choices = [
     ...fixture.entrants.map((winner, at) => ({
       winner,
@@ -276,7 +282,7 @@ function Walkover({ fixture, leave }: Props) {
 
   async function award(winner: number | null, label: string) {
     if (await confirmed(`${versus(fixture, t)}: ${label}?`, t("competition.save")))
-      decision.write({ type: "walkover", fixture: fixture.id, winner });
+      decision.write({ type: "walkover", fixture: fixture.id, winner }, words);
   }
 
   return (
@@ -294,13 +300,15 @@ function Walkover({ fixture, leave }: Props) {
   );
 }
 
-function Reopen({ fixture }: Props) {
+function Reopen({ now, fixture }: Props) {
   const { t } = useTranslation();
-  const decision = useChange(`reopen:${fixture.id}`);
+  const decision = useDecision(now, `reopen:${fixture.id}`);
   return (
     <Form
       action={t("competition.reopen")}
-      onSubmit={() => decision.write({ type: "reopen", fixture: fixture.id })}
+      onSubmit={() =>
+        decision.write({ type: "reopen", fixture: fixture.id }, t("competition.reopen"))
+      }
       request={decision}
       error={decision.error}
     />

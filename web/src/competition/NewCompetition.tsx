@@ -1,18 +1,18 @@
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
-import { api, bodyOf } from "../api/client";
-import { usePluginKinds, useProjection } from "../api/reads";
-import type { Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import { useProjection } from "../api/reads";
+import { call } from "../api/sending";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { kindName } from "../game/titles";
+import { kindName, kindsWith } from "../kinds";
 import { Fields } from "../plugin/Fields";
+import { usePluginKinds } from "../plugin/reads";
 import { formOf, jsonOf, type Typed } from "../plugin/schema";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { Checkbox, Segments, Select, TextField } from "../ui/fields";
-import { pathOf } from "./data";
+import { type Competition, pathOf } from "./data";
 import { BLANK, byRating, type Draft, groupsOf, isHeading, linesIn, planOf } from "./plan";
 import { RulesFields } from "./RulesFields";
 
@@ -24,15 +24,10 @@ const NUMBER = { inputMode: "numeric", pattern: "\\d+" } as const;
 export function NewCompetition() {
   const { t } = useTranslation();
   const [[draft, change, forget], [, navigate]] = [useDraft("competition", BLANK), useLocation()];
-  const creating = useWrite(
-    "competition",
-    (body: Schemas["CompetitionRequest"], key) =>
-      bodyOf(api.POST("/api/v1/competitions", { body, ...writeHeaders(key) })),
-    ({ id }) => {
-      forget();
-      navigate(pathOf(id));
-    },
-  );
+  const creating = useWrite<Competition>("competition", {
+    onStored: forget,
+    onSeen: ({ id }) => navigate(pathOf(id)),
+  });
   const [errors, { shape }] = [errorsByField(creating.error, ["name", "game"]), draft];
   const brought =
     usePluginKinds().data?.filter(({ opening }) => "players" in (opening.properties as object)) ??
@@ -54,7 +49,12 @@ export function NewCompetition() {
   return (
     <Form
       action={t("competition.create")}
-      onSubmit={() => creating.write({ ...planOf(draft, nameOf), ...own })}
+      onSubmit={() =>
+        creating.write(
+          call("post", "/api/v1/competitions", { body: { ...planOf(draft, nameOf), ...own } }),
+          draft.name,
+        )
+      }
       request={creating}
       entered={[draft, typed]}
       error={errors.form ?? errors.game}
@@ -128,10 +128,10 @@ export function NewCompetition() {
       <Choice
         label={t("home.kind")}
         value={draft.kind}
-        options={["tennis", "yahtzee", ...brought.map(({ kind }) => kind)].map((kind) => [
-          kind,
-          kindName(kind, t),
-        ])}
+        options={[
+          ...kindsWith("competes").map(([kind]) => kind),
+          ...brought.map(({ kind }) => kind),
+        ].map((kind) => [kind, kindName(kind, t)])}
         onChange={(kind: string) => change({ kind, points: BLANK.points, order: BLANK.order })}
       />
       {options && <Fields field={options} change={type} errors={{}} />}

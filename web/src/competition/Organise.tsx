@@ -4,18 +4,21 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useLocation, useSearchParams } from "wouter";
+import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf } from "../api/client";
+import { call } from "../api/sending";
 import type { Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
+import { kindOf } from "../kinds";
 import { NameField } from "../players/NameField";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { Segments, Select, TextField } from "../ui/fields";
 import { Refusal } from "../ui/Refusal";
-import { useChange } from "./changes";
+import { useDecision } from "./changes";
 import { type Competition, type Decision, isToPlay, pathOf } from "./data";
-import { amountIn, COUNTS, draftOfRules, rulesOf, sideOf } from "./plan";
+import { amountIn, draftOfRules, rulesOf, sideOf } from "./plan";
 import { RulesFields } from "./RulesFields";
 import { describeDecision } from "./wording";
 
@@ -31,10 +34,10 @@ export function Organise({ now }: Props) {
         <>
           {hasGroups && <Rearrange now={now} />}
           <EntrantDecisions now={now} />
-          {now.kind in COUNTS && <Rules now={now} />}
+          {kindOf(now).competes && <Rules now={now} />}
           {hasGroups && <Closing now={now} />}
           {hasGroups && !now.qualify && <NextLeague now={now} />}
-          {now.kind === "tennis" && (
+          {kindOf(now).competes?.takesResults && (
             <Link
               href={`/new/import?competition=${encodeURIComponent(now.name)}`}
               className="button"
@@ -43,6 +46,7 @@ export function Organise({ now }: Props) {
             </Link>
           )}
           <Task
+            now={now}
             name="void"
             decision={{ type: "void" }}
             question={t("competition.tasks.void.question")}
@@ -63,16 +67,17 @@ async function undoable(id: string, version: number): Promise<Schemas["StoredEve
 
 function TakeBack({ now }: Props) {
   const { t } = useTranslation();
-  const decision = useChange("undo");
+  const decision = useDecision(now, "undo");
   const { data: event } = useQuery({
     queryKey: ["decision", now.id, now.version],
     queryFn: () => undoable(now.id, now.version),
+    ...FOR_GOOD,
   });
   const what = event && describeDecision(event, now, t);
 
   async function undo() {
     if (await confirmed(t("correct.undoQuestion", { what }), t("undo")))
-      decision.write({ type: "undo" });
+      decision.write({ type: "undo" }, t("unsent.undo", { what }));
   }
 
   return (
@@ -90,27 +95,29 @@ function TakeBack({ now }: Props) {
 
 type TaskName =
   "enter" | "withdraw" | "replace" | "adjust" | "rename" | "rules" | "close" | "reopen" | "void";
-type TaskProps = {
+type TaskProps = Props & {
   name: TaskName;
   decision: Decision;
   question?: string;
-  onDone?: () => void;
+  onStored?: () => void;
   children?: ReactNode;
 };
 
 /** One kind of decision, folded away until it is needed, and again once it is made. */
-function Task({ name, decision, question, onDone, children }: TaskProps) {
+function Task({ now, name, decision, question, onStored, children }: TaskProps) {
   const { t } = useTranslation();
   const [isOpen, setOpen] = useState(false);
   const action = t(`competition.tasks.${name}.action`);
-  const writing = useChange(name, () => {
-    onDone?.();
-    setOpen(false);
-    scrollTo(0, 0);
+  const writing = useDecision(now, name, {
+    onStored,
+    onSeen() {
+      setOpen(false);
+      scrollTo(0, 0);
+    },
   });
 
   async function decide() {
-    if (!question || (await confirmed(question, action))) writing.write(decision);
+    if (!question || (await confirmed(question, action))) writing.write(decision, action);
   }
 
   return (
@@ -147,8 +154,16 @@ const BLANK = {
 
 function EntrantDecisions({ now }: Props) {
   const { t } = useTranslation();
-  const [draft, change, forget] = useDraft(`organise:${now.id}`, BLANK);
-  const [hasGroups, player, task] = [now.groups.length > 0, Number(draft.who), { onDone: forget }];
+  const [draft, change, forget] = useDraft(
+    `organise:${now.id}`,
+    BLANK,
+    now.entrants.map(({ name }) => name),
+  );
+  const [hasGroups, player, task] = [
+    now.groups.length > 0,
+    Number(draft.who),
+    { now, onStored: forget },
+  ];
   const entrants = [...now.entrants].sort((one, other) => one.name.localeCompare(other.name));
   const byes = now.fixtures.filter(
     ({ round, status, winner }) => round === 1 && status === "bye" && winner,
@@ -274,16 +289,17 @@ function EntrantDecisions({ now }: Props) {
 /** Only what was touched is sent, since the form cannot show every rule that the API takes. */
 function Rules({ now }: Props) {
   const given = draftOfRules(now);
-  const [draft, change, forget] = useDraft(`rules:${now.id}:${now.version}`, given);
+  const [draft, change, forget] = useDraft(`rules:${now.id}`, given, given);
   const [before, after] = [rulesOf(given), rulesOf(draft)];
   const changed = <Name extends keyof typeof after>(name: Name) =>
     JSON.stringify(after[name]) === JSON.stringify(before[name]) ? undefined : after[name];
   const game = changed("game") && { ...now.game, ...after.game };
   return (
     <Task
+      now={now}
       name="rules"
       decision={{ type: "rules", game, points: changed("points"), order: changed("order") }}
-      onDone={forget}
+      onStored={forget}
     >
       <RulesFields {...{ draft, change }} />
     </Task>
@@ -293,15 +309,17 @@ function Rules({ now }: Props) {
 function Closing({ now }: Props) {
   const { t } = useTranslation();
   const left = now.fixtures.filter((fixture) => fixture.group && isToPlay(fixture)).length;
-  if (now.closed) return <Task name="reopen" decision={{ type: "reopen" }} />;
+  if (now.closed) return <Task now={now} name="reopen" decision={{ type: "reopen" }} />;
   const question = t("competition.tasks.close.question", { left });
-  return left > 0 && <Task name="close" decision={{ type: "close" }} question={question} />;
+  return (
+    left > 0 && <Task now={now} name="close" decision={{ type: "close" }} question={question} />
+  );
 }
 
 /** A new league comes here with `?rearrange`, since that is when its boxes are looked over. */
 function Rearrange({ now }: Props) {
   const { t } = useTranslation();
-  const [decision, [search]] = [useChange("move"), useSearchParams()];
+  const [decision, [search]] = [useDecision(now, "move"), useSearchParams()];
   const names = now.groups.map(({ name }) => name);
   const stem = names[names.length - 1]?.replace(/\s*\d+$/, "");
   const another = names
@@ -326,7 +344,9 @@ function Rearrange({ now }: Props) {
                   label={player}
                   value={name}
                   options={options}
-                  onChange={(group) => decision.write({ type: "move", player: entrant, group })}
+                  onChange={(group) =>
+                    decision.write({ type: "move", player: entrant, group }, `${player}: ${group}`)
+                  }
                 />
               ))}
           </fieldset>
@@ -344,22 +364,23 @@ function NextLeague({ now }: Props) {
     useLocation(),
   ];
   const params = { path: { id: now.id } };
-  const creating = useWrite(
+  const creating = useWrite<Competition>(
     `next:${now.id}`,
-    (body: typeof draft, key) =>
-      bodyOf(api.POST("/api/v1/competitions/{id}/next", { params, body, ...writeHeaders(key) })),
-    ({ id }) => {
-      forget();
-      navigate(`${pathOf(id, "organise")}?rearrange`);
-    },
+    { onStored: forget, onSeen: ({ id }) => navigate(`${pathOf(id, "organise")}?rearrange`) },
+    `competitions/${now.id}`,
   );
+  const create = () =>
+    creating.write(
+      call("post", "/api/v1/competitions/{id}/next", { params, body: draft }),
+      draft.name,
+    );
   const left = now.fixtures.filter(isToPlay).length;
   return (
     <details className="panel">
       <summary>{t("competition.tasks.next.title")}</summary>
       <Form
         action={t("competition.tasks.next.action")}
-        onSubmit={() => creating.write(draft)}
+        onSubmit={create}
         request={creating}
         entered={draft}
         error={creating.error}

@@ -1,21 +1,22 @@
 /** How a competition's games are played, what they are worth, and how its tables are ordered. */
 
 import { useTranslation } from "react-i18next";
+import { kindOf } from "../kinds";
 import { FormatField } from "../tennis/FormatField";
 import { Checkbox, Select, TextField } from "../ui/fields";
-import { COUNTS, type Draft, ORDERS, POINTS, stepsOf } from "./plan";
+import { countsOf, type Draft, ORDERS, POINTS, stepsOf } from "./plan";
 import { stepName } from "./wording";
 
 type Props = { draft: Draft; change: (fields: Partial<Draft>) => void };
 
 export function RulesFields({ draft, change }: Props) {
-  const { t } = useTranslation();
+  const [{ t }, { competes }] = [useTranslation(), kindOf(draft)];
   return (
     <>
-      {draft.kind === "tennis" && (
+      {competes?.choice === "format" && (
         <FormatField value={draft.format} onChange={(format) => change({ format })} />
       )}
-      {draft.kind === "yahtzee" && (
+      {competes?.choice === "realDice" && (
         <Checkbox
           label={t("competition.realDice")}
           value={draft.realDice}
@@ -23,7 +24,7 @@ export function RulesFields({ draft, change }: Props) {
         />
       )}
       {draft.shape !== "knockout" && <Points {...{ draft, change }} />}
-      {draft.shape !== "knockout" && draft.kind in COUNTS && <Order {...{ draft, change }} />}
+      {draft.shape !== "knockout" && competes && <Order {...{ draft, change }} />}
     </>
   );
 }
@@ -36,7 +37,7 @@ const presetOf = <Name extends string>(presets: Record<Name, unknown>, value: un
 
 function Points({ draft: { points, kind }, change }: Props) {
   const { t } = useTranslation();
-  const hasSets = kind === "tennis";
+  const hasSets = countsOf(kind).includes("sets");
   const presets = hasSets
     ? (["wins", "closeLoss", "playing", "sets"] as const)
     : (["wins", "draws", "playing"] as const);
@@ -77,7 +78,7 @@ function Points({ draft: { points, kind }, change }: Props) {
 function Order({ draft, change }: Props) {
   const { t } = useTranslation();
   const [steps, preset] = [stepsOf(draft).filter(Boolean), presetOf(ORDERS, draft.order)];
-  const ofCounts = (COUNTS[draft.kind] ?? []).flatMap((count) => [count, `${count}_difference`]);
+  const ofCounts = countsOf(draft.kind).flatMap((count) => [count, `${count}_difference`]);
   const known = ["points", "wins", "played", "meeting", ...ofCounts];
   const places = [...steps, ""].slice(0, known.length).map((step, at) => ({ step, place: at + 1 }));
   return (

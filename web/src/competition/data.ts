@@ -1,4 +1,4 @@
-/** Reading a competition, and the writes that change it. */
+/** Reading a competition. */
 
 import { useQuery } from "@tanstack/react-query";
 import { cache } from "../api/cache";
@@ -47,7 +47,7 @@ export function useCompetition(id: string) {
     remember: (now) =>
       cache.cancelQueries({ queryKey }).then(() => cache.setQueryData(queryKey, now)),
   });
-  return useQuery({ queryKey, queryFn: ({ signal }) => read(signal) });
+  return useQuery({ queryKey, queryFn: ({ signal }) => read(signal), refetchInterval: false });
 }
 
 async function readAll(query: Filter): Promise<Competition[]> {
@@ -59,13 +59,5 @@ export const useCompetitions = (filter: Filter, enabled = true) =>
   useQuery({
     queryKey: ["competition", filter],
     queryFn: () => readAll(filter),
-    refetchInterval: 5_000,
     enabled,
   });
-
-/** Has what the page shows of competitions read again, before a write counts as done. */
-export async function onceShown<Reply>(write: Promise<Reply>) {
-  const reply = await write;
-  await cache.invalidateQueries({ queryKey: ["competition"] });
-  return reply;
-}

@@ -1,6 +1,7 @@
 /** From what an organiser has pasted and chosen to the plan of a competition. */
 
 import type { Schemas } from "../api/types";
+import { kindOf, kindsWith } from "../kinds";
 import { nameKey } from "../players/names";
 
 export type Shape = "league" | "knockout" | "both";
@@ -22,12 +23,13 @@ export const ORDERS = {
   tour: [],
 };
 
-export const COUNTS: Record<string, string[]> = { tennis: ["sets", "games"], yahtzee: ["total"] };
+/** What a kind's games count for a table, such as sets. */
+export const countsOf = (kind: string) => kindOf({ kind }).competes?.counts ?? [];
 
 export const BLANK = {
   name: "",
   shape: "league" as Shape,
-  kind: "tennis",
+  kind: kindsWith("competes")[0]?.[0] ?? "",
   format: "best-of-3",
   realDice: true,
   names: "",
@@ -107,12 +109,12 @@ export function byRating(text: string, rated: { player: string; rating: number }
 
 export const stepsOf = ({ order, kind }: Draft) =>
   order.flatMap((step) =>
-    step.includes("#") ? (COUNTS[kind] ?? []).map((count) => step.replace("#", count)) : step,
+    step.includes("#") ? countsOf(kind).map((count) => step.replace("#", count)) : step,
   );
 
 function pointsOf({ points, kind }: Draft): Schemas["PointsRule"] {
   const [win, draw, loss] = [amountIn(points.win), amountIn(points.draw), amountIn(points.loss)];
-  const hasSets = kind === "tennis";
+  const hasSets = countsOf(kind).includes("sets");
   const withASet = hasSets && points.closeLoss ? ["2-1", "3-1", "3-2"] : [];
   return {
     win,
@@ -128,7 +130,7 @@ function pointsOf({ points, kind }: Draft): Schemas["PointsRule"] {
 
 export const rulesOf = (draft: Draft) => ({
   game:
-    draft.kind === "tennis"
+    kindOf(draft).competes?.choice === "format"
       ? { format: draft.format }
       : { dice: draft.realDice ? "manual" : "fair" },
   points: pointsOf(draft),

@@ -1,14 +1,16 @@
+import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { api, bodyOf, isRefusal } from "../api/client";
-import { checkAccess } from "../api/credentials";
-import { useAccess } from "../api/reads";
+import { useLive } from "../api/live";
+import { useAccess, useGame } from "../api/reads";
 import type { Schemas, Shaker } from "../api/types";
-import { openGame, sendCommand, useWrite, type Writing } from "../api/writes";
+import { opening, useWrite, type Writing } from "../api/writes";
 import { PersistedValue, useSharedValue } from "../app/sharedValues";
 import { Page, Working } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
+import { Waiting } from "../ui/Waiting";
 import { PLACES } from "./Die";
 
 export const LOWER_BOXES = [
@@ -25,26 +27,12 @@ const ROLL = { type: "roll" } as const;
 
 type Shown = Pick<Schemas["ShakerView"], "dice" | "rolls" | "outcomes">;
 
-/** This browser's shaker, and its latest roll, stored or not. */
-const own = new PersistedValue<{ id?: string; shown?: Shown }>("shaker", {});
+/** This browser's shaker. */
+const own = new PersistedValue<{ id?: string }>("shaker", {});
 
-/** The first roll opens the game, so a visit alone stores nothing. One that is gone is replaced. */
-async function rollAndStore(key: string) {
-  const { id } = own.get();
-  const open = () => openGame({ kind: "dice", commands: [ROLL] }, key);
-  const game = await (id ? sendCommand(id, ROLL, key) : open()).catch((error) => {
-    if (id && isRefusal(error) && ![401, 403].includes(error.status)) return open();
-    throw error;
-  });
-  own.set({ id: game.id, shown: (game as Shaker).state });
-}
+type ButtonProps = { rolling: Pick<Writing, "busy" | "error">; onRoll: () => void };
 
-async function rollOnly() {
-  const rolled = await bodyOf(api.GET("/api/v1/dice/roll"));
-  own.set({ ...own.get(), shown: { ...rolled, rolls: (own.get().shown?.rolls ?? 0) + 1 } });
-}
-
-function RollButton({ rolling, onRoll }: { rolling: Writing; onRoll: () => void }) {
+function RollButton({ rolling, onRoll }: ButtonProps) {
   const { t } = useTranslation();
   return (
     <>
@@ -59,30 +47,60 @@ function RollButton({ rolling, onRoll }: { rolling: Writing; onRoll: () => void 
 
 export function ShakerPage() {
   const { t } = useTranslation();
-  const [{ id, shown }, access] = [useSharedValue(own), useAccess()];
-  const rolling = useWrite("shaker", async (_: typeof ROLL, key) => {
-    const { allowed } = access.data ?? (await checkAccess());
-    await (allowed ? rollAndStore(key) : rollOnly());
-  });
+  const [{ id }, access] = [useSharedValue(own), useAccess()];
+  const shaker = id ? <OwnShaker key={id} id={id} /> : <NewShaker />;
   return (
     <Page title={t("kind.dice")} narrow>
-      <ShakerView state={shown}>
-        <RollButton rolling={rolling} onRoll={() => rolling.write(ROLL)} />
-        {access.data && !access.data.allowed && <p className="aside">{t("dice.notStored")}</p>}
-      </ShakerView>
-      {id && access.data?.allowed && <Link href={`/games/${id}/history`}>{t("game.history")}</Link>}
+      {!access.data ? <Waiting query={access} /> : access.data.allowed ? shaker : <UnstoredRolls />}
     </Page>
   );
 }
 
+/** The first roll opens the game, so a visit alone stores nothing. */
+function NewShaker() {
+  const { t } = useTranslation();
+  const rolling = useWrite<Shaker>("shaker", { onStored: ({ id }) => own.set({ id }) });
+  const roll = () => rolling.write(opening({ kind: "dice", commands: [ROLL] }), t("start.dice"));
+  return (
+    <ShakerView>
+      <RollButton rolling={rolling} onRoll={roll} />
+    </ShakerView>
+  );
+}
+
+/** It shows the game as it is stored. One that is gone or void is replaced. */
+function OwnShaker({ id }: { id: string }) {
+  const [{ t }, query] = [useTranslation(), useGame(id)];
+  useLive(id);
+  if (isRefusal(query.error) || query.data?.voided) return <NewShaker />;
+  if (!query.data) return <Waiting query={query} />;
+  return (
+    <>
+      <ShakerGame game={query.data as Shaker} mayScore />
+      <Link href={`/games/${id}/history`}>{t("game.history")}</Link>
+    </>
+  );
+}
+
+function UnstoredRolls() {
+  const { t } = useTranslation();
+  const rolling = useMutation({ mutationFn: () => bodyOf(api.GET("/api/v1/dice/roll")) });
+  const { data, submittedAt, isPending: busy, error } = rolling;
+  return (
+    <ShakerView state={data && { ...data, rolls: submittedAt }}>
+      <RollButton rolling={{ busy, error: error ?? undefined }} onRoll={() => rolling.mutate()} />
+      <p className="aside">{t("dice.notStored")}</p>
+    </ShakerView>
+  );
+}
+
+/** A roll owes nothing to the one before, so it expects no version. */
 export function ShakerGame({ game, mayScore }: { game: Shaker; mayScore: boolean }) {
-  const rolling = useWrite(`shaker:${game.id}`, async (_: typeof ROLL, key) => {
-    const { state } = (await sendCommand(game.id, ROLL, key)) as Shaker;
-    if (own.get().id === game.id) own.set({ id: game.id, shown: state });
-  });
+  const [{ t }, rolling] = [useTranslation(), useWrite(`shaker:${game.id}`, {}, game.id)];
+  const roll = () => rolling.write({ command: ROLL }, t("start.dice"));
   return (
     <ShakerView state={game.state}>
-      {mayScore && <RollButton rolling={rolling} onRoll={() => rolling.write(ROLL)} />}
+      {mayScore && <RollButton rolling={rolling} onRoll={roll} />}
     </ShakerView>
   );
 }

@@ -1,9 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
-import { readEvents } from "../api/reads";
+import { FOR_GOOD } from "../api/cache";
+import { readEvents, usePlayers } from "../api/reads";
 import type { Game, Schemas } from "../api/types";
 import { formatMoment } from "../app/formats";
-import { usePoints } from "../tennis/Momentum";
+import { kindOf } from "../kinds";
 import { Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { describeEvent } from "./describeEvent";
@@ -31,17 +32,16 @@ export function EventList({ game, at, hideLater, onPick }: Props) {
     queryKey: ["events", game.id, first, end],
     queryFn: () => readEvents(game.id, first, end),
     placeholderData: keepPreviousData,
+    ...FOR_GOOD,
   });
-  const points = usePoints(game).data?.items;
+  const [{ AtEvent }, players] = [kindOf(game), usePlayers().data];
   const shown = events.data
     ?.filter(({ version }) => first <= version && version <= (hideLater ? at : last))
     .reverse();
 
   function words(event: Schemas["StoredEvent"]) {
-    const [text, point] = [
-      describeEvent(event, game, t),
-      points?.find(({ version }) => version === event.version),
-    ];
+    const by = players?.find(({ id }) => id === event.by)?.name;
+    const text = [describeEvent(event, game, t), by && `(${by})`].filter(Boolean).join(" ");
     if (isUndoneIn(events.data ?? [], event)) {
       return (
         <span>
@@ -51,13 +51,7 @@ export function EventList({ game, at, hideLater, onPick }: Props) {
     }
     return (
       <span>
-        {text}{" "}
-        {point && (
-          <span className="muted score">
-            {point.score}
-            {point.points.some((shown) => shown !== "0") && `, ${point.points.join("-")}`}
-          </span>
-        )}
+        {text} {AtEvent && <AtEvent game={game} version={event.version} />}
       </span>
     );
   }

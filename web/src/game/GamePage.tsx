@@ -1,32 +1,35 @@
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { Redirect } from "wouter";
 import { isRefusal } from "../api/client";
+import { linkRefused, ownSeats } from "../api/credentials";
 import { useLive } from "../api/live";
 import { useAccess, useGame } from "../api/reads";
-import { type Game, isBuiltIn } from "../api/types";
+import { scorerKeys } from "../api/secrets";
+import type { Game } from "../api/types";
 import { formatMoment } from "../app/formats";
-import { NightGame, PartOf, PluginGame, Share } from "../app/lazily";
+import { loadScreens, PartOf, Share } from "../app/lazily";
+import { useSharedValue } from "../app/sharedValues";
 import { WithAccess } from "../app/WithAccess";
-import { ShakerGame } from "../dice/Shaker";
-import { PokerTable } from "../poker/PokerTable";
-import { confirmedHistories } from "../tennis/confirmedHistory";
-import { Pad } from "../tennis/Pad";
-import { Spectator } from "../tennis/Spectator";
+import { dayOf, kindOf, kindsWith, titleOf } from "../kinds";
 import { NavLink } from "../ui/NavLink";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
-import { YahtzeeGame } from "../yahtzee/YahtzeeGame";
 import { Corrections, TakeBack } from "./Corrections";
 import { History } from "./History";
-import { titleOf } from "./titles";
 import "./game.css";
+
+/** The game as a pad on this device last had it. */
+const lastSeen = (id: string) =>
+  kindsWith("pad")
+    .map(([, pad]) => pad.lastSeen(id))
+    .find(Boolean);
 
 export function GamePage({ id, tab }: { id: string; tab?: string }) {
   const { t } = useTranslation();
   const query = useGame(id);
   const hasFailed = query.failureCount + query.errorUpdateCount > 0 && !isRefusal(query.error);
-  const game =
-    query.data ?? (hasFailed && tab === "score" ? confirmedHistories.of(id)?.match : undefined);
+  const game = query.data ?? (hasFailed ? lastSeen(id) : undefined);
   if (game) return <LiveGame game={game} tab={tab} />;
   if (!query.error) return <Waiting query={query} />;
   return (
@@ -48,13 +51,17 @@ export function GamePage({ id, tab }: { id: string; tab?: string }) {
 function LiveGame({ game, tab }: { game: Game; tab?: string }) {
   const { t } = useTranslation();
   useLive(game.id);
-  const access = useAccess(game.id).data;
-  const mayScore = (access?.allowed ?? false) && !game.voided;
+  useEffect(loadScreens, []);
+  const [access, { pad, Play, tab: playTab }] = [useAccess(game.id).data, kindOf(game)];
+  const hasScoredHere = Boolean(lastSeen(game.id));
+  const isAllowed = access?.allowed ?? hasScoredHere;
+  const mayScore = isAllowed && !game.voided;
+  const hadALink = Boolean(scorerKeys.of(game.id) ?? ownSeats.of(game.id));
+  const isToldAbove = useSharedValue(linkRefused);
   // A member's result is answered or taken back on its fixture.
   const mayCorrect =
-    access?.allowed && !access.seat && game.version > 0 && !(access.member && game.finished);
+    isAllowed && !access?.seat && game.version > 0 && !(access?.member && game.finished);
   const home = `/games/${game.id}`;
-  const isMatch = game.kind === "tennis";
 
   function content() {
     if (tab === "history") return <History game={game} />;
@@ -62,15 +69,15 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
       return <Share game={game} mayScore={mayScore && !access?.seat && !access?.member} />;
     if (tab === "correct" && !access?.seat) {
       return (
-        <WithAccess game={game.id}>
+        <WithAccess game={game.id} presumed={hasScoredHere}>
           <Corrections game={game} onlyScores={access?.only_scores} />
         </WithAccess>
       );
     }
-    if (tab === "score" && game.kind === "tennis") {
+    if (tab === "score" && pad) {
       return (
-        <WithAccess game={game.id} presumed={Boolean(confirmedHistories.of(game.id))}>
-          <Pad match={game} />
+        <WithAccess game={game.id} presumed={hasScoredHere}>
+          <pad.Pad game={game} />
         </WithAccess>
       );
     }
@@ -80,16 +87,18 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
   return (
     <Page title={titleOf(game, t)} className={tab === "score" ? "umpiring narrow" : "game"}>
       <nav className="tabs" aria-label={t("nav.game")}>
-        {isMatch && (mayScore || tab === "score") && (
+        {pad && (mayScore || tab === "score") && (
           <NavLink href={`${home}/score`}>{t("game.umpire")}</NavLink>
         )}
-        <NavLink href={home}>
-          {t(isMatch ? "game.watch" : isBuiltIn(game.kind) ? "game.table" : "game.play")}
-        </NavLink>
+        <NavLink href={home}>{t(playTab)}</NavLink>
         <NavLink href={`${home}/history`}>{t("game.history")}</NavLink>
         <NavLink href={`${home}/share`}>{t("game.share")}</NavLink>
         {mayCorrect && <NavLink href={`${home}/correct`}>{t("correct.title")}</NavLink>}
       </nav>
+      {tab !== "score" && <p className="muted played-on">{dayOf(game)}</p>}
+      {hadALink && access?.allowed === false && !isToldAbove && (
+        <p className="notice">{t("access.onlyWatches")}</p>
+      )}
       {game.id.startsWith("fx-") && (tab !== "score" || game.finished) && <PartOf game={game.id} />}
       {game.stuck && (
         <p className="refusal" role="alert">
@@ -105,25 +114,8 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
         </p>
       )}
       {game.voided && <p className="notice">{t("history.isVoid")}</p>}
-      {game.voided && mayCorrect && !access.only_scores && !tab && <TakeBack game={game} />}
+      {game.voided && mayCorrect && !access?.only_scores && !tab && <TakeBack game={game} />}
       {content()}
     </Page>
   );
-}
-
-function Play({ game, mayScore }: { game: Game; mayScore: boolean }) {
-  switch (game.kind) {
-    case "tennis":
-      return <Spectator match={game} />;
-    case "poker":
-      return <PokerTable table={game} mayScore={mayScore} />;
-    case "ledger":
-      return <NightGame night={game} mayScore={mayScore} />;
-    case "yahtzee":
-      return <YahtzeeGame game={game} mayScore={mayScore} />;
-    case "dice":
-      return <ShakerGame game={game} mayScore={mayScore} />;
-    default:
-      return <PluginGame game={game} mayScore={mayScore} />;
-  }
 }

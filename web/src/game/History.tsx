@@ -3,14 +3,9 @@ import { useTranslation } from "react-i18next";
 import { useSearchParams } from "wouter";
 import { useGameAt } from "../api/reads";
 import type { Game } from "../api/types";
-import { NightView, PluginView } from "../app/lazily";
-import { ShakerView } from "../dice/Shaker";
-import { TableView } from "../poker/TableView";
-import { Momentum } from "../tennis/Momentum";
-import { MatchView } from "../tennis/Scoreboard";
+import { kindOf } from "../kinds";
 import { Segments } from "../ui/fields";
 import { Refusal } from "../ui/Refusal";
-import { YahtzeeView } from "../yahtzee/YahtzeeGame";
 import { EventList } from "./EventList";
 
 const STEP_MS = 900;
@@ -45,6 +40,7 @@ export function History({ game }: { game: Game }) {
     setWantsPlay(!playing);
   }
 
+  const { Past } = kindOf(past.data ?? game);
   const position = t("history.position", { at, latest });
   return (
     <div className="columns lopsided">
@@ -80,29 +76,9 @@ export function History({ game }: { game: Game }) {
           </div>
           <Refusal error={past.error} />
         </div>
-        {past.data && <Snapshot game={past.data} />}
-        {game.kind === "tennis" && past.data?.kind === "tennis" && (
-          <Momentum match={game} shown={past.data} />
-        )}
+        {past.data && <Past game={past.data} latest={game} />}
       </div>
       <EventList game={game} at={at} hideLater={playing} onPick={goTo} />
     </div>
   );
-}
-
-function Snapshot({ game: { kind, state } }: { game: Game }) {
-  switch (kind) {
-    case "tennis":
-      return <MatchView state={state} />;
-    case "poker":
-      return <TableView state={state} />;
-    case "ledger":
-      return <NightView state={state} />;
-    case "yahtzee":
-      return <YahtzeeView state={state} />;
-    case "dice":
-      return <ShakerView state={state} />;
-    default:
-      return <PluginView state={state} />;
-  }
 }

@@ -5,14 +5,15 @@ import { useTranslation } from "react-i18next";
 import { renderSVG } from "uqr";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
-import { useAccess, useOrigin, useReadsAll, useStanding } from "../api/reads";
+import { useAccess, useOrigin, useReadsAll } from "../api/reads";
 import { watchKeys } from "../api/secrets";
 import type { Game } from "../api/types";
+import { kindOf } from "../kinds";
+import { useStanding } from "../plugin/reads";
 import { Download } from "../ui/Download";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
-import { peopleOf } from "../yahtzee/seats";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
@@ -20,12 +21,11 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
   const { t, i18n } = useTranslation();
   const address = `${useOrigin()}/games/${game.id}`;
   const files = `/api/v1/games/${game.id}`;
-  const isMatch = game.kind === "tennis";
-  const standing = useStanding(game);
+  const [{ pad, sharing, ...kind }, standing] = [kindOf(game), useStanding(game)];
   const seated = standing?.turn
     ? standing.players.map(({ name }, at) => ({ name, seat: at + 1 }))
     : [];
-  const seats = game.kind === "yahtzee" ? peopleOf(game.state) : seated;
+  const seats = kind.seats?.(game) ?? seated;
   const { fragment, note } = useWatchKey("games", game.id, mayScore);
   return (
     <>
@@ -45,7 +45,7 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
             </p>
             <ScoringLink
               id={game.id}
-              address={isMatch ? `${address}/score` : address}
+              address={pad ? `${address}/score` : address}
               summary={t("share.reveal")}
               label={t("share.scoreLink")}
             />
@@ -66,7 +66,7 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
             ))}
           </Panel>
         )}
-        {isMatch && (
+        {sharing?.hasOverlay && (
           <Panel title={t("share.overlay")}>
             <p className="muted">{t("share.overlayNote")}</p>
             <CopyField
@@ -76,7 +76,9 @@ export function Share({ game, mayScore }: { game: Game; mayScore: boolean }) {
           </Panel>
         )}
         <Files receipt={`${files}/receipt`}>
-          {isMatch && <Download href={`${files}/points.csv`}>{t("share.points")}</Download>}
+          {sharing && (
+            <Download href={`${files}/${sharing.table.file}`}>{t(sharing.table.label)}</Download>
+          )}
         </Files>
       </div>
     </>

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { Night, Table } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { useCompetitions } from "../season/competitions";
+import { DateField } from "../ui/DateField";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
@@ -19,6 +20,7 @@ type Props = {
   draft: Details;
   change: (fields: Partial<Details>) => void;
   error?: Error;
+  storedDate?: string | null;
 };
 
 /** What is left empty is sent as null. */
@@ -28,7 +30,7 @@ export const asSent = <Typed extends Record<string, string>>(typed: Typed) =>
 export const detailErrors = (error?: Error) =>
   errorsByField(error, Object.keys({ ...NO_DETAILS, ...MONEY_DETAILS }));
 
-export function DetailFields({ draft, change, error }: Props) {
+export function DetailFields({ draft, change, error, storedDate }: Props) {
   const { t } = useTranslation();
   const [list, competitions, errors] = [useId(), useCompetitions().data, detailErrors(error)];
   const field = (name: keyof Details) => ({
@@ -57,7 +59,7 @@ export function DetailFields({ draft, change, error }: Props) {
         ))}
       </datalist>
       <div className="pair">
-        <TextField label={t("correct.date")} type="date" {...field("date")} />
+        <DateField label={t("correct.date")} stored={storedDate} {...field("date")} />
         <TextField label={t("correct.matchTitle")} {...field("title")} />
       </div>
     </>
@@ -65,17 +67,17 @@ export function DetailFields({ draft, change, error }: Props) {
 }
 
 /** Only what has been typed over is sent, so another device's changes stay. */
-export function AmendDetails({ game }: { game: Table | Night }) {
+export function AmendDetails({ game, hasMoney }: { game: Table | Night; hasMoney?: boolean }) {
   const { t } = useTranslation();
-  const [typed, change, forget] = useDraft<Partial<Details>>(`details:${game.id}`, {});
-  const command = useCorrection(game, "amend", forget);
-  const names = Object.keys({ ...NO_DETAILS, ...(game.kind === "ledger" && MONEY_DETAILS) });
+  const names = Object.keys({ ...NO_DETAILS, ...(hasMoney && MONEY_DETAILS) });
   const stored = names.map((name) => [name, game.state[name as "title"] ?? ""]);
+  const [typed, change, forget] = useDraft<Partial<Details>>(`details:${game.id}`, {}, stored);
+  const command = useCorrection(game, "amend", forget);
   return (
     <Panel title={t("ledger.detailsTitle")}>
       <Form
         action={t("correct.details")}
-        onSubmit={() => command.write({ type: "amend", ...asSent(typed) })}
+        onSubmit={() => command.write({ type: "amend", ...asSent(typed) }, t("history.amended"))}
         request={command}
         entered={typed}
         error={detailErrors(command.error).form}
@@ -84,6 +86,7 @@ export function AmendDetails({ game }: { game: Table | Night }) {
           draft={{ ...Object.fromEntries(stored), ...typed }}
           change={change}
           error={command.error}
+          storedDate={game.state.date}
         />
       </Form>
     </Panel>

@@ -1,50 +1,49 @@
-/** What an undo would take back, and what one took back. Both are read from the events. */
+/** What an undo would take back, and what one took back. */
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { FOR_GOOD } from "../api/cache";
+import { api, bodyOf } from "../api/client";
+import { authorization } from "../api/credentials";
 import { readEvents } from "../api/reads";
-import type { Command, Game, Schemas } from "../api/types";
+import type { Game, Schemas } from "../api/types";
 import { describeEvent } from "./describeEvent";
 
 type StoredEvent = Schemas["StoredEvent"];
 
-const FINAL = ["FairDiceRolled", "ComputerScored", "SeedRevealed"];
 const PASSED_OVER = ["Confirmed", "Disputed", "NameErased"];
 
 const eventAt = async (id: string, version: number) =>
   (await readEvents(id, version, version))[0] as StoredEvent;
 
-/** The last event that stands at a version, unless an undo cannot cross it. */
-export async function undoableAt(id: string, version: number): Promise<StoredEvent | null> {
+/** The last move that stands at a version, or else the opening. */
+export async function lastMoveAt(id: string, version: number): Promise<StoredEvent> {
   const event = await eventAt(id, version);
-  if (event.type === "Undone") return undoableAt(id, Number(event.data.to));
-  if (PASSED_OVER.includes(event.type)) return undoableAt(id, version - 1);
-  return event.version === 1 || FINAL.includes(event.type) ? null : event;
-}
-
-/** The commands that take back what ended a game, and keep any renames that came after. */
-export async function reopening(id: string, version: number): Promise<Command[]> {
-  const event = await undoableAt(id, version);
-  if (event?.type !== "Renamed") return [{ type: "undo" }];
-  const { old, new: player } = event.data as { old: string; new: Schemas["Player"] };
-  const again: Command = { type: "rename", from: old, to: player.id ?? player.name };
-  return [{ type: "undo" }, ...(await reopening(id, event.command - 1)), again];
+  if (event.type === "Undone") return lastMoveAt(id, Number(event.data.to));
+  return PASSED_OVER.includes(event.type) ? lastMoveAt(id, version - 1) : event;
 }
 
 /** The event at a version, or if that is an undo, the one that it took back. */
-export async function newsAt(id: string, version: number) {
+async function newsAt(id: string, version: number) {
   const event = await eventAt(id, version);
   const isUndone = event.type === "Undone";
-  return { event: isUndone ? await eventAt(id, Number(event.data.to) + 1) : event, isUndone };
+  return { event: isUndone ? await lastMoveAt(id, version - 1) : event, isUndone };
 }
 
-export function useUndoable({ id, version }: Game, enabled = true) {
+/** What this browser's key may take back. Only the service knows what is final, and whose. */
+export async function readUndoable({ id, version }: Game) {
+  const params = { path: { id }, query: { expected_version: version } };
+  const request = api.GET("/api/v1/games/{id}/undoable", { params, headers: authorization(id) });
+  return (await bodyOf(request)).event;
+}
+
+export function useUndoable(game: Game, enabled = true) {
   const { data, isPlaceholderData } = useQuery({
-    queryKey: ["undoable", id, version],
-    queryFn: () => undoableAt(id, version),
+    queryKey: ["undoable", game.id, game.version, authorization(game.id)],
+    queryFn: () => readUndoable(game),
     placeholderData: keepPreviousData,
-    staleTime: Number.POSITIVE_INFINITY,
     enabled,
+    ...FOR_GOOD,
   });
   return { event: data, isCurrent: !isPlaceholderData };
 }
@@ -55,7 +54,7 @@ export function News({ game, always }: { game: Game; always?: boolean }) {
   const { data } = useQuery({
     queryKey: ["news", game.id, game.version],
     queryFn: () => newsAt(game.id, game.version),
-    staleTime: Number.POSITIVE_INFINITY,
+    ...FOR_GOOD,
   });
   const what = data && describeEvent(data.event, game, t);
   return (

@@ -9,7 +9,8 @@ import "./home.css";
 export function useGames(filter: Filter) {
   return useInfiniteQuery({
     queryKey: ["games", filter],
-    queryFn: ({ pageParam: cursor }) => readGames({ limit: 12, ...filter, cursor }),
+    queryFn: ({ pageParam: cursor }) =>
+      readGames({ limit: 12, by_date: filter.finished !== false, ...filter, cursor }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap((page) => page.items as Game[]),

@@ -1,9 +1,10 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useSearchParams } from "wouter";
-import { usePlayers, usePluginKinds } from "../api/reads";
-import { KINDS } from "../api/types";
-import { kindName, playersOf } from "../game/titles";
+import { usePlayers } from "../api/reads";
+import { ForTheHost } from "../app/WithAccess";
+import { KINDS, kindName, playersOf } from "../kinds";
+import { usePluginKinds } from "../plugin/reads";
 import { Select, TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
@@ -48,7 +49,7 @@ export function Home() {
             value={kind ?? ""}
             options={[
               ["", t("allGames")],
-              ...[...KINDS, ...brought.map((it) => it.kind)].map(
+              ...[...Object.keys(KINDS), ...brought.map((it) => it.kind)].map(
                 (k) => [k, kindName(k, t)] as const,
               ),
               [VOID, t("home.void")],
@@ -106,18 +107,20 @@ function Invitation() {
   return (
     <section className="invitation">
       <h2>{t("home.empty")}</h2>
-      <p className="muted">{t("home.invitation")}</p>
-      <div className="row">
-        <Link href="/new/simulation" className="button primary">
-          {t("start.simulation")}
-        </Link>
-        <Link href="/new/comparison" className="button">
-          {t("start.comparison")}
-        </Link>
-        <Link href="/dice" className="button">
-          {t("start.dice")}
-        </Link>
-      </div>
+      <ForTheHost>
+        <p className="muted">{t("home.invitation")}</p>
+        <div className="row">
+          <Link href="/new/simulation" className="button primary">
+            {t("start.simulation")}
+          </Link>
+          <Link href="/new/comparison" className="button">
+            {t("start.comparison")}
+          </Link>
+          <Link href="/dice" className="button">
+            {t("start.dice")}
+          </Link>
+        </div>
+      </ForTheHost>
     </section>
   );
 }

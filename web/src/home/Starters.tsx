@@ -1,36 +1,51 @@
+import type { ParseKeys } from "i18next";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { usePluginKinds } from "../api/reads";
-import { kindName } from "../game/titles";
+import { useAccess } from "../api/reads";
+import { WithAccess } from "../app/WithAccess";
+import { kindName, kindsWith } from "../kinds";
+import { usePluginKinds } from "../plugin/reads";
 import { KindIcon } from "./KindIcon";
-
-const STARTERS = [
-  { kind: "tennis", also: "simulation", href: "/new/simulation" },
-  { kind: "poker", also: "comparison", href: "/new/comparison" },
-  { kind: "ledger", also: "equity", href: "/equity" },
-  { kind: "yahtzee", also: "dice", href: "/dice" },
-] as const;
 
 export function Starters() {
   const [{ t }, kinds] = [useTranslation(), usePluginKinds(true).data];
+  const starters = kindsWith("starter");
+  if (useAccess().data?.allowed === false)
+    return (
+      <>
+        <div className="row">
+          {starters
+            .filter(([, { href }]) => !href.startsWith("/new/"))
+            .map(([, { also, href }]) => (
+              <Link key={href} href={href} className="button">
+                {t(also)}
+              </Link>
+            ))}
+        </div>
+        <details className="panel">
+          <summary>{t("access.forTheHost")}</summary>
+          <WithAccess>{null}</WithAccess>
+        </details>
+      </>
+    );
   return (
     <ul className="starters">
-      {STARTERS.map(({ kind, also, href }) => (
+      {starters.map(([kind, { also, href }]) => (
         <li key={kind} className={kind}>
           <Link href={`/new/${kind}`} className="starter">
             <KindIcon kind={kind} />
-            <strong>{t(`start.${kind}`)}</strong>
-            <span>{t(`home.pitch.${kind}`)}</span>
+            <strong>{t(`start.${kind}` as ParseKeys)}</strong>
+            <span>{t(`home.pitch.${kind}` as ParseKeys)}</span>
           </Link>
           <Link href={href} className="also">
-            {t(`start.${also}`)}
+            {t(also)}
           </Link>
         </li>
       ))}
       {kinds?.map(({ kind }) => (
         <li key={kind}>
           <Link href={`/new/game/${kind}`} className="starter">
-            <KindIcon kind={kind as never} />
+            <KindIcon kind={kind} />
             <strong>{kindName(kind, t)}</strong>
           </Link>
         </li>

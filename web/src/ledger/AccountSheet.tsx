@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Night } from "../api/types";
 import { useCommand } from "../api/writes";
+import { useDraft } from "../app/drafts";
 import { asTyped } from "../app/formats";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
@@ -24,10 +25,20 @@ type Props = {
 export function AccountSheet({ night, account, errand, onClose }: Props) {
   const { t } = useTranslation();
   const [type, choose] = useState(errand ?? "buy_in");
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const command = useCommand(night, "account", onClose);
-  const errors = errorsByField(command.error, ["amount", "bought_in", "cashed_out"]);
   const player = account.id ?? account.name;
+  // Totals that were typed before a rebuy would wipe it out.
+  const basis = [type, type === "totals" && [account.bought_in, account.cashed_out]];
+  const [typed, change, forget] = useDraft<Record<string, string>>(
+    `account:${night.id}:${player}`,
+    {},
+    basis,
+  );
+  const command = useCommand(night, `account:${player}`, {
+    onStored: forget,
+    onSeen: onClose,
+    needsAllSent: type === "totals",
+  });
+  const errors = errorsByField(command.error, ["amount", "bought_in", "cashed_out"]);
   const isStillPlaying = account.seated && !Number(account.cashed_out);
   const { amount = "", bought_in = asTyped(account.bought_in) } = typed;
   const { cashed_out = isStillPlaying ? "" : asTyped(account.cashed_out) } = typed;
@@ -37,7 +48,7 @@ export function AccountSheet({ night, account, errand, onClose }: Props) {
       {...{ label, value, required }}
       inputMode="decimal"
       autoFocus={name === "amount"}
-      onChange={(text) => setTyped({ ...typed, [name]: text })}
+      onChange={(text) => change({ [name]: text })}
       error={errors[name]}
     />
   );
@@ -46,6 +57,7 @@ export function AccountSheet({ night, account, errand, onClose }: Props) {
       type === "totals"
         ? { type, player, bought_in, cashed_out: cashed_out.trim() || null }
         : { type, player, amount },
+      `${account.name}: ${t(`ledger.${type}`)} ${amount}`.trim(),
     );
 
   return (
@@ -68,14 +80,25 @@ export function AccountSheet({ night, account, errand, onClose }: Props) {
         error={errors.form}
         secondary={
           <>
-            <button type="button" onClick={onClose}>
-              {t("cancel")}
+            <button
+              type="button"
+              onClick={() => {
+                if (!command.busy) forget();
+                onClose();
+              }}
+            >
+              {t(command.busy ? "close" : "cancel")}
             </button>
             {type === "totals" && (
               <button
                 type="button"
                 className="quiet"
-                onClick={() => command.write({ type: "remove", player })}
+                onClick={() =>
+                  command.write(
+                    { type: "remove", player },
+                    t("history.night.PlayerRemoved", account),
+                  )
+                }
               >
                 {t("ledger.remove")}
               </button>

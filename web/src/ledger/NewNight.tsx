@@ -16,6 +16,7 @@ export function useLastNight(besides?: Night) {
   return useQuery({
     queryKey: ["last night", besides?.id, competition],
     enabled: useReadsAll(),
+    refetchInterval: 30_000,
     async queryFn() {
       const lists = await Promise.all(
         [competition, undefined].map((competition) =>

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { isRefusal } from "../api/client";
+import { useQueue } from "../api/outbox";
 import { useReadsAll } from "../api/reads";
 import type { Night } from "../api/types";
-import { useCommand } from "../api/writes";
+import { tap, useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { asTyped, formatMoney } from "../app/formats";
 import { TakeBack } from "../game/Corrections";
@@ -17,7 +17,6 @@ import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
-import { Refusal } from "../ui/Refusal";
 import { AccountSheet, type Errand } from "./AccountSheet";
 import { Closing } from "./Closing";
 import { useLastNight } from "./NewNight";
@@ -30,33 +29,31 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
   const { closed, players, currency, competition } = night.state;
   const [last, readsAll] = [useLastNight(night), useReadsAll()];
   const [sheet, show] = useState<{ who: string; errand: Errand }>();
-  const tapping = useCommand(night, "buy in");
   const usual = usualBuyIn(night);
   const isPlaying = mayScore && !closed;
   const isIn = (other: Account) =>
     players.some(
       ({ id, name }) => (id && id === other.id) || nameKey(name) === nameKey(other.name),
     );
-  const [{ tapped }, note] = useDraft(`tapped:${night.id}`, { tapped: "" });
+  const { writes } = useQueue(night.id);
+  const isComing = (account: Account) =>
+    writes.some(({ command }) => (command as { player?: string }).player === idOf(account));
+  const [{ name: unbooked }] = useNewcomer(night);
 
   function buyIn(account: Account) {
     if (!usual) return show({ who: idOf(account), errand: "buy_in" });
-    if (tapping.busy) return;
-    const amount = formatMoney(usual, currency);
-    note({ tapped: t("history.night.BoughtIn", { name: account.name, amount }) });
-    tapping.write({ type: "buy_in", player: idOf(account), amount: usual });
+    const words = t("history.night.BoughtIn", {
+      name: account.name,
+      amount: formatMoney(usual, currency),
+    });
+    tap(night, { type: "buy_in", player: idOf(account), amount: usual }, words);
   }
 
   const shown = [...players, ...(last?.players ?? [])].find((it) => idOf(it) === sheet?.who);
 
   const actions = (account: Account) => {
     const button = (words: string, name: string, onClick: () => void) => (
-      <button
-        type="button"
-        aria-label={`${account.name}: ${name}`}
-        aria-disabled={tapping.busy}
-        onClick={onClick}
-      >
+      <button type="button" aria-label={`${account.name}: ${name}`} onClick={onClick}>
         {words}
       </button>
     );
@@ -87,8 +84,7 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
                 <button
                   key={account.name}
                   type="button"
-                  disabled={isIn(account)}
-                  aria-disabled={tapping.busy}
+                  disabled={isIn(account) || isComing(account)}
                   onClick={() => buyIn(account)}
                 >
                   {account.name}
@@ -98,10 +94,6 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
           </details>
         )}
         <Accounts state={night.state} actions={isPlaying ? actions : undefined} />
-        {isRefusal(tapping.error) && (
-          <p className="refusal">{t("ledger.notBooked", { what: tapped })}</p>
-        )}
-        <Refusal error={tapping.error} />
       </div>
       <div className="stack">
         {mayScore && <News game={night} always={!closed} />}
@@ -109,7 +101,9 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
         {mayScore && (
           <div className="row">
             {!closed && <TakeBack game={night} />}
-            {(players.length > 0 || closed) && <Closing night={night} />}
+            {(players.length > 0 || closed) && (
+              <Closing night={night} unbooked={unbooked?.trim()} />
+            )}
           </div>
         )}
         {competition && readsAll && (
@@ -133,19 +127,22 @@ function usualBuyIn({ state: { usual_buy_in, players } }: Night) {
   return usual_buy_in ?? players.find(({ buy_ins }) => buy_ins === 1)?.bought_in;
 }
 
+const useNewcomer = ({ id }: Night) =>
+  useDraft<{ name?: string; amount?: string }>(`newcomer:${id}`, {});
+
 function Newcomer({ night, isIn }: { night: Night; isIn: (name: string) => boolean }) {
   const { t } = useTranslation();
-  const [typed, change, forget] = useDraft<{ name?: string; amount?: string }>(
-    `newcomer:${night.id}`,
-    {},
-  );
-  const [command, identify] = [useCommand(night, "newcomer", forget), useIdentify()];
+  const [typed, change, forget] = useNewcomer(night);
+  const [command, identify] = [useCommand(night, "newcomer", { onStored: forget }), useIdentify()];
   const { name = "", amount = asTyped(usualBuyIn(night)) } = typed;
   const errors = errorsByField(command.error, ["player", "amount"]);
 
   async function buyIn() {
     if (!isIn(name) || (await confirmed(t("ledger.isIn", { name }), t("ledger.buy_in"))))
-      command.write({ type: "buy_in", player: identify(name), amount });
+      command.write(
+        { type: "buy_in", player: identify(name), amount },
+        t("history.night.BoughtIn", { name, amount }),
+      );
   }
 
   return (

@@ -1,8 +1,7 @@
 import { useTranslation } from "react-i18next";
 import type { Command, Schemas } from "../api/types";
-import { sendCommand, useWrite } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { onceShown } from "../competition/data";
 import type { Props as FixtureProps } from "../competition/FixturePage";
 import { turned, versus } from "../competition/wording";
 import { confirmed } from "../ui/Confirmation";
@@ -15,24 +14,21 @@ type Props = FixtureProps & {
   isHost: boolean;
   ownSide: number;
 };
-type Sent = { game: string; command: Command & { type: "confirm" | "dispute" | "undo" } };
+type Reply = Command & { type: "confirm" | "dispute" | "undo" };
 
 /** How a member's result stands, with the answers that are open to whoever looks at it. */
 export function Answer({ fixture, agreement, isHost, ownSide, leave }: Props) {
   const { t } = useTranslation();
   const { status, entered_by, answered_by, reason, winner, side, version } = agreement;
-  const [draft, change, forget] = useDraft(`dispute:${fixture.game}`, { reason: "" });
-  // An answer is meant for the result as it was shown.
+  const [draft, change, forget] = useDraft(`dispute:${fixture.game}`, { reason: "" }, version);
+  const told = ({ type }: Reply) => t(`members.sent.${type}`, { sides: versus(fixture, t) });
   const answering = useWrite(
     `answer:${fixture.game}`,
-    ({ game, command }: Sent, key, shown) => onceShown(sendCommand(game, command, key, shown)),
-    (_, { command }) => {
-      forget();
-      leave(t(`members.sent.${command.type}`, { sides: versus(fixture, t) }));
-    },
-    version,
+    { onStored: forget, onSeen: (_, { command }) => leave(told(command as Reply)) },
+    fixture.game ?? "",
   );
-  const send = (command: Sent["command"]) => answering.write({ game: fixture.game ?? "", command });
+  // An answer is meant for the result as it was shown.
+  const send = (command: Reply) => answering.write({ command }, told(command), version);
   const isOpen = status === "unconfirmed" || (status === "disputed" && Boolean(answered_by));
   const [isOwn, isOpponent] = [
     ownSide >= 0 && ownSide + 1 === side,

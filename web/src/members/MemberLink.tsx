@@ -5,8 +5,9 @@ import { cache } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
 import { useAccess, useOrigin } from "../api/reads";
+import { call } from "../api/sending";
 import type { Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import { useWrite } from "../api/writes";
 import type { Competition } from "../competition/data";
 import { CopyField, OnlyHere, QrCode } from "../game/Share";
 import { register } from "../players/Registration";
@@ -69,11 +70,11 @@ export function LinksOf({ people }: { people: Player[] }) {
 
 function Register({ name }: { name: string }) {
   const { t } = useTranslation();
-  const registering = useWrite(`member:${name}`, register);
+  const registering = useWrite(`member:${name}`);
   return (
     <Form
       action={t("members.makeLink")}
-      onSubmit={() => registering.write({ name })}
+      onSubmit={() => registering.write(register({ name }), `${t("players.add")}: ${name}`)}
       request={registering}
       error={registering.error}
     >
@@ -91,19 +92,17 @@ function Link({ id, name }: { id: string; name: string }) {
     queryFn: () =>
       bodyOf(api.GET("/api/v1/players/{id}/key", { params, headers: authorization() })),
   });
-  const revoking = useWrite(
-    `revoke:${id}`,
-    (_: string, key) =>
-      bodyOf(api.DELETE("/api/v1/players/{id}/key", { params, ...writeHeaders(key) })),
-    (key) => {
-      cache.setQueryData(queryKey, key);
-      setRevoked(true);
-    },
-  );
+  const revoking = useWrite(`revoke:${id}`, {
+    onStored: (key) => cache.setQueryData(queryKey, key),
+    onSeen: () => setRevoked(true),
+  });
 
   async function revoke() {
     if (await confirmed(t("members.revokeQuestion", { name }), t("members.revoke")))
-      revoking.write(id);
+      revoking.write(
+        call("delete", "/api/v1/players/{id}/key", { params }),
+        `${t("members.revoke")}: ${name}`,
+      );
   }
 
   if (!found.data) return <Waiting query={found} />;

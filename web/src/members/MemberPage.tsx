@@ -22,7 +22,6 @@ export function MemberPage() {
   const query = useQuery({
     queryKey: ["access", "member", "own"],
     queryFn: checkMember,
-    refetchInterval: 5_000,
   });
   const [member, news] = [query.data, useSharedValue(saved)];
   const own = useCompetitions({ player: member?.id }, Boolean(member));

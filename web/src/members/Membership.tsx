@@ -4,8 +4,9 @@ import { useLocation } from "wouter";
 import { cache } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
+import { call } from "../api/sending";
 import type { Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { formatList } from "../app/formats";
 import { SharedValue, useSharedValue } from "../app/sharedValues";
 import { playerPath } from "../players/names";
@@ -60,27 +61,18 @@ function Erase({ id }: { id: string }) {
       );
     },
   });
-  const erasing = useWrite(
-    `erase:${id}`,
-    (id: string, key) =>
-      bodyOf(
-        api.POST(PATH, {
-          params: { path: { id } },
-          ...writeHeaders(key),
-          fetch: (sent: Request) => fetch(sent),
-        }),
-      ),
-    (report) => {
+  const erasing = useWrite<Report>(`erase:${id}`, {
+    onStored: () => cache.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== "access" }),
+    onSeen(report) {
       erased.set(report);
       navigate(playerPath(report.stand_in), { replace: true });
-      cache.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== "access" });
     },
-  );
+  });
   const plan = looking.data;
 
   async function erase(names: string[] = []) {
     if (await confirmed(t("erase.question", { names: formatList(names) }), t("erase.erase")))
-      erasing.write(id);
+      erasing.write(call("post", PATH, { params: { path: { id } } }, true), t("erase.title"));
   }
 
   return (

@@ -1,20 +1,14 @@
+import type { ParseKeys } from "i18next";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { useProjection } from "../api/reads";
 import { formatMoney, formatNumber } from "../app/formats";
+import { kindName, kindsWith } from "../kinds";
 import { Panel } from "../ui/Page";
 import { playerPath } from "./names";
 
-const FIGURES = {
-  tennis: ["matches", "wins", "losses", "sets", "tiebreaks", "points_won", "aces", "double_faults"],
-  yahtzee: ["games", "average", "best"],
-  poker: ["hands", "net_chips"],
-  ledger: ["nights", "net"],
-} as const;
-
-type Kind = keyof typeof FIGURES;
 type Figure = number | number[] | Record<string, string>;
-type Figures = Record<string, Figure | null>;
+export type Figures = Record<string, Figure | null>;
 export type Meetings = { kind: string; opponent: string; wins: number; losses: number }[];
 
 /** Money has a sum for each currency. */
@@ -32,21 +26,21 @@ function written(figure: Figure) {
 /** A figure that no match recorded is left out. */
 export function Career({ name }: { name: string }) {
   const { t } = useTranslation();
-  const career = useProjection<Partial<Record<Kind, Figures>>>("careers", name).data;
+  const career = useProjection<Record<string, Figures | undefined>>("careers", name).data;
   if (!career) return null;
   return (
     <Panel title={t("career.title")}>
-      {(Object.keys(FIGURES) as Kind[])
-        .filter((kind) => career[kind])
-        .map((kind) => (
+      {kindsWith("career")
+        .filter(([kind]) => career[kind])
+        .map(([kind, figures]) => (
           <table key={kind} className="figures">
-            <caption>{t(`kind.${kind}`)}</caption>
+            <caption>{kindName(kind, t)}</caption>
             <tbody>
-              {FIGURES[kind].map((figure) => {
+              {figures.map((figure) => {
                 const value = career[kind]?.[figure] ?? null;
                 return value === null ? null : (
                   <tr key={figure}>
-                    <th scope="row">{t(`career.${figure}`)}</th>
+                    <th scope="row">{t(`career.${figure}` as ParseKeys)}</th>
                     <td>{written(value)}</td>
                   </tr>
                 );
@@ -79,7 +73,7 @@ export function HeadToHead({ name }: { name: string }) {
               <th scope="row">
                 <Link href={playerPath(opponent)}>{opponent}</Link>
               </th>
-              <td className="plain">{t(`kind.${kind}`, kind)}</td>
+              <td className="plain">{kindName(kind, t)}</td>
               <td>{wins}</td>
               <td>{losses}</td>
             </tr>

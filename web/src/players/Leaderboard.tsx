@@ -1,20 +1,40 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { useProjection } from "../api/reads";
+import { readProjection, useProjection } from "../api/reads";
 import type { Schemas } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { formatPercent } from "../app/formats";
+import { kindName, kindOf, kindsWith } from "../kinds";
 import { Segments } from "../ui/fields";
 import { LeftOut } from "../ui/LeftOut";
-import { isCalled, playerPath } from "./names";
+import { nameKey, playerPath } from "./names";
 
-type Player = Schemas["RegisteredPlayer"];
+type Registered = Schemas["RegisteredPlayer"];
+/** Whoever is not registered has their name for an id. */
+type Player = {
+  id: string;
+  name: string;
+  record: Record<string, Partial<Schemas["Tally"]> | undefined>;
+};
 type Rating = { player: string; rating: number; matches: number };
 
-// Nobody wins a poker table or a shaker.
-const BOARDS = ["tennis", "yahtzee", "ratings"] as const;
+const RATINGS = "ratings";
 const RATINGS_AT_ONCE = 50;
+
+/** Those who have played under a name that is no registered player's, with their careers. */
+function useUnregistered(registered: Registered[]): Player[] {
+  const careers = useQuery({
+    queryKey: ["careers"],
+    queryFn: () => readProjection("careers", true),
+  });
+  const names = registered.flatMap(({ id, name, other_names = [] }) => [id, name, ...other_names]);
+  const taken = new Set(names.map(nameKey));
+  return (careers.data ?? [])
+    .filter(({ key }) => !taken.has(nameKey(key)) && !/^p-[0-9a-f]{16}$/.test(key))
+    .map(({ key, value }) => ({ id: key, name: key, record: value as Player["record"] }));
+}
 
 function ranked(players: Player[], kind: string) {
   const rows = players.map((player) => {
@@ -28,34 +48,48 @@ function ranked(players: Player[], kind: string) {
   return rows.map((row) => ({ ...row, rank: rows.findIndex((peer) => !order(row, peer)) + 1 }));
 }
 
-export function Leaderboard({ players }: { players: Player[] }) {
+export function Leaderboard({ players: registered }: { players: Registered[] }) {
   const { t } = useTranslation();
-  const ratings = useProjection<Rating[]>("ratings", "tennis").data ?? [];
-  const first: (typeof BOARDS)[number] = players.length ? "tennis" : "ratings";
-  const [{ board }, choose] = useDraft<{ board: (typeof BOARDS)[number] }>("leaderboard", {
-    board: first,
-  });
-  const none = <p className="muted">{t("players.none")}</p>;
-  if (!players.length && !ratings.length) return none;
+  const boards = kindsWith("board");
+  const [rated = ""] = boards.find(([, { isRated }]) => isRated) ?? [];
+  const [ratings, others] = [
+    useProjection<Rating[]>(RATINGS, rated).data ?? [],
+    useUnregistered(registered),
+  ];
+  const [{ board }, choose] = useDraft("leaderboard", { board: rated });
+  if (!registered.length && !others.length) return <p className="muted">{t("players.none")}</p>;
+  const onNoBoard = others.filter(({ record }) => !boards.some(([kind]) => record[kind]));
   return (
     <>
-      <LeftOut projection="ratings" under="tennis" />
+      <LeftOut projection={RATINGS} under={rated} />
       <Segments
         label={t("home.kind")}
         bare
         value={board}
-        options={BOARDS.map((name) => [
-          name,
-          t(name === "ratings" ? "players.ratings" : `kind.${name}`),
-        ])}
+        options={[
+          ...boards.map(([kind]) => [kind, kindName(kind, t)] as const),
+          [RATINGS, t("players.ratings")],
+        ]}
         onChange={(chosen) => choose({ board: chosen })}
       />
-      {board === "ratings" ? (
+      {board === RATINGS ? (
         <Ratings ratings={ratings} />
-      ) : players.length ? (
-        <Records players={players} kind={board} ratings={ratings} />
       ) : (
-        none
+        <Records
+          players={[...registered, ...others.filter(({ record }) => record[board])]}
+          kind={board}
+          ratings={ratings}
+        />
+      )}
+      {onNoBoard.length > 0 && (
+        <p className="row">
+          <span className="muted">{t("players.alsoPlayed")}</span>
+          {onNoBoard.map(({ name }) => (
+            <Link key={name} href={playerPath(name)}>
+              {name}
+            </Link>
+          ))}
+        </p>
       )}
     </>
   );
@@ -70,11 +104,11 @@ function Records({
   kind: string;
   ratings: Rating[];
 }) {
-  const { t } = useTranslation();
+  const [{ t }, { hasTies, isRated } = {}] = [useTranslation(), kindOf({ kind }).board];
 
   function ratingOf(player: Player) {
     const [own, namesakes] = ratings.filter((row) => row.player === player.name);
-    const isShared = players.some((other) => other !== player && isCalled(other, player.name));
+    const isShared = players.some((other) => other !== player && other.name === player.name);
     return own && !namesakes && !isShared ? Math.round(own.rating) : "–";
   }
 
@@ -85,9 +119,9 @@ function Records({
           <th scope="col">{t("players.player")}</th>
           <th scope="col">{t("players.wins")}</th>
           <th scope="col">{t("players.losses")}</th>
-          {kind === "yahtzee" && <th scope="col">{t("players.ties")}</th>}
+          {hasTies && <th scope="col">{t("players.ties")}</th>}
           <th scope="col">{t("players.share")}</th>
-          {kind === "tennis" && <th scope="col">{t("players.rating")}</th>}
+          {isRated && <th scope="col">{t("players.rating")}</th>}
         </tr>
       </thead>
       <tbody>
@@ -99,9 +133,9 @@ function Records({
             </th>
             <td>{wins}</td>
             <td>{losses}</td>
-            {kind === "yahtzee" && <td>{ties}</td>}
+            {hasTies && <td>{ties}</td>}
             <td>{played ? formatPercent(share) : "–"}</td>
-            {kind === "tennis" && <td>{ratingOf(player)}</td>}
+            {isRated && <td>{ratingOf(player)}</td>}
           </tr>
         ))}
       </tbody>

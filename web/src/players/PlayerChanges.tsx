@@ -1,8 +1,10 @@
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { api, bodyOf, ifPrompt } from "../api/client";
+import { ifPrompt } from "../api/client";
 import { readGames, usePlayers, useProjection } from "../api/reads";
+import { call } from "../api/sending";
 import type { Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
@@ -11,43 +13,21 @@ import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import type { Meetings } from "./Career";
 import { NameField } from "./NameField";
-import { afterChange, isCalled, nameKey } from "./names";
+import { isCalled, nameKey } from "./names";
 
-type Change = { name: string } | { with: string } | "undo";
-
-/** A change, with the words for it once it is made. */
-type Wanted = { change: Change; done: string };
-
-function send(id: string, change: Change, key: string) {
-  const request = { params: { path: { id } }, ...writeHeaders(key) };
-  if (change === "undo") return bodyOf(api.POST("/api/v1/players/{id}/undo", request));
-  if ("name" in change)
-    return bodyOf(api.PATCH("/api/v1/players/{id}", { ...request, body: change }));
-  return bodyOf(api.POST("/api/v1/players/{id}/merge", { ...request, body: change }));
-}
-
-export function PlayerChanges({ player: { id, name } }: { player: Schemas["RegisteredPlayer"] }) {
-  const { t } = useTranslation();
-  const [draft, change] = useDraft(`player:${id}`, {
-    name: "",
-    other: "",
-    done: "",
-    isUndone: false,
-  });
+export function PlayerChanges({ player }: { player: Schemas["RegisteredPlayer"] }) {
+  const [{ t }, { id, name, last_change: last }] = [useTranslation(), player];
+  const [draft, change] = useDraft(`player:${id}`, { name: "", other: "" }, name);
+  const [takenBack, setTakenBack] = useState<{ what: string; version: number }>();
   const meetings = useProjection<Meetings>("head-to-head", id).data;
 
-  const others = usePlayers().data?.filter((player) => player.id !== id) ?? [];
-  const isRegistered = (typed: string) => others.some((player) => isCalled(player, typed));
+  const others = usePlayers().data?.filter((other) => other.id !== id) ?? [];
+  const isRegistered = (typed: string) => others.some((other) => isCalled(other, typed));
 
-  const write = async ({ change }: Wanted, key: string) => afterChange(await send(id, change, key));
-
-  const report =
-    (fields: Partial<typeof draft>) =>
-    (_: unknown, { done }: Wanted) =>
-      change({ done, isUndone: false, ...fields });
-  const renaming = useWrite(`rename:${id}`, write, report({ name: "" }));
-  const merging = useWrite(`merge:${id}`, write, report({ other: "" }));
-  const undoing = useWrite(`undo:${id}`, write, report({ isUndone: true }));
+  const [params, queue] = [{ path: { id } }, `players/${id}`];
+  const renaming = useWrite(`rename:${id}`, { onStored: () => change({ name: "" }) }, queue);
+  const merging = useWrite(`merge:${id}`, { onStored: () => change({ other: "" }) }, queue);
+  const undoing = useWrite(`undo:${id}`, {}, queue);
   const [renameErrors, mergeErrors] = [
     errorsByField(renaming.error, ["name"]),
     errorsByField(merging.error, ["with"]),
@@ -56,8 +36,9 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
   async function rename() {
     const names = { old: name, name: draft.name.trim() };
     const question = isRegistered(names.name) ? "players.renameNamesake" : "players.renameQuestion";
-    if (await confirmed(t(question, names), t("correct.rename")))
-      renaming.write({ change: { name: names.name }, done: t("history.renamed", names) });
+    if (!(await confirmed(t(question, names), t("correct.rename")))) return;
+    const request = call("patch", "/api/v1/players/{id}", { params, body: { name: names.name } });
+    renaming.write(request, t("history.renamed", names));
   }
 
   async function merge() {
@@ -68,10 +49,37 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
     const haveMet = meetings?.some(({ opponent }) => nameKey(opponent) === nameKey(names.other));
     const question = [t("players.mergeQuestion", names), haveMet && t("players.haveMet")];
     if (!(await confirmed(question.filter(Boolean).join(" "), t("players.merge")))) return;
-    merging.write({ change: { with: names.other }, done: t("players.merged", names) });
+    const request = call("post", "/api/v1/players/{id}/merge", {
+      params,
+      body: { with: names.other },
+    });
+    merging.write(request, t("players.merged", names));
   }
 
-  const undo = () => undoing.write({ change: "undo", done: draft.done });
+  const what =
+    last?.type === "merge"
+      ? t("players.merged", { name, other: last.other })
+      : last &&
+        (last.other === name
+          ? t("history.amended")
+          : t("history.renamed", { old: last.other, name }));
+
+  async function undo() {
+    if (!last || !what || !(await confirmed(t("correct.undoQuestion", { what }), t("undo"))))
+      return;
+    const shown = { ...params, query: { expected_version: last.version } };
+    undoing.write(
+      call("post", "/api/v1/players/{id}/undo", { params: shown }),
+      t("unsent.undo", { what }),
+    );
+    setTakenBack({ what, version: last.version + 1 });
+  }
+
+  const isTakenBack =
+    takenBack &&
+    !undoing.busy &&
+    !undoing.error &&
+    (last?.version ?? takenBack.version) === takenBack.version;
 
   return (
     <Panel title={t("correct.title")}>
@@ -105,9 +113,13 @@ export function PlayerChanges({ player: { id, name } }: { player: Schemas["Regis
           error={mergeErrors.with}
         />
       </Form>
-      <p role="status">{draft.isUndone ? t("takenBack", { what: draft.done }) : draft.done}</p>
-      {draft.done && !draft.isUndone && (
-        <Form action={t("undo")} onSubmit={undo} request={undoing} error={undoing.error} />
+      <p className="taken-back" role="status">
+        {isTakenBack && t("takenBack", takenBack)}
+      </p>
+      {what && (
+        <Form action={t("undo")} onSubmit={undo} request={undoing} error={undoing.error}>
+          <p role="status">{what}</p>
+        </Form>
       )}
     </Panel>
   );

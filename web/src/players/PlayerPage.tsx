@@ -7,7 +7,7 @@ import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Career, HeadToHead } from "./Career";
-import { isCalled, playerPath } from "./names";
+import { answeringTo, playerPath } from "./names";
 import { PlayerChanges } from "./PlayerChanges";
 import { RatingChart } from "./RatingChart";
 import { Registration } from "./Registration";
@@ -15,10 +15,10 @@ import { Registration } from "./Registration";
 /** `name` is a registered player's id, or any name that has played. */
 export function PlayerPage({ name }: { name: string }) {
   const { t } = useTranslation();
-  const [players, mayChange] = [usePlayers(), useAccess().data?.allowed];
+  const [players, mayChange] = [usePlayers(true), useAccess().data?.allowed];
   const games = useGames({ player: name });
   if (!players.data) return <Waiting query={players} />;
-  const [player, namesake] = players.data.filter((each) => isCalled(each, name));
+  const [player, namesake] = answeringTo(players.data, name);
   // A rename or a merge may give the name to nobody, or to somebody else.
   if (mayChange && player && !namesake && name !== player.id)
     return <Redirect to={playerPath(player.id)} replace />;

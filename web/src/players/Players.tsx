@@ -8,7 +8,7 @@ import { Registration } from "./Registration";
 
 export function Players() {
   const { t } = useTranslation();
-  const players = usePlayers();
+  const players = usePlayers(true);
   return (
     <Page title={t("nav.players")}>
       <div className="columns lopsided">

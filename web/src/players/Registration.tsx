@@ -1,32 +1,32 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { api, bodyOf } from "../api/client";
 import { usePlayers } from "../api/reads";
+import { call } from "../api/sending";
 import type { Schemas } from "../api/types";
-import { useWrite, writeHeaders } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { Segments, Select, TextField } from "../ui/fields";
-import { afterChange, isCalled } from "./names";
+import { isCalled } from "./names";
 
 export const SKILLS = ["weak", "middle", "strong"] as const;
 const GENDERS = ["female", "male", "diverse"] as const;
 
 const EMPTY = { name: "", gender: "", skill: "middle" as (typeof SKILLS)[number] };
 
-export const register = (body: Schemas["Registration"], key: string) =>
-  bodyOf(api.POST("/api/v1/players", { body, ...writeHeaders(key) })).then(afterChange);
+export const register = (body: Schemas["Registration"]) =>
+  call("post", "/api/v1/players", { body });
 
 export function Registration({ name: given = "" }: { name?: string }) {
   const { t } = useTranslation();
   const [draft, change] = useDraft(`registration:${given}`, { ...EMPTY, name: given });
   const { name, gender, skill } = draft;
   const [players, [added, setAdded]] = [usePlayers().data, useState<string>()];
-  const registration = useWrite("registration", register, (player) => {
-    setAdded(player.name);
-    change({ name: "" });
+  const registration = useWrite<Schemas["RegisteredPlayer"]>(`registration:${given}`, {
+    onStored: () => change({ name: "" }),
+    onSeen: (player) => setAdded(player.name),
   });
   const errors = errorsByField(registration.error, ["name"]);
 
@@ -34,7 +34,10 @@ export function Registration({ name: given = "" }: { name?: string }) {
     setAdded(undefined);
     const isTaken = players?.some((player) => isCalled(player, name));
     if (isTaken && !(await confirmed(t("players.namesake", { name }), t("players.add")))) return;
-    registration.write({ name, gender: gender || null, skill });
+    registration.write(
+      register({ name, gender: gender || null, skill }),
+      `${t("players.add")}: ${name}`,
+    );
   }
 
   return (

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Schemas } from "../api/types";
-import { isCalled, nameKey, playerPath } from "./names";
+import { currentName, isCalled, nameKey, personIn, playerPath, toldApart } from "./names";
 
 test("case and spacing do not tell names apart", () => {
   expect(nameKey("  Ann \t LEE ")).toBe("ann lee");
@@ -18,4 +18,32 @@ test("a player answers to their whole name and to their exact id", () => {
 
 test("a name stays one segment of its page's path", () => {
   expect(playerPath("A/B #1?")).toBe("/players/A%2FB%20%231%3F");
+});
+
+const CLUB = [
+  { id: "p-1", name: "John", other_names: ["Jhon"] },
+  { id: "p-2", name: "Sam" },
+] as Parameters<typeof personIn>[0];
+
+test("an earlier name is still its player's, and is shown as the new one", () => {
+  expect(["jhon", "John", "Bea"].map((name) => personIn(CLUB, name))).toEqual([
+    "p-1",
+    "p-1",
+    "bea",
+  ]);
+  expect(["jhon", "john", "Bea"].map((name) => currentName(CLUB, name))).toEqual([
+    "John",
+    "john",
+    "Bea",
+  ]);
+});
+
+test("a name that would be an earlier player's gets the first number that is free", () => {
+  expect(toldApart(CLUB, ["Sam", "sam", "Sam 2", "John", "Jhon"])).toEqual([
+    "Sam",
+    "sam 3",
+    "Sam 2",
+    "John",
+    "Jhon 2",
+  ]);
 });

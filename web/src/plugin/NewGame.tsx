@@ -1,16 +1,17 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
-import { usePluginKinds } from "../api/reads";
 import type { Schemas } from "../api/types";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { WithAccess } from "../app/WithAccess";
-import { kindName } from "../game/titles";
+import { kindName } from "../kinds";
+import { useLineUp } from "../players/NameField";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { Page } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Fields } from "./Fields";
+import { usePluginKinds } from "./reads";
 import { formOf, jsonOf, pathsIn, type Typed } from "./schema";
 
 /** The form that opens a plug-in's game, made from the schema of its opening. */
@@ -37,7 +38,16 @@ function Opening({ kind, opening }: Schemas["Kind"]) {
   const [typed, change] = useDraft<Typed>(`new:${kind}`, {});
   const [field, writing] = [formOf(opening, typed, ["kind"]), useOpening(`new:${kind}`)];
   const errors = errorsByField(writing.error, pathsIn(field));
-  const open = () => writing.write({ ...(jsonOf(field) as object), kind } as Schemas["Opening"]);
+  const lineUp = useLineUp();
+
+  async function open() {
+    const given = jsonOf(field) as { players?: unknown };
+    const names = Array.isArray(given.players) ? given.players : [];
+    const areNames = names.length > 0 && names.every((name) => name && typeof name === "string");
+    const players = areNames ? await lineUp(names, false) : given.players;
+    if (players || !areNames) writing.write({ ...given, players, kind } as Schemas["Opening"]);
+  }
+
   return (
     <Form
       action={t("plugin.start")}

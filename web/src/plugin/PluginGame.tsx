@@ -1,19 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf } from "../api/client";
-import { useAccess, useStanding } from "../api/reads";
+import { useQueue } from "../api/outbox";
+import { useAccess } from "../api/reads";
 import type { Command, Game, Schemas } from "../api/types";
-import { useCommand } from "../api/writes";
+import { tap, useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { formatList, wordsOf } from "../app/formats";
 import { TakeBack } from "../game/Corrections";
 import { News } from "../game/undoing";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
-import { Refusal } from "../ui/Refusal";
 import { Waiting } from "../ui/Waiting";
 import { Fields } from "./Fields";
 import { PluginView } from "./PluginView";
+import { useStanding } from "./reads";
 import { formOf, jsonOf, pathsIn, type Schema, type Typed } from "./schema";
 
 /** A seat's key fills in its own seat. */
@@ -49,7 +51,7 @@ export function PluginGame({ game, mayScore }: { game: Game; mayScore: boolean }
               {game.moves_failed}
             </p>
           )}
-          {mayMove && <Controls game={game} players={players} />}
+          {mayMove && <Controls game={game} players={players} hasTurns={Boolean(turn)} />}
           <News game={game} />
           <TakeBack game={game} />
         </div>
@@ -59,13 +61,23 @@ export function PluginGame({ game, mayScore }: { game: Game; mayScore: boolean }
 }
 
 /** What the game says is open. If it says nothing, each of its commands until it is finished. */
-function Controls({ game, players }: { game: Game; players?: string[] }) {
+function Controls({
+  game,
+  players,
+  hasTurns,
+}: {
+  game: Game;
+  players?: string[];
+  hasTurns: boolean;
+}) {
   const params = { path: { id: game.id } };
   const kind = useQuery({
     queryKey: ["kinds", game.kind],
     queryFn: () => bodyOf(api.GET("/api/v1/games/{id}/kind", { params })),
+    ...FOR_GOOD,
   });
-  const tapping = useCommand(game, "move");
+  // A move that waits may end the turn, and the buttons would then be another player's.
+  const mustWait = useQueue(game.id).writes.length > 0 && hasTurns;
   if (!kind.data) return <Waiting query={kind} />;
   const { commands } = kind.data;
   const every = Object.keys(game.finished ? {} : commands).map((type) => ({
@@ -86,7 +98,7 @@ function Controls({ game, players }: { game: Game; players?: string[] }) {
   const folded = forms.map(({ type, label }, at) => (
     <details key={type} className="panel" open={(formsFirst && at === 0) || undefined}>
       <summary>{label}</summary>
-      <CommandForm {...{ game, type, label, players }} schema={commands[type] ?? {}} />
+      <CommandForm {...{ game, type, label, players, hasTurns }} schema={commands[type] ?? {}} />
     </details>
   ));
   return (
@@ -98,29 +110,35 @@ function Controls({ game, players }: { game: Game; players?: string[] }) {
             key={at}
             type="button"
             className="primary"
-            aria-disabled={tapping.busy}
-            onClick={() => tapping.write(command as Command)}
+            aria-disabled={mustWait}
+            onClick={() => mustWait || tap(game, command as Command, label)}
           >
             {label}
           </button>
         ))}
       </div>
-      <Refusal error={tapping.error} />
       {!formsFirst && folded}
     </>
   );
 }
 
-type FormProps = { game: Game; type: string; label: string; schema: Schema; players?: string[] };
+type FormProps = {
+  game: Game;
+  type: string;
+  label: string;
+  schema: Schema;
+  players?: string[];
+  hasTurns: boolean;
+};
 
-function CommandForm({ game, type, label, schema, players }: FormProps) {
+function CommandForm({ game, type, label, schema, players, hasTurns }: FormProps) {
   const [typed, change, forget] = useDraft<Typed>(`command:${game.id}:${type}`, {});
   const [field, writing] = [
     formOf(schema, typed, LEFT_OUT),
-    useCommand(game, `command:${type}`, forget),
+    useCommand(game, `command:${type}`, { onStored: forget, needsAllSent: hasTurns }),
   ];
   const errors = errorsByField(writing.error, pathsIn(field));
-  const send = () => writing.write({ ...(jsonOf(field) as object), type } as Command);
+  const send = () => writing.write({ ...(jsonOf(field) as object), type } as Command, label);
   return (
     <Form action={label} onSubmit={send} request={writing} entered={typed} error={errors.form}>
       <Fields {...{ field, change, errors, players }} />

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
@@ -15,6 +16,7 @@ function useRulesChoice(initial: string) {
   const { data: shipped = [{ name: initial }] } = useQuery({
     queryKey: ["poker rules"],
     queryFn: () => bodyOf(api.GET("/api/v1/poker/rules")),
+    ...FOR_GOOD,
   });
   const field = (
     <Select

@@ -1,10 +1,9 @@
 import { useTranslation } from "react-i18next";
-import { ifPrompt } from "../api/client";
+import { ifPrompt, Problem } from "../api/client";
 import type { Command, Table } from "../api/types";
 import type { Writing } from "../api/writes";
-import { useDraft } from "../app/drafts";
 import { formatList } from "../app/formats";
-import { undoableAt } from "../game/undoing";
+import { lastMoveAt } from "../game/undoing";
 import { useIdentify } from "../players/NameField";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
@@ -14,25 +13,22 @@ import { CardsField } from "./CardsField";
 import { ChipsField, chipsIn } from "./ChipsField";
 import { cardsIn } from "./cards";
 import { EquityNote, useEquity } from "./equity";
-import { chipFields, commandFor, handFor, isBookedIn, NEW_SEAT, withNames } from "./hands";
+import { chipFields, commandFor, isBookedIn, NEW_SEAT, withNames } from "./hands";
 import { SeatFields } from "./SeatFields";
+import { useHand } from "./useHand";
 
 const [FEWEST_SEATS, MOST_SEATS] = [2, 10];
 
 type Props = {
   table: Table;
-  onSettle: (command: Command) => void;
+  onSettle: (command: Command, words: string) => void;
   request: Writing;
 };
-
-export function useHand({ id, state: { last } }: Table) {
-  return useDraft(`hand:${id}`, handFor(last && "names" in last ? last.names : ["", ""]));
-}
 
 export function ShowdownForm({ table, onSettle, request }: Props) {
   const { t } = useTranslation();
   const [identify, { rules, totals }] = [useIdentify(), table.state];
-  const [hand, change] = useHand(table);
+  const { hand, isCurrent, change } = useHand(table);
   const { seats, board } = hand;
 
   const live = seats.filter((seat) => !seat.folded);
@@ -63,18 +59,20 @@ export function ShowdownForm({ table, onSettle, request }: Props) {
           unread.map(([path]) => path),
         ),
       );
+    if (!isCurrent) return request.refuse(new Problem(409, "", "version_conflict"));
     const whole = named();
     const idle = whole.seats
       .filter((seat) => !seat.folded && !chipsIn(seat.bet) && !chipsIn(seat.ante))
       .map(({ name }) => name);
-    const last = await ifPrompt(undoableAt(table.id, table.version));
+    const last = await ifPrompt(lastMoveAt(table.id, table.version));
     const question =
       last && isBookedIn(last, hand)
         ? t("poker.sameHand")
         : idle.length && t("poker.noBet", { count: idle.length, names: formatList(idle) });
     if (question && !(await confirmed(question, t("poker.settleAnyway")))) return;
     change(whole);
-    onSettle(commandFor(whole, identify));
+    const names = formatList(whole.seats.map(({ name }) => name));
+    onSettle(commandFor(whole, identify), t("poker.event.shown", { names }));
   }
 
   function moveButton() {

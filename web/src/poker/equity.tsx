@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import type { Schemas } from "../api/types";
 import { formatNumber } from "../app/formats";
@@ -13,7 +14,7 @@ export const equityQuery = (body: Schemas["EquityRequest"]) => ({
   queryKey: ["equity", body],
   queryFn: ({ signal }: { signal: AbortSignal }) =>
     bodyOf(api.POST("/api/v1/poker/equity", { body, signal })),
-  staleTime: Number.POSITIVE_INFINITY,
+  ...FOR_GOOD,
 });
 
 /** Each hand's share of the pot, asked for whenever the cards so far make a question. */

@@ -36,11 +36,21 @@ function booked(antes = [0, 0], folded = false): Schemas["StoredEvent"] {
   return { type: "CardsShown", data, version: 2, command: 2, schema: 1, at: "", hash: "" };
 }
 
-test("the next hand keeps only the players and the table's ante", () => {
-  const hand = aHand([{ ...ANN, ante: "9", folded: true }, BEA], { ante: "5", dead: "20" });
-  expect(nextHand(hand)).toEqual(
-    aHand([{ name: "Ann" }, { name: "Bea" }], { board: "", ante: "5" }),
-  );
+test.each([
+  ["that all paid", [5, 5, 5], "5"],
+  ["that one was short of", [5, 2, 5], "5"],
+  ["that one of two was short of", [2, 5], "5"],
+  ["that only the big blind pays", [0, 0, 15], ""],
+  ["that only one of two pays", [0, 10], ""],
+])("the next hand has the same seats, and an ante %s", (_, antes, ante) => {
+  const seated = antes.map((paid, at) => ({ name: `P${at}`, ante: paid }));
+  expect(nextHand(seated)).toEqual({ ...handFor(seated.map(({ name }) => name)), ante });
+});
+
+test("the next hand has two seats at least, and one for two who were joined", () => {
+  const ann = { name: "Ann", ante: 0 };
+  expect(nextHand([])).toEqual(handFor(["", ""]));
+  expect(nextHand([ann, ann])).toEqual(handFor(["Ann", ""]));
 });
 
 test("cards or a bet begin a hand, and names, antes and spaces do not", () => {
@@ -80,6 +90,10 @@ test("a seat pays the table's ante unless it has its own, even one of 0", () => 
 
 test("an ante that all paid comes back as the table's", () => {
   expect(handIn(booked([5, 5]))).toEqual(aHand([ANN, BEA], { ante: "5" }));
+});
+
+test("a short ante comes back as the seat's own, beside the table's", () => {
+  expect(handIn(booked([5, 2]))).toEqual(aHand([ANN, { ...BEA, ante: "2" }], { ante: "5" }));
 });
 
 test("antes that differ come back as each seat's own", () => {

@@ -5,6 +5,7 @@ import { nameKey } from "../players/names";
 import type { Keyed } from "../ui/rows";
 import { chipsIn } from "./ChipsField";
 import { cardsIn } from "./cards";
+import type { Shown } from "./events";
 
 export type Seat = { name: string; cards: string; bet: string; ante: string; folded: boolean };
 export type Hand = { seats: Keyed<Seat>[]; board: string; ante: string; dead: string };
@@ -18,11 +19,22 @@ export const handFor = (names: string[]): Hand => ({
   dead: "",
 });
 
-/** The same players in the same places, and the table's ante. */
-export const nextHand = ({ seats, ante }: Hand): Hand => ({
-  ...handFor(seats.map(({ name }) => name)),
-  ante,
-});
+/** The ante that most seats paid. A seat that paid less was short, unless only one seat pays. */
+function tablesAnte(antes: number[]): number {
+  const seatsWith = (ante: number) => antes.filter((it) => it === ante).length;
+  const isLikelier = (a: number, b: number) =>
+    seatsWith(b) - seatsWith(a) || Number(!b) - Number(!a) || b - a;
+  return [...antes].sort(isLikelier)[0] ?? 0;
+}
+
+const typed = (chips = 0) => (chips ? String(chips) : "");
+
+/** The players of the latest showdown in the same places, and the table's ante. */
+export function nextHand(seated: Schemas["Seated"][]): Hand {
+  const names = [...new Set(seated.map(({ name }) => name))];
+  const hand = handFor([...names, "", ""].slice(0, Math.max(names.length, 2)));
+  return { ...hand, ante: typed(tablesAnte(seated.map(({ ante }) => ante))) };
+}
 
 export const isBegun = ({ board, seats }: Hand) =>
   [board, ...seats.flatMap(({ cards, bet }) => [cards, bet])].some((typed) => typed.trim());
@@ -69,32 +81,19 @@ export const commandFor = (
   })),
 });
 
-type Shown = {
-  board: string;
-  dead: number;
-  seats: {
-    player: Schemas["Player"];
-    cards: string;
-    bet: number;
-    ante?: number;
-    folded: boolean;
-  }[];
-};
-
 export function handIn(event: Schemas["StoredEvent"]): Hand {
   const { board, dead, seats } = event.data as Shown;
-  const typed = (chips = 0) => (chips ? String(chips) : "");
-  const isShared = seats.every(({ ante }) => ante === seats[0]?.ante);
+  const usual = tablesAnte(seats.map(({ ante = 0 }) => ante));
   return {
     board,
     dead: typed(dead),
-    ante: isShared ? typed(seats[0]?.ante) : "",
-    seats: seats.map(({ player, cards, bet, ante, folded }, key) => ({
+    ante: typed(usual),
+    seats: seats.map(({ player, cards, bet, ante = 0, folded }, key) => ({
       key,
       name: player.name,
       cards,
       bet: typed(bet),
-      ante: isShared ? "" : typed(ante),
+      ante: ante === usual ? "" : String(ante),
       folded,
     })),
   };

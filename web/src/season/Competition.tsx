@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { useProjection, useSpelling } from "../api/reads";
 import type { Match, Schemas } from "../api/types";
 import { HasFixtures, Winnings } from "../app/lazily";
+import { ForTheHost } from "../app/WithAccess";
 import { GameList, useGames } from "../home/GameList";
 import type { Row as Winner } from "../ledger/Winnings";
 import { LeftOut } from "../ui/LeftOut";
@@ -46,14 +47,16 @@ export function Competition({ name }: { name: string }) {
     <Page title={title}>
       <LeftOut projection="standings" under={name} />
       <HasFixtures name={name} goThere={standings.data === null && winnings === null} />
-      <div className="row">
-        <Link
-          href={isPoker ? "/new/ledger" : `/new/result?competition=${encodeURIComponent(name)}`}
-          className="button primary"
-        >
-          {t(isPoker ? "start.ledger" : "start.result")}
-        </Link>
-      </div>
+      <ForTheHost>
+        <div className="row">
+          <Link
+            href={isPoker ? "/new/ledger" : `/new/result?competition=${encodeURIComponent(name)}`}
+            className="button primary"
+          >
+            {t(isPoker ? "start.ledger" : "start.result")}
+          </Link>
+        </div>
+      </ForTheHost>
       {standings.data === undefined && <Waiting query={standings} />}
       {standings.data === null && winnings === null && <p className="muted">{t("season.empty")}</p>}
       <div className="columns">

@@ -2,7 +2,8 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { Problem } from "../api/client";
-import { runJob, useWrite } from "../api/writes";
+import { job } from "../api/sending";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { formatNumber } from "../app/formats";
 import { confirmed } from "../ui/Confirmation";
@@ -147,15 +148,11 @@ type TakenBack = {
 export function TakeBack({ id }: { id: string }) {
   const { t } = useTranslation();
   const [{ done }, note] = useDraft<{ done?: TakenBack }>(`taken back:${id}`, {});
-  const taking = useWrite(
-    `take back:${id}`,
-    (id: string, key) => runJob<TakenBack>({ type: "take_back", id }, key),
-    (done) => note({ done }),
-  );
+  const taking = useWrite<TakenBack>(`take back:${id}`, { onStored: (done) => note({ done }) });
 
   async function takeBack() {
     if (await confirmed(t("season.import.takeBackQuestion"), t("season.import.takeBack")))
-      taking.write(id);
+      taking.write(job({ type: "take_back", id }), t("season.import.takeBack"));
   }
 
   if (done)

@@ -1,10 +1,13 @@
+import { useMutation } from "@tanstack/react-query";
 import { useId, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSearchParams } from "wouter";
-import { api, bodyOf, Problem } from "../api/client";
+import { api, bodyOf, isRefusal, Problem } from "../api/client";
 import { authorization } from "../api/credentials";
+import { RESEND_MS } from "../api/outbox";
+import { job, type Request as Queued } from "../api/sending";
 import type { Schemas } from "../api/types";
-import { runJob, useWrite } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { OntoFixtures } from "../competition/mentions";
 import { Form } from "../ui/Form";
@@ -37,8 +40,7 @@ const MORE = {
 
 type Options = Omit<Schemas["Import"], "upload">;
 
-/** By the key of its job, so that a repeat is the same request. */
-const uploads = new Map<string, string>();
+const optionsOf = ({ call }: Queued) => ((call?.options ?? {}) as { body: Schemas["Import"] }).body;
 
 async function upload(file: Blob) {
   // With the browser's own `fetch`, since a large file may take any time.
@@ -75,20 +77,25 @@ export function NewImport() {
   const content = useRef<Blob>(undefined);
   const [{ report }, show, forgetReport] = useDraft<{ report?: Report }>("import report", {});
   const [preview, setPreview] = useState<{ report: Report; of: string }>();
-  const importing = useWrite(
-    "import",
-    async (options: Options, key) => {
-      // A reload loses the file. Importing it again stores nothing twice.
-      if (!content.current) return undefined;
-      if (!uploads.has(key)) uploads.set(key, await upload(content.current));
-      const uploaded = uploads.get(key) as string;
-      return runJob<Report>({ ...options, upload: uploaded }, uploaded);
+  const importing = useWrite<Report>("import", {
+    onStored: (done, request) => void (optionsOf(request).dry_run || show({ report: done })),
+    onSeen(done, request) {
+      const { dry_run, update: _, upload: __, ...options } = optionsOf(request);
+      setPreview(dry_run ? { report: done, of: JSON.stringify(options) } : undefined);
     },
-    (done, { dry_run, update: _, ...options }) => {
-      setPreview(done && dry_run ? { report: done, of: JSON.stringify(options) } : undefined);
-      if (!dry_run) show({ report: done });
-    },
-  );
+  });
+  // A file cannot wait in the outbox, so its job is queued once it has gone up.
+  const uploading = useMutation({
+    mutationFn: (_: Options) => upload(content.current as Blob),
+    retry: (failures, error) => !isRefusal(error) && failures < 3,
+    retryDelay: RESEND_MS,
+    onSuccess: (id, options) =>
+      importing.write(job({ ...options, upload: id }), `${t("start.import")}: ${draft.file}`),
+    onError: (error) =>
+      importing.refuse(error instanceof Problem ? error : new Problem(503, "", "not_uploaded")),
+  });
+  const busy = uploading.isPending || importing.busy;
+  const send = (options: Options) => busy || uploading.mutate(options);
   const about = file && [file.name, file.size, file.lastModified];
   const isPreviewed = preview?.of === JSON.stringify(optionsIn(draft));
 
@@ -107,7 +114,7 @@ export function NewImport() {
       content.current = new Blob([await (file as File).arrayBuffer()]);
       const competition = (await speltAsBefore(draft.competition)) ?? "";
       change({ competition });
-      importing.write({ ...optionsIn({ ...draft, competition }), ...options });
+      send({ ...optionsIn({ ...draft, competition }), ...options });
     } catch {
       if (input.current) input.current.value = "";
       setPreview(undefined);
@@ -117,7 +124,7 @@ export function NewImport() {
 
   function assume(fields: Partial<typeof EMPTY>) {
     change(fields);
-    importing.write({ ...optionsIn({ ...draft, ...fields }), dry_run: true });
+    send({ ...optionsIn({ ...draft, ...fields }), dry_run: true });
   }
 
   return (
@@ -125,7 +132,7 @@ export function NewImport() {
       <Form
         action={t("season.import.look")}
         onSubmit={() => read({ dry_run: true })}
-        request={importing}
+        request={{ ...importing, busy }}
         entered={[draft, about]}
         error={importing.error}
       >
@@ -175,26 +182,17 @@ export function NewImport() {
             ))}
           </div>
         </details>
-        {importing.busy && <Working>{t("season.import.working")}</Working>}
+        {busy && <Working>{t("season.import.working")}</Working>}
       </Form>
       {preview && isPreviewed && (
         <ImportReport report={preview.report} isPreview>
           <Assumptions report={preview.report} chosen={draft} change={assume} />
           <div className="row">
-            <button
-              type="button"
-              className="primary"
-              aria-disabled={importing.busy}
-              onClick={() => read({})}
-            >
+            <button type="button" className="primary" aria-disabled={busy} onClick={() => read({})}>
               {t("season.import.start")}
             </button>
             {differing(preview.report) > 0 && (
-              <button
-                type="button"
-                aria-disabled={importing.busy}
-                onClick={() => read({ update: true })}
-              >
+              <button type="button" aria-disabled={busy} onClick={() => read({ update: true })}>
                 {t("season.import.update", { count: differing(preview.report) })}
               </button>
             )}

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
 import { CompetitionList, WaitingResults } from "../app/lazily";
+import { ForTheHost } from "../app/WithAccess";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { competitionPath, useCompetitions } from "./competitions";
@@ -11,17 +12,19 @@ export function Season() {
   const competitions = useCompetitions();
   return (
     <Page title={t("season.title")} narrow>
-      <div className="row">
-        <Link href="/new/competition" className="button primary">
-          {t("start.competition")}
-        </Link>
-        <Link href="/new/result" className="button">
-          {t("start.result")}
-        </Link>
-        <Link href="/new/import" className="button">
-          {t("start.import")}
-        </Link>
-      </div>
+      <ForTheHost>
+        <div className="row">
+          <Link href="/new/competition" className="button primary">
+            {t("start.competition")}
+          </Link>
+          <Link href="/new/result" className="button">
+            {t("start.result")}
+          </Link>
+          <Link href="/new/import" className="button">
+            {t("start.import")}
+          </Link>
+        </div>
+      </ForTheHost>
       <WaitingResults />
       <CompetitionList />
       <Panel title={t("season.competitions")}>

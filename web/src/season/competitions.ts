@@ -1,24 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
 import type { TFunction } from "i18next";
-import { api, bodyOf, ifPrompt } from "../api/client";
+import { ifPrompt } from "../api/client";
+import { readProjection, useReadsAll } from "../api/reads";
 import { nameKey } from "../players/names";
 
 const NAMED_ROUNDS = ["RR", "QF", "SF", "BR", "F"] as const;
 
-async function keysOf(name: string, cursor?: string): Promise<string[]> {
-  const params = { path: { name }, query: { fresh: true, values: false, limit: 1_000, cursor } };
-  const { items, next } = await bodyOf(api.GET("/api/v1/projections/{name}", { params }));
-  return [...items.map(({ key }) => key), ...(next ? await keysOf(name, next) : [])];
-}
-
 async function readNames() {
-  const names = (await Promise.all([keysOf("winnings"), keysOf("standings")])).flat();
-  const byKey = new Map(names.map((name) => [nameKey(name), name]));
+  const found = await Promise.all(["winnings", "standings"].map((it) => readProjection(it, false)));
+  const byKey = new Map(found.flat().map(({ key }) => [nameKey(key), key]));
   return [...byKey.keys()].sort().map((key) => byKey.get(key) as string);
 }
 
 export const useCompetitions = () =>
-  useQuery({ queryKey: ["competitions"], queryFn: () => readNames() });
+  useQuery({ queryKey: ["competitions"], queryFn: () => readNames(), enabled: useReadsAll() });
 
 /** A competition is spelt as it was before, so that its games all show one name. */
 export async function speltAsBefore(typed: string): Promise<string | null> {

@@ -4,7 +4,7 @@ import type { TFunction } from "i18next";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { HasFixtures } from "../app/lazily";
-import { NameField, useIdentify } from "../players/NameField";
+import { NameField, useLineUp } from "../players/NameField";
 import { roundName, speltAsBefore, useCompetitions } from "../season/competitions";
 import { Segments, TextField } from "../ui/fields";
 import { SIDES } from "./wording";
@@ -47,17 +47,22 @@ export function sidesOf({ perSide, names }: Draft, t: TFunction) {
 export const sideNames = (draft: Draft, t: TFunction) =>
   sidesOf(draft, t).map((side) => side.map(({ name }) => name).join(" / "));
 
+/** What it returns gives nothing if the user would rather mend the names. */
 export function useMatchOpening(draft: Draft) {
-  const { t } = useTranslation();
-  const identify = useIdentify();
-  return async () => ({
-    kind: "tennis" as const,
-    players: sidesOf(draft, t).map((side) => side.map(({ name }) => identify(name))),
-    format: draft.format,
-    competition: await speltAsBefore(draft.competition),
-    group: draft.group.trim() || null,
-    round: draft.round.trim() || null,
-  });
+  const [{ t }, lineUp] = [useTranslation(), useLineUp()];
+  return async () => {
+    const players = await lineUp(sidesOf(draft, t).flatMap((side) => side.map(({ name }) => name)));
+    return (
+      players && {
+        kind: "tennis" as const,
+        players: [players.slice(0, draft.perSide), players.slice(draft.perSide)],
+        format: draft.format,
+        competition: await speltAsBefore(draft.competition),
+        group: draft.group.trim() || null,
+        round: draft.round.trim() || null,
+      }
+    );
+  };
 }
 
 export function SideFields({ draft, change, errors, required }: Props & { required?: boolean }) {

@@ -1,20 +1,33 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf } from "../api/client";
-import type { Game, Match } from "../api/types";
+import type { Match } from "../api/types";
 import { formatPercent } from "../app/formats";
 import { Panel } from "../ui/Page";
 import { ChanceChart } from "./ChanceChart";
 
-export function usePoints({ id, kind, version }: Game) {
+function usePoints({ id, version }: Match) {
   return useQuery({
     queryKey: ["points", id, version],
     queryFn: () => bodyOf(api.GET("/api/v1/games/{id}/points", { params: { path: { id } } })),
     placeholderData: keepPreviousData,
     gcTime: 0,
-    enabled: kind === "tennis",
+    ...FOR_GOOD,
   });
+}
+
+/** The score after the point that an event is, if it is one. */
+export function ScoreAtEvent({ match, version }: { match: Match; version: number }) {
+  const point = usePoints(match).data?.items.find((it) => it.version === version);
+  if (!point) return null;
+  return (
+    <span className="muted score">
+      {point.score}
+      {point.points.some((shown) => shown !== "0") && `, ${point.points.join("-")}`}
+    </span>
+  );
 }
 
 /**

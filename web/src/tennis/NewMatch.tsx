@@ -43,8 +43,10 @@ export function NewMatch() {
   const [wasFilled] = useState(Boolean(title || score || points || draft.competition));
 
   async function start() {
+    const sides = await match();
+    if (!sides) return;
     opening.write({
-      ...(await match()),
+      ...sides,
       ...(draft.perSide === 2 && { serving_first, deuce_court }),
       first_server: server,
       title: title.trim() || null,

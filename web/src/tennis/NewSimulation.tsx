@@ -1,8 +1,9 @@
 import { useTranslation } from "react-i18next";
 import { useLocation } from "wouter";
 import { usePlayers } from "../api/reads";
+import { job } from "../api/sending";
 import type { Game } from "../api/types";
-import { runJob, useWrite } from "../api/writes";
+import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { Registration, SKILLS } from "../players/Registration";
 import { Form } from "../ui/Form";
@@ -19,9 +20,9 @@ export function NewSimulation() {
     format: "one-set",
   });
   const { one, two, format } = draft;
-  const simulation = useWrite("simulation", runJob<Game>, ({ id }) =>
-    navigate(`/games/${id}/history?play`),
-  );
+  const simulation = useWrite<Game>("simulation", {
+    onSeen: ({ id }) => navigate(`/games/${id}/history?play`),
+  });
   const errors = errorsByField(simulation.error, ["format"]);
   const options = [
     ...SKILLS.map((skill) => [skill, t(`tennis.simulation.${skill}`)] as const),
@@ -36,7 +37,12 @@ export function NewSimulation() {
         request={simulation}
         entered={draft}
         error={errors.form}
-        onSubmit={() => simulation.write({ type: "simulate", players: [one, two], format })}
+        onSubmit={() =>
+          simulation.write(
+            job({ type: "simulate", players: [one, two], format }),
+            t("start.simulation"),
+          )
+        }
       >
         <p className="muted">{t("tennis.simulation.note")}</p>
 

@@ -1,15 +1,16 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { cutOff } from "../api/client";
+import { useQueue } from "../api/outbox";
 import type { Command, Match } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { keepPageForOffline } from "../app/offline";
 import { useSharedValue } from "../app/sharedValues";
+import { Unsent } from "../app/Unsent";
 import { PadMenu } from "./PadMenu";
 import { MatchView } from "./Scoreboard";
-import { Unsent } from "./Unsent";
 import { usePad } from "./usePad";
-import { SIDES } from "./wording";
+import { SIDES, shortSides } from "./wording";
 import "./pad.css";
 
 const SHORTCUTS: Record<string, Command> = {
@@ -21,41 +22,41 @@ const SHORTCUTS: Record<string, Command> = {
 
 export function Pad({ match }: { match: Match }) {
   const { t } = useTranslation();
-  const { state, isUnconfirmed, isUnknown, takenBack, may, send } = usePad(match);
+  const { state, caveat, takenBack, may, send } = usePad(match);
   const [{ swapped }, change] = useDraft(`pad:${match.id}`, { swapped: false });
   const [isMenuOpen, setMenuOpen] = useState(false);
+  const { hold } = useQueue(match.id);
   const offline = useSharedValue(cutOff) ? t("game.reconnecting") : undefined;
 
-  useEffect(() => void keepPageForOffline().catch(() => {}), []);
+  useEffect(() => void (offline || keepPageForOffline().catch(() => {})), [offline]);
 
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
       const command = SHORTCUTS[event.key.toLowerCase()];
       const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-      if (command && !modified && !isMenuOpen && !(event.target instanceof HTMLSelectElement))
-        send(command);
+      const isElsewhere = (event.target as Element).closest("select, [aria-modal]");
+      if (command && !modified && !isMenuOpen && !isElsewhere) send(command);
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
 
+  const isDoubles = state.sides[0].length > 1;
+  const buttonNames = isDoubles ? shortSides(state, 14) : state.players;
   const sends = (command: Command) => ({ disabled: !may(command), onClick: () => send(command) });
   return (
     <div className="pad">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: on a small screen it scrolls, also by keyboard */}
       <section className="pad-news" aria-label={t("game.watch")} tabIndex={0}>
-        <MatchView
-          state={state}
-          isTight
-          caveat={
-            isUnconfirmed
-              ? t(isUnknown ? "tennis.unsent.unknown" : "tennis.unsent.unconfirmed")
-              : offline
-          }
-        />
-        <Unsent match={match} takenBack={takenBack} isLate={isUnconfirmed} />
+        <MatchView state={state} isTight caveat={caveat ?? offline} />
+        <div className="pad-notes">
+          <p className="taken-back" role="status">
+            {takenBack && !hold && t("takenBack", { what: takenBack })}
+          </p>
+          {(caveat || hold) && <Unsent name={match.id} />}
+        </div>
       </section>
-      <div className={state.sides[0].length > 1 ? "point-buttons doubles" : "point-buttons"}>
+      <div className={isDoubles ? "point-buttons doubles" : "point-buttons"}>
         {(swapped ? [...SIDES].reverse() : SIDES).map((side) => (
           <button
             key={side}
@@ -64,8 +65,7 @@ export function Pad({ match }: { match: Match }) {
             aria-keyshortcuts={String(side)}
             {...sends({ type: "point", winner: side })}
           >
-            <small>{t("tennis.point")}</small>{" "}
-            <span className="name">{state.players[side - 1]}</span>
+            <small>{t("tennis.point")}</small> <span className="name">{buttonNames[side - 1]}</span>
           </button>
         ))}
       </div>

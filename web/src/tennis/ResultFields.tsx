@@ -11,8 +11,14 @@ type Props = {
   errors: Record<string, Error | undefined>;
 };
 
-export const resultIn = ({ result, retired }: Draft) =>
-  ({ type: "result", score: result, retired: Number(retired) || null }) as const;
+/** Whoever gives up with no score, in a match that has not begun, did not play at all. */
+export const writtenScore = (score: string, gaveUp: boolean, hasBegun = false) =>
+  gaveUp && !hasBegun && !score.trim() ? "w/o" : score;
+
+export function resultIn({ result, retired }: Draft, hasBegun = false) {
+  const score = writtenScore(result, Boolean(retired), hasBegun);
+  return { type: "result", score, retired: Number(retired) || null } as const;
+}
 
 export function ResultFields({ names, draft, change, errors }: Props) {
   const { t } = useTranslation();

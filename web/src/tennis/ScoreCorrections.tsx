@@ -1,43 +1,67 @@
 import { useTranslation } from "react-i18next";
-import type { Match } from "../api/types";
+import type { Match, Schemas } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { useCorrection } from "../game/correcting";
 import { confirmed } from "../ui/Confirmation";
+import { DateField } from "../ui/DateField";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
-import { TextField } from "../ui/fields";
+import { Select, TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { FormatField, formatNamed } from "./FormatField";
 import { CompetitionFields, NO_MATCH } from "./MatchFields";
+import { after, isOver, serverAt } from "./provisional";
 import { NO_RESULT, ResultFields, resultIn } from "./ResultFields";
-import { pointsIn } from "./wording";
+import { MatchView } from "./Scoreboard";
+import { useProvisional } from "./usePad";
+import { partnerName, pointsIn } from "./wording";
 
+type Props = { match: Match; state: Schemas["MatchView"] };
+
+export function ProvisionalBoard({ match }: { match: Match }) {
+  const { shown, caveat } = useProvisional(match);
+  return <MatchView state={shown} caveat={caveat} />;
+}
+
+/** A correction builds on the writes that wait, so its form starts from the score that they give. */
 export function ScoreCorrections({ match, onlyScores }: { match: Match; onlyScores?: boolean }) {
+  const { state, shown } = useProvisional(match);
+  const props = { match, state: state ?? shown };
   return (
     <>
-      {!match.finished && <RightScore match={match} />}
-      <RightResult match={match} />
+      {!isOver(props.state) && <RightScore {...props} isKnown={Boolean(state)} />}
+      <RightResult {...props} hasFormat={!onlyScores} />
       {!onlyScores && <RightDetails match={match} />}
     </>
   );
 }
 
-function RightScore({ match }: { match: Match }) {
+function RightScore({ match, state, isKnown }: Props & { isKnown: boolean }) {
   const { t } = useTranslation();
-  const shown = match.state.points.join("-");
-  const [draft, change, forget] = useDraft(`score:${match.id}`, {
-    // The points of a match tiebreak in play have their own field.
-    score: match.state.score.replace(new RegExp(` ?\\[${shown}]$`), ""),
-    points: shown,
-  });
-  const command = useCorrection(match, "score", forget);
+  const shown = state.points.join("-");
+  // The points of a match tiebreak in play have their own field.
+  const now = { score: state.score.replace(new RegExp(` ?\\[${shown}]$`), ""), points: shown };
+  const basis = [now, state.server, state.serving_player];
+  const [draft, change, forget] = useDraft(`score:${match.id}`, { ...now, serves: "" }, basis);
+  const command = useCorrection(match, "score", forget, !isKnown);
   const errors = errorsByField(command.error, ["score", "points"]);
+  const correction = {
+    type: "correct",
+    score: draft.score,
+    points: pointsIn(draft.points),
+  } as const;
+  const due = serverAt(state, correction) ?? { server: state.server, player: state.serving_player };
+  const serves = draft.serves || `${due.server}.${due.player}`;
 
   async function correct() {
-    const [{ score }, points] = [draft, pointsIn(draft.points)];
-    const question = t("correct.scoreQuestion", { score: `${score}, ${points.join("-")}` });
+    const [server = 1, player] = serves.split(".").map(Number);
+    const score = `${draft.score}, ${correction.points.join("-")}`;
+    const question = t("correct.scoreQuestion", {
+      score,
+      name: partnerName(state, server, player),
+    });
     if (!(await confirmed(question, t("correct.score")))) return;
-    command.write({ type: "correct", score, points });
+    command.write({ ...correction, server, player }, t("tennis.scoreCorrected", { score }));
   }
 
   return (
@@ -53,38 +77,45 @@ function RightScore({ match }: { match: Match }) {
           <TextField
             label={t("correct.sets")}
             value={draft.score}
-            onChange={(score) => change({ score })}
+            onChange={(score) => change({ score, serves: "" })}
             error={errors.score}
           />
           <TextField
             label={t("tennis.new.points")}
             value={draft.points}
-            onChange={(points) => change({ points })}
+            onChange={(points) => change({ points, serves: "" })}
             error={errors.points}
           />
         </div>
+        <Select
+          label={t("correct.server")}
+          value={serves}
+          options={state.sides.flatMap((side, at) =>
+            side.map(({ name }, partner) => [`${at + 1}.${partner + 1}`, name] as const),
+          )}
+          onChange={(chosen) => change({ serves: chosen })}
+        />
       </Form>
     </Panel>
   );
 }
 
-function RightResult({ match }: { match: Match }) {
+function RightResult({ match, state, hasFormat }: Props & { hasFormat: boolean }) {
   const { t } = useTranslation();
-  const { id, state } = match;
-  const [draft, change, forget] = useDraft(`result:${id}:${state.format}`, {
-    ...NO_RESULT,
-    format: formatNamed(state.format),
-  });
+  const blank = { ...NO_RESULT, format: formatNamed(state.format) };
+  const basis = [state.format, isOver(state) && state.score];
+  const [draft, change, forget] = useDraft(`result:${match.id}`, blank, basis);
   const command = useCorrection(match, "result", forget);
   const errors = errorsByField(command.error, ["score"]);
 
   async function record() {
-    const question = t("correct.resultQuestion", {
-      score: draft.result,
-      name: match.state.players[0],
-    });
+    // A walkover is open exactly until play begins.
+    const hasBegun = !isOver(state) && !after(state, { type: "walkover", side: 1 });
+    const result = resultIn(draft, hasBegun);
+    const score = result.score || state.score;
+    const question = t("correct.resultQuestion", { score, name: state.players[0] });
     if (!(await confirmed(question, t("season.save")))) return;
-    command.write({ ...resultIn(draft), format: draft.format });
+    command.write({ ...result, format: draft.format }, t("tennis.resultRecorded", { score }));
   }
 
   return (
@@ -97,11 +128,13 @@ function RightResult({ match }: { match: Match }) {
         error={errors.form}
       >
         <ResultFields names={match.state.players} draft={draft} change={change} errors={errors} />
-        <FormatField
-          key={state.format}
-          value={draft.format}
-          onChange={(format) => change({ format })}
-        />
+        {hasFormat && (
+          <FormatField
+            key={state.format}
+            value={draft.format}
+            onChange={(format) => change({ format })}
+          />
+        )}
       </Form>
     </Panel>
   );
@@ -116,14 +149,14 @@ function RightDetails({ match }: { match: Match }) {
     (typeof DETAILS)[number],
     string
   >;
-  const [draft, change, forget] = useDraft(`details:${match.id}:${Object.values(shown)}`, shown);
+  const [draft, change, forget] = useDraft(`details:${match.id}`, shown, shown);
   const command = useCorrection(match, "details", forget);
   const errors = errorsByField(command.error, ["competition", "group", "round"]);
 
   function amend() {
     const changed = DETAILS.filter((name) => draft[name] !== shown[name]);
     const details = Object.fromEntries(changed.map((name) => [name, draft[name].trim() || null]));
-    command.write({ type: "amend", ...details });
+    command.write({ type: "amend", ...details }, t("history.amended"));
   }
 
   return (
@@ -136,9 +169,10 @@ function RightDetails({ match }: { match: Match }) {
         entered={draft}
         error={errors.form}
       >
-        <TextField
+        <DateField
           label={t("correct.date")}
-          type="date"
+          isOver={match.finished}
+          stored={shown.date}
           value={draft.date}
           onChange={(date) => change({ date })}
         />

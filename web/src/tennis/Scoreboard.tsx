@@ -118,7 +118,7 @@ export function MatchView({ state: whole, caveat, isTight }: ViewProps) {
   const receiver = partnerName(state, otherSide(state.server), state.receiving_player);
   return (
     <div className={caveat ? "board unconfirmed" : "board"}>
-      <Scoreboard state={whole} />
+      <Scoreboard state={whole.sides[0].length > 1 ? state : whole} />
       <div className="announcement" role="status">
         <p className="call">{callOf(state, t)}</p>
         <p className="chips">

@@ -4,21 +4,14 @@ import { useReadsAll } from "../api/reads";
 import type { Match } from "../api/types";
 import { competitionPath } from "../season/competitions";
 import { Momentum } from "./Momentum";
-import { useOutbox } from "./outbox";
 import { MatchView } from "./Scoreboard";
 import { Statistics } from "./Statistics";
 
 export function Spectator({ match }: { match: Match }) {
   const [{ t }, readsAll] = [useTranslation(), useReadsAll()];
-  const count = useOutbox(match.id).taps.length;
   return (
     <div className="columns lopsided">
       <div className="stack">
-        {count > 0 && (
-          <Link href={`/games/${match.id}/score`} className="notice">
-            {t("tennis.unsent.elsewhere", { count })}
-          </Link>
-        )}
         <MatchView state={match.state} />
         {match.state.competition && readsAll && (
           <Link href={competitionPath(match.state.competition)}>

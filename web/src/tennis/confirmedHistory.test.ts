@@ -1,9 +1,13 @@
 import { beforeEach, expect, test } from "vitest";
 import type { Match } from "../api/types";
-import { aMatch, play, point } from "../testing/matches";
+import { aMatch, play, point as won } from "../testing/matches";
 import { advance, ahead, confirmedHistories, startAt } from "./confirmedHistory";
 
-const UNDO = { type: "undo" } as const;
+const UNDO = { command: { type: "undo" }, words: "Undo" } as const;
+const point = (side: number) => ({
+  command: won(side),
+  words: `Point ${side === 1 ? "Ann" : "Bea"}`,
+});
 const FRESH = { match: matchAt(1), steps: [], isWhole: true };
 
 function matchAt(version: number, points = "") {
@@ -89,4 +93,25 @@ test("a waiting undo goes back along a confirmed step, and leaves the history as
 test("the score is unknown once an undo goes behind the history", () => {
   const history = { match: matchAt(2, "1"), steps: [], isWhole: false };
   expect(ahead(history, [UNDO, point(1)]).state).toBeUndefined();
+});
+
+test("play goes on from a correction that waits, and an undo goes back behind it", () => {
+  const correction = { command: { type: "correct", score: "2-1", server: 2 }, words: "" } as const;
+  const { state } = ahead(FRESH, [correction, point(1)]);
+  expect(state).toMatchObject({ score: "2-1", points: ["15", "0"], server: 2 });
+  expect(ahead(FRESH, [correction, UNDO]).state?.score).toBe(FRESH.match.state.score);
+});
+
+test("the score is unknown past a result that waits", () => {
+  const result = { command: { type: "result", score: "6-0 6-0" }, words: "" } as const;
+  expect(ahead(FRESH, [result])).toMatchObject({
+    state: undefined,
+    steps: [{ isCorrection: true }],
+  });
+});
+
+test("a command that changed nothing adds no step", () => {
+  confirm("1");
+  advance(2, { command: { type: "amend", title: null }, words: "Details" }, matchAt(2, "1"));
+  expect(words()).toEqual(["Point Ann"]);
 });

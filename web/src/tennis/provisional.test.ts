@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { aMatch, games, play, point } from "../testing/matches";
-import { after } from "./provisional";
+import { after, serverAt } from "./provisional";
 
 const DEUCE = "121212";
 const SIX_ALL = games("12".repeat(6));
@@ -136,4 +136,30 @@ describe("a match", () => {
   ] as const)("a %s penalty gives the opponent %s", (penalty, _, score) => {
     expect(play(aMatch(), "11", { type: "penalty", side: 1, penalty })).toMatchObject(score);
   });
+});
+
+test.each([
+  ["2-0", "0-0", 1],
+  ["2-1", "0-0", 2],
+  ["1-0", "30-15", 2],
+  ["6-4 1-0", "0-0", 2],
+  ["7-6(3) 0-0", "0-0", 2],
+  ["6-6", "1-0", 2],
+  ["6-6", "2-1", 1],
+])("corrected from 2-0 to %s and %s, side %i serves", (score, points, server) => {
+  const correction = { score, points: points.split("-") as [string, string] };
+  expect(serverAt(play(aMatch(), games("11")), correction)?.server).toBe(server);
+});
+
+test("in doubles the serve moves along the order of the four, also backwards", () => {
+  const sides = ["Ann Amy", "Bea Bo"].map((pair) => pair.split(" ").map((name) => ({ name })));
+  const state = play(aMatch({ sides } as never), games("11"));
+  const servers = ["0-0", "1-0", "2-0", "2-1", "2-2"].map((score) => serverAt(state, { score }));
+  expect(servers.map((it) => `${it?.server}.${it?.player}`)).toEqual([
+    "1.1",
+    "2.1",
+    "1.2",
+    "2.2",
+    "1.1",
+  ]);
 });

@@ -8,6 +8,7 @@ import type { Command, Schemas } from "../api/types";
 
 type State = Schemas["MatchView"];
 type Pair = [number, number];
+type Correction = Omit<Schemas["CorrectScore"], "type">;
 type Race = { target: number; margin: number };
 
 /** A match with its points as numbers, and the side that opened this game in place of the server. */
@@ -48,16 +49,103 @@ const turnOf = ({ tiebreak, won }: Pick<Play, "tiebreak" | "won">) =>
   tiebreak ? Math.floor((sum(won) + 1) / 2) : 0;
 const partnerAt = (turn: number, due: number) => (Math.floor(turn / 2) % 2 ? other(due) : due);
 
-/** Null if the rules refuse the command. */
-export function after(state: State, command: Command): State | null {
+function playOf(state: State): Play | null {
   if (isOver(state) || !state.order) return null;
-  const [one = 0, two = 0] = state.points.map((shown) =>
-    state.tiebreak ? Number(shown) : NAMES.indexOf(shown),
-  );
-  const won: Pair = [one, two];
+  const won = pointsOf(state.points, state.tiebreak);
   const opener = turnOf({ ...state, won }) % 2 ? other(state.server) : state.server;
-  const next = decide({ ...state, order: state.order, won, opener }, command);
+  return { ...state, order: state.order, won, opener };
+}
+
+const pointsOf = (shown: readonly string[], tiebreak: boolean) =>
+  shown.map((name) => (tiebreak ? Number(name) : NAMES.indexOf(name))) as Pair;
+
+/** Null if the rules refuse the command, or only the service can work it out. */
+export function after(state: State, command: Command): State | null {
+  const play = playOf(state);
+  const next = play && decide(play, command);
   return next && shown(next);
+}
+
+/** Who serves at another score, if all have served in their turn on the way there or back. */
+export function serverAt(state: State, correction: Correction) {
+  const before = playOf(state);
+  let play = before && atScore(before, correction);
+  if (!before || !play) return null;
+  const gamesIn = ({ sets, games }: Play) =>
+    sets.reduce((all, set) => all + sum(set.games), sum(games));
+  const moved = gamesIn(play) - gamesIn(before);
+  play = { ...play, opener: (moved && before.order.tiebreak_opener) || play.opener };
+  for (let turns = ((moved % 4) + 4) % 4; turns > 0; turns--) play = withNextOpener(play);
+  const { server, serving_player: player } = shown(play);
+  return { server, player };
+}
+
+function withNextOpener(play: Play): Play {
+  const { next_to_serve: due, odd_games } = play.order;
+  const turns = play.sides[0].length > 1 && {
+    next_to_serve: put(due, play.opener, other(at(due, play.opener))),
+    odd_games: !odd_games,
+  };
+  return { ...play, opener: other(play.opener), order: { ...play.order, ...turns } };
+}
+
+/** The match at a written score, with the serve where it was. The service checks the score. */
+function atScore(before: Play, { score, points = ["0", "0"] }: Correction): Play | null {
+  let play: Play = { ...before, won: [0, 0], ...(score != null && { sets: [], games: [0, 0] }) };
+  for (const [, ...written] of (score ?? "").matchAll(/(\d+)\D+?(\d+)(?:\s*\((\d+)\))?/g)) {
+    const [one = 0, two = 0, lost = Number.NaN] = written.map(Number);
+    const [figures, level, leader] = [[one, two] as Pair, Math.min(one, two), one > two ? 1 : 2];
+    const { set, isOnlyTiebreak } = rulesOf(play);
+    const { tiebreak, game } = rulesOf({
+      ...play,
+      games: isOnlyTiebreak ? [0, 0] : [level, level],
+    });
+    const ended = (games: Pair, points: Pair | null) => ({
+      sets: [...play.sets, { games, tiebreak: points }],
+    });
+    const decider = put([lost, lost], leader, Math.max(game.target, lost + game.margin));
+    if (sum(play.games) || sum(play.won)) return null;
+    if (isOnlyTiebreak)
+      play = {
+        ...play,
+        ...(isWon(game, figures) ? ended(put([0, 0], leader, 1), figures) : { won: figures }),
+      };
+    else if (tiebreak && Math.abs(one - two) === 1)
+      play = { ...play, ...ended(figures, lost >= 0 ? decider : null) };
+    else play = { ...play, ...(isWon(set, figures) ? ended(figures, null) : { games: figures }) };
+  }
+  const { tiebreak, game, setsToWin } = rulesOf(play);
+  const [given, led] = [
+    pointsOf(points, tiebreak),
+    play.sets.filter(({ games }) => games[0] > games[1]),
+  ];
+  const isDecided = Math.max(led.length, play.sets.length - led.length) >= setsToWin;
+  if (isDecided || !given.every((count) => count >= 0) || isWon(game, given)) return null;
+  return {
+    ...play,
+    tiebreak,
+    won: sum(given) ? given : play.won,
+    last_winner: null,
+    second_serve: false,
+  };
+}
+
+function corrected(before: Play, correction: Correction): Play | null {
+  const { server = null, player } = correction;
+  let play = atScore(before, correction);
+  if (!play) return null;
+  const [side, turn] = [server ?? before.server, turnOf(play)];
+  const opener = turn % 2 ? other(side) : side;
+  const isSameGame =
+    play.sets.length === before.sets.length && String(play.games) === String(before.games);
+  const goesOn = isSameGame && sum(play.won) && (!(server || player) || opener === before.opener);
+  const isDue = (now: Play) =>
+    now.opener === opener &&
+    (!player || partnerAt(turn, at(now.order.next_to_serve, side)) === player);
+  while ((server || player) && play.sides[0].length > 1 && !isDue(play))
+    play = withNextOpener(play);
+  const tiebreak_opener = goesOn ? before.order.tiebreak_opener : null;
+  return { ...play, opener, order: { ...play.order, tiebreak_opener } };
 }
 
 function decide(play: Play, command: Command): Play | null {
@@ -88,6 +176,8 @@ function decide(play: Play, command: Command): Play | null {
       if (command.type === "walkover" && hasBegun) return null;
       return { ...play, status: FORFEITS[command.type], winner: other(command.side) };
     }
+    case "correct":
+      return corrected(play, command);
     case "abandon":
       return { ...play, status: "abandoned" };
     case "suspend":
@@ -115,19 +205,9 @@ function afterPoint(before: Play, side: number): Play {
   if (!isWon(rules.game, won)) {
     return { ...play, order: { ...play.order, tiebreak_opener: play.tiebreak ? openedBy : null } };
   }
-  const { next_to_serve: due, odd_games } = play.order;
-  const turns = play.sides[0].length > 1 && {
-    next_to_serve: put(due, openedBy, other(at(due, openedBy))),
-    odd_games: !odd_games,
-  };
   const games = plusOne(play.games, side);
-  const next: Play = {
-    ...play,
-    games,
-    won: [0, 0],
-    opener: other(openedBy),
-    order: { ...play.order, ...turns, tiebreak_opener: null },
-  };
+  const order = { ...play.order, tiebreak_opener: null };
+  const next = withNextOpener({ ...play, games, won: [0, 0], opener: openedBy, order });
   if (!play.tiebreak && !isWon(rules.set, games))
     return { ...next, tiebreak: rulesOf(next).tiebreak };
   const sets = [...play.sets, { games, tiebreak: play.tiebreak ? won : null }];

@@ -23,12 +23,32 @@ function cut(name: string, most: number): string {
     : name;
 }
 
-export function withShortNames(state: State): State {
-  const sides = state.sides.map((side) => side.map((one) => ({ ...one, name: cut(one.name, 14) })));
-  const players = state.sides.map((side) =>
-    side.map(({ name }) => cut(name, 20 / side.length)).join(" / "),
+const reversed = (text: string) => [...text].reverse().join("");
+
+/** The ways to shorten a name, from the most natural on. */
+const SHORTENINGS: ((name: string, most: number) => string)[] = [
+  cut,
+  (name, most) => cut(name.replace(/^.*\s/, ""), most),
+  (name, most) => cut(name.replace(/(\S)\S*\s+/gu, "$1. "), most),
+  (name, most) => reversed(cut(reversed(name), most)),
+];
+
+/** Each side's names, shortened in the first way that leaves no two of them alike. */
+function shortNames({ sides }: State, most: number): string[][] {
+  const whole = sides.map((side) => side.map(({ name }) => name));
+  const shortened = SHORTENINGS.map((shorten) =>
+    whole.map((side) => side.map((name) => ([...name].length > most ? shorten(name, most) : name))),
   );
-  return { ...state, sides, players } as State;
+  const count = (names: string[][]) => new Set(names.flat()).size;
+  return shortened.find((names) => count(names) === count(whole)) ?? whole;
+}
+
+export const shortSides = (state: State, most: number) =>
+  shortNames(state, most).map((side) => side.join(" / "));
+
+export function withShortNames(state: State): State {
+  const sides = shortNames(state, 14).map((side) => side.map((name) => ({ name })));
+  return { ...state, sides, players: shortSides(state, 20 / state.sides[0].length) } as State;
 }
 
 /** The umpire's call in the page's language. In English it is the service's `call`. */
@@ -112,8 +132,50 @@ export function describeCommand(command: Command, state: State, t: TFunction): s
   }
 }
 
-/** `30-15` as a pair. Whatever else was typed is left for the service to refuse. */
+export function describeEventOf(event: Schemas["StoredEvent"], state: State, t: TFunction): string {
+  const { type, data } = event;
+  if (type === "ResultRecorded")
+    return data.ending === "walkover"
+      ? t("tennis.did.walkover", { name: nameAt(state.players, otherSide(Number(data.winner))) })
+      : t("tennis.resultRecorded", { score: data.score });
+  if (type === "MatchAmended") return t("history.amended");
+  if (type === "ScoreCorrected")
+    return t("tennis.scoreCorrected", {
+      score: `${data.score}, ${[data.points].flat().join("-")}`,
+    });
+  const cause = CAUSES[type === "MatchForfeited" ? String(data.how) : type];
+  return cause ? describeCommand({ ...data, type: cause } as Command, state, t) : type;
+}
+
+/** The command behind each event, and behind each way to forfeit. */
+const CAUSES: Record<string, Command["type"]> = {
+  PointWon: "point",
+  FirstServeMissed: "fault",
+  ServerSet: "server",
+  ReceiversSet: "receivers",
+  PenaltyGiven: "penalty",
+  MatchAbandoned: "abandon",
+  PlaySuspended: "suspend",
+  PlayResumed: "resume",
+  retired: "retire",
+  walkover: "walkover",
+  defaulted: "default",
+};
+
+/** Points as people call them, in the page's three languages. */
+const CALLED: [RegExp, string][] = [
+  [/^(DEUCE|EINSTAND|IGUALES)$/, "40-40"],
+  [/^(\w+)\W+(ALL|BEIDE|IGUALES)$/, "$1-$1"],
+  [/\b(A|ADV|ADVANTAGE|V|VORTEIL|VENTAJA)\b/, "AD"],
+  [/\b(LOVE|NULL|NADA)\b/g, "0"],
+];
+
+/** `30-15`, `40-A` or `deuce` as a pair. Whatever else was typed is left for the service to refuse. */
 export function pointsIn(typed: string): [string, string] {
-  const [one = "0", ...rest] = typed.toUpperCase().match(/\w+/g) ?? ["0", "0"];
+  const plain = CALLED.reduce(
+    (text, [from, to]) => text.replace(from, to),
+    typed.trim().toUpperCase(),
+  );
+  const [one = "0", ...rest] = plain.match(/\w+/g) ?? ["0", "0"];
   return [one, rest.join("-") || "?"];
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Writing } from "../api/writes";
+import { confirmed } from "./Confirmation";
 import { Refusal, type Trouble } from "./Refusal";
 
 type Props = {
@@ -44,6 +45,9 @@ export function Form({
     if (request?.busy || isChecking.current) return;
     isChecking.current = true;
     try {
+      const doubts = form.current?.querySelectorAll<HTMLElement>("[data-question]") ?? [];
+      for (const { dataset } of doubts)
+        if (!(await confirmed(dataset.question ?? "", action))) return;
       await onSubmit();
     } finally {
       isChecking.current = false;

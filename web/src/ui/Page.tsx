@@ -1,9 +1,14 @@
 import { type ReactNode, useEffect } from "react";
+import { SharedValue } from "../app/sharedValues";
 
 type Props = { title: string; narrow?: boolean; className?: string; children: ReactNode };
 
+/** The heading of the screen that is shown. */
+export const shownTitle = new SharedValue("");
+
 export function Page({ title, narrow, className = "", children }: Props) {
   useEffect(() => {
+    shownTitle.set(title);
     document.title = `${title} · scorelog`;
   }, [title]);
   return (

@@ -1,7 +1,7 @@
 /** A refusal in the page's language, from its code. */
 
 import type { TFunction } from "i18next";
-import { Problem } from "../api/client";
+import { isRefusal, Problem } from "../api/client";
 import general from "../locales/general.json";
 
 /** Parameters whose values are words of the API, with where their phrases are. */
@@ -13,7 +13,10 @@ const WORDS: Record<string, string> = {
 
 /** Only a code that the page has never heard of, such as a plug-in's, keeps the service's words. */
 export function phraseOf(error: Error, t: TFunction): string {
-  if (!(error instanceof Problem) || !error.code) return t("unreachable");
+  if (!(error instanceof Problem)) return t("unreachable");
+  // Only a proxy answers with no code.
+  if (!error.code && error.status === 500) return t("errors.crashed");
+  if (!error.code) return t(isRefusal(error) ? "errors.malformed" : "unreachable");
   const { code, params, message } = error;
   const kind = Object.entries(general).find(([, codes]) => codes.includes(code))?.[0];
   const replace = Object.fromEntries(

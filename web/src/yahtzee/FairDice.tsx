@@ -6,7 +6,7 @@ import { Die, PLACES } from "../dice/Die";
 /** Places in the row of dice, for each of a turn's rolls by the number that are left after it. */
 type Places = Record<number, number[] | undefined>;
 
-const NOTHING = { turn: "", kept: {} as Places, held: {} as Places };
+const NOTHING = { kept: {} as Places, held: {} as Places };
 
 /** A roll lists the kept dice first. This puts them back where the player left them. */
 function inPlace(dice: number[], held: number[]): (number | undefined)[] {
@@ -14,13 +14,12 @@ function inPlace(dice: number[], held: number[]): (number | undefined)[] {
   return PLACES.map((place) => (held.includes(place) ? kept.shift() : thrown.shift()));
 }
 
-type Props = { game: Yahtzee; send: (move: Command) => void; busy: boolean };
+type Props = { game: Yahtzee; send: (move: Command, words: string) => void; busy: boolean };
 
 export function FairDice({ game: { id, state }, send, busy }: Props) {
   const { t } = useTranslation();
-  const [draft, change] = useDraft(`dice:${id}`, NOTHING);
   const [turn, left] = [`${state.round}.${state.turn}`, state.rolls_left];
-  const now = draft.turn === turn ? draft : { ...NOTHING, turn };
+  const [now, change] = useDraft(`dice:${id}`, NOTHING, turn);
 
   const kept = now.kept[left] ?? [];
   const faces = inPlace(state.dice, kept);
@@ -29,13 +28,13 @@ export function FairDice({ game: { id, state }, send, busy }: Props) {
 
   function toggle(place: number) {
     const places = PLACES.filter((other) => held.includes(other) !== (other === place));
-    change({ ...now, held: { ...now.held, [left]: places } });
+    change({ held: { ...now.held, [left]: places } });
   }
 
   function roll() {
     if (busy) return;
-    change({ ...now, kept: { ...now.kept, [left - 1]: held } });
-    send({ type: "roll", keep: held.flatMap((place) => faces[place] ?? []) });
+    change({ kept: { ...now.kept, [left - 1]: held } });
+    send({ type: "roll", keep: held.flatMap((place) => faces[place] ?? []) }, t("dice.roll"));
   }
 
   return (

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../api/types";
 import { useOpening } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { NameField, useIdentify } from "../players/NameField";
+import { NameField, useLineUp } from "../players/NameField";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
 import { Segments, Select } from "../ui/fields";
@@ -23,7 +23,7 @@ export function NewYahtzee() {
   const { t } = useTranslation();
   const [draft, change, forget] = useDraft("yahtzee", EMPTY);
   const { rows, dice, joker } = draft;
-  const [opening, identify] = [useOpening("yahtzee", "", forget), useIdentify()];
+  const [opening, lineUp] = [useOpening("yahtzee", "", forget), useLineUp()];
   const add = (computer: boolean) => change({ rows: withRow(rows, { name: "", computer }) });
 
   const seats = rows.map((row, at) => ({
@@ -37,8 +37,9 @@ export function NewYahtzee() {
     seats.map(({ place }) => place),
   );
 
-  function start() {
-    const players = seats.map(({ name, label }) => identify(name) || label);
+  async function start() {
+    const players = await lineUp(seats.map(({ name, label }) => name.trim() || label));
+    if (!players) return;
     const computers = seats.filter((seat) => seat.computer).map((seat) => seat.number);
     opening.write({ kind: "yahtzee", players, computers, dice, joker });
   }

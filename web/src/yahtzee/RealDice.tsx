@@ -1,4 +1,5 @@
 import { useTranslation } from "react-i18next";
+import { useQueue } from "../api/outbox";
 import type { Command, Yahtzee } from "../api/types";
 import type { Writing } from "../api/writes";
 import { useDraft } from "../app/drafts";
@@ -8,33 +9,45 @@ import { TextField } from "../ui/fields";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
-type Props = { game: Yahtzee; send: (move: Command) => void; request: Writing };
+type Props = {
+  game: Yahtzee;
+  send: (move: Command, words: string) => void;
+  request: Writing;
+  mayThrowAgain: boolean;
+};
 
-/** What has been typed of a roll. Any move clears it. */
+/** What has been typed of a roll. Any move clears it, and the next roll can be typed at once. */
 export function useThrown({ id, version }: Yahtzee) {
-  const [draft, change] = useDraft(`thrown:${id}`, { typed: "", version });
-  const type = (typed: string) => change({ typed, version });
-  return [draft.version === version ? draft.typed : "", type] as const;
+  const { writes, expected = 0, hold } = useQueue(id);
+  const reached = writes.length && !hold ? expected + writes.length : version;
+  const [{ typed }, change] = useDraft(`thrown:${id}`, { typed: "" }, reached);
+  return [typed, (text: string) => change({ typed: text })] as const;
 }
 
 /** Dice that were thrown on a real table, typed or tapped in. */
-export function RealDice({ game, send, request }: Props) {
+export function RealDice({ game, send, request, mayThrowAgain }: Props) {
   const { t } = useTranslation();
   const [typed, type] = useThrown(game);
+  const edit = (text: string) => {
+    request.refuse();
+    type(text);
+  };
   const dice = (typed.match(/\d/g) ?? []).map(Number);
-  const show = (faces: number[]) => type(faces.join(" "));
-  const enter = () => send({ type: "roll", dice });
+  const busy = request.busy && !(mayThrowAgain && dice.length === 5);
+  const show = (faces: number[]) => edit(faces.join(" "));
+  const enter = () =>
+    send({ type: "roll", dice }, t("dice.event.shaken", { dice: dice.join(" ") }));
 
   return (
-    <Form action={t("dice.enter")} onSubmit={enter} request={request} entered={typed}>
+    <Form action={t("dice.enter")} onSubmit={enter} request={{ ...request, busy }}>
       <TextField
         label={t("dice.thrown")}
         // The faces below are its keyboard, and a phone's own would cover them.
         inputMode="none"
         placeholder="5 5 4 4 5"
-        required
+        required={!request.busy}
         value={typed}
-        onChange={type}
+        onChange={edit}
         addon={
           <button
             type="button"

@@ -2,8 +2,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { type Box, nameAt, type Schemas } from "../api/types";
 import { LOWER_BOXES } from "../dice/Shaker";
-
-const UPPER_BOXES = ["ones", "twos", "threes", "fours", "fives", "sixes"] as const;
+import { explainJoker, UPPER_BOXES } from "./wording";
 
 type Props = { state: Schemas["YahtzeeView"]; chosen?: Box; onScore?: (box: Box) => void };
 
@@ -57,10 +56,15 @@ export function ScoreCard({ state, chosen, onScore }: Props) {
   return (
     <div className="card-holder">
       {state.turn !== null && (
-        <p className="whose" aria-hidden="true">
-          <strong className="name">{nameAt(state.players, state.turn)}</strong>{" "}
-          {state.dice.join(" ")}
-        </p>
+        <div className="above-card">
+          <p className="whose" aria-hidden="true">
+            <strong className="name">{nameAt(state.players, state.turn)}</strong>{" "}
+            {state.dice.join(" ")}
+          </p>
+          <p className="joker" role="status">
+            {explainJoker(state, t)}
+          </p>
+        </div>
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with many seats it scrolls, also by keyboard */}
       <section ref={scroller} className="panel score-card" aria-label={t("dice.card")} tabIndex={0}>
@@ -91,6 +95,18 @@ export function ScoreCard({ state, chosen, onScore }: Props) {
             {LOWER_BOXES.map(boxRow)}
             {state.cards.some((card) => card.yahtzee_bonus) &&
               row(t("dice.yahtzeeBonus"), ({ card }) => card.yahtzee_bonus)}
+            {seats.length > 1 && (
+              <tr className="sum names">
+                <td />
+                {seats.map(({ number, name }) => (
+                  <td key={number}>
+                    <span className="name" aria-hidden="true">
+                      {name}
+                    </span>
+                  </td>
+                ))}
+              </tr>
+            )}
             {row(t("dice.total"), ({ card }) => card.total, "sum total")}
           </tbody>
         </table>

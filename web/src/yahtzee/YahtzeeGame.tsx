@@ -10,6 +10,7 @@ import { confirmed } from "../ui/Confirmation";
 import { Select } from "../ui/fields";
 import { Working } from "../ui/Page";
 import { Refusal } from "../ui/Refusal";
+import { ComputersTurns } from "./ComputersTurns";
 import { Hint, Review } from "./coach";
 import { FairDice } from "./FairDice";
 import { Fairness } from "./Fairness";
@@ -17,6 +18,7 @@ import { RealDice, useThrown } from "./RealDice";
 import { ScoreCard } from "./ScoreCard";
 import { peopleOf } from "./seats";
 import { useMoves } from "./useMoves";
+import { endedEarly } from "./wording";
 import "./yahtzee.css";
 
 type State = Schemas["YahtzeeView"];
@@ -31,7 +33,8 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
   const table = useFocusOnNextMove(game, mayMove, waiting);
 
   async function giveUp() {
-    if (await confirmed(t("dice.giveUpNote"), t("dice.giveUpNow"))) send({ type: "give_up" });
+    if (await confirmed(t("dice.giveUpNote"), t("dice.giveUpNow")))
+      send({ type: "give_up" }, t("dice.giveUp"));
   }
 
   return (
@@ -48,7 +51,7 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
           <Dice state={state} />
         )}
         {mayRoll && manual && state.rolls_left > 0 && (
-          <RealDice game={game} send={send} request={command} />
+          <RealDice game={game} send={send} request={command} mayThrowAgain={moves.mayThrowAgain} />
         )}
         {isTyping && state.dice.length > 0 && <p className="aside">{t("dice.enterFirst")}</p>}
         {waiting && (
@@ -62,6 +65,7 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
         {command.busy && <Working>{t("sending")}</Working>}
         {moves.isComputers && <Working>{t("dice.thinking")}</Working>}
         <Refusal error={command.error} />
+        {state.computers.length > 0 && <ComputersTurns game={game} />}
         <div className="last-move">
           <News game={game} always />
           {moves.mayUndo && (
@@ -106,7 +110,11 @@ export function YahtzeeGame({ game, mayScore }: { game: Yahtzee; mayScore: boole
   );
 }
 
-/** After each move the focus goes to where the next is, and brings that or the winner into view. */
+/**
+ * After each move the focus goes to where the next is, and that or the winner comes into view.
+ *
+ * It never goes to a box, which a key that was meant for the next roll would then fill.
+ */
 function useFocusOnNextMove(
   { version, finished, state }: Yahtzee,
   mayMove: boolean,
@@ -114,8 +122,8 @@ function useFocusOnNextMove(
 ) {
   const table = useRef<HTMLDivElement>(null);
   const [step, seen] = [`${version} ${waiting}`, useRef<string>(undefined)];
-  const mustScore = state.dice.length > 0 && (state.dice_kind === "manual" || !state.rolls_left);
-  const next = waiting ? ".undo" : mustScore ? ".offer:not(.nothing)" : ".tray input, .roll";
+  const mayBeLast = state.dice.length > 0 && (state.dice_kind === "manual" || !state.rolls_left);
+  const next = waiting ? ".undo" : state.rolls_left ? ".tray input, .roll" : ".score-card";
 
   useEffect(() => {
     const isFirst = seen.current === undefined;
@@ -123,12 +131,12 @@ function useFocusOnNextMove(
     seen.current = step;
     if (isFirst) return;
     const find = (selector: string) => table.current?.querySelector<HTMLElement>(selector);
-    const control = mayMove && (find(next) ?? find(".offer"));
     if (finished) find(".tray")?.scrollIntoView({ block: "nearest" });
-    if (!control) return;
-    control.focus({ preventScroll: true });
-    (mustScore && !waiting ? control : find(".tray"))?.scrollIntoView({ block: "nearest" });
-  }, [step, next, finished, mayMove, mustScore, waiting]);
+    if (!mayMove) return;
+    find(next)?.focus({ preventScroll: true });
+    const offer = mayBeLast && !waiting && (find(".offer:not(.nothing)") ?? find(".offer"));
+    (offer || find(".tray"))?.scrollIntoView({ block: "nearest" });
+  }, [step, next, finished, mayMove, mayBeLast, waiting]);
 
   return table;
 }
@@ -145,7 +153,7 @@ export function YahtzeeView({ state }: { state: State }) {
 }
 
 function headline(state: State, t: TFunction): string {
-  if (state.given_up) return t("dice.givenUp");
+  if (state.given_up) return endedEarly(state, state.given_up_by, t);
   if (state.turn !== null) return t("dice.turn", { name: nameAt(state.players, state.turn) });
   return t("dice.won", {
     count: state.winners.length,

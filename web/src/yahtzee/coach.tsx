@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { TFunction } from "i18next";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf, Problem } from "../api/client";
 import { nameAt, type Schemas, type Yahtzee } from "../api/types";
 import { formatDecimal } from "../app/formats";
@@ -16,6 +17,7 @@ const untilSolved = {
   retry: (failures: number, error: Error) =>
     error instanceof Problem && error.status === 503 && failures < 90,
   retryDelay: 2_000,
+  ...FOR_GOOD,
 };
 
 function describeMove(move: Schemas["Advice"]["best"], t: TFunction): string {

@@ -1,11 +1,14 @@
 import { useEffect } from "react";
+import { useTranslation } from "react-i18next";
 import { randomText } from "../api/client";
 import { ownSeats } from "../api/credentials";
+import { useQueue } from "../api/outbox";
 import { useAccess } from "../api/reads";
 import type { Box, Command, Yahtzee } from "../api/types";
-import { useCommand } from "../api/writes";
+import { tap, useCommand } from "../api/writes";
 import { draftOf, useDraft } from "../app/drafts";
 import { useValueForGame } from "../app/sharedValues";
+import { describeEvent } from "../game/describeEvent";
 import { useUndoable } from "../game/undoing";
 
 /** The computer's first roll is final, so a box waits this long before it lets the computer play. */
@@ -21,38 +24,50 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
     access?.seat,
     picked ?? state.players.indexOf(access?.member?.name ?? "") + 1,
   ];
-  const seat = keyed ?? (chosen && chosen <= state.players.length ? chosen : undefined);
-  const command = useCommand(game, "move");
-  const [draft, hold, release] = useDraft<{ box?: Box; version: number }>(`box:${id}`, {
-    version: 0,
-  });
-  const waiting = draft.version === version ? draft.box : undefined;
+  const own = chosen && chosen <= state.players.length ? chosen : undefined;
+  const seat = mayScore ? (keyed ?? own) : undefined;
+  const [{ t }, command] = [useTranslation(), useCommand(game, "move", { needsAllSent: true })];
+  const [{ box: waiting }, hold, release] = useDraft<{ box?: Box }>(`box:${id}`, {}, version);
   const { event: last, isCurrent } = useUndoable(game, mayScore);
 
   const isOwn = (turn: unknown) => mayScore && (seat === undefined || turn === seat);
   const isComputers = state.turn !== null && state.computers.includes(state.turn);
   const mayMove = state.turn !== null && !isComputers && isOwn(state.turn);
 
-  function send(move: Command) {
+  // Real dice may be thrown again before the service has heard of the last throw.
+  const queue = useQueue(id);
+  const mayThrowAgain =
+    !queue.hold &&
+    queue.writes.length > 0 &&
+    queue.writes.every((it) => "dice" in (it.command ?? {}));
+
+  function send(move: Command, words: string) {
+    if ("dice" in move && mayThrowAgain) return tap(game, { ...move, seat } as Command, words);
     // A salt is what stops the service from choosing a seed that suits it.
     const salt = move.type === "roll" && !move.dice && { salt: randomText() };
-    command.write({ ...move, ...salt, seat } as Command);
+    command.write({ ...move, ...salt, seat } as Command, words);
   }
+
+  const fill = (box: Box) =>
+    send(
+      { type: "score", box },
+      t("dice.scoreAs", { points: state.outcomes[box], box: t(`dice.box.${box}`) }),
+    );
 
   function score(box: Box) {
     if (command.busy) return;
     const next = ((state.turn ?? 0) % state.players.length) + 1;
-    if (state.computers.includes(next) && state.round < ROUNDS) return hold({ box, version });
-    send({ type: "score", box });
+    if (state.computers.includes(next) && state.round < ROUNDS) return hold({ box });
+    fill(box);
   }
 
   // Leaving the page, in any way, sends the box at once.
   useEffect(() => {
     if (!waiting) return;
     const sendBox = () => {
-      if (draftOf<typeof draft>(`box:${id}`).get()?.box !== waiting) return;
+      if (draftOf<{ changes: { box?: Box } }>(`box:${id}`).get()?.changes.box !== waiting) return;
       release();
-      send({ type: "score", box: waiting });
+      fill(waiting);
     };
     const timer = setTimeout(sendBox, SECOND_THOUGHTS_MS);
     document.addEventListener("visibilitychange", sendBox);
@@ -63,10 +78,11 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
     };
   }, [waiting]);
 
-  const mayUndoLast = Boolean(last) && !isComputers && isOwn(last?.data.seat ?? state.turn);
+  const mayUndoLast = Boolean(last) && !isComputers && isOwn(last?.data.seat ?? seat);
   function undo() {
     if (waiting) release();
-    else if (isCurrent) send({ type: "undo" });
+    else if (isCurrent && last)
+      send({ type: "undo" }, t("unsent.undo", { what: describeEvent(last, game, t) }));
   }
 
   return {
@@ -74,6 +90,7 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
     seat,
     isKeyed: Boolean(keyed),
     mayMove,
+    mayThrowAgain,
     isComputers,
     waiting,
     send,

@@ -2,10 +2,16 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useSearchParams } from "wouter";
 import type { Match } from "../api/types";
-import { openGame, useWrite } from "../api/writes";
+import { opening as toOpen, useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { GameCard } from "../home/GameCard";
-import { FormatField } from "../tennis/FormatField";
+import { competitionPath } from "../season/competitions";
+import { confirmed } from "../ui/Confirmation";
+import { DateField } from "../ui/DateField";
+import { Form } from "../ui/Form";
+import { errorsByField } from "../ui/fieldErrors";
+import { isStored } from "./duplicates";
+import { FormatField } from "./FormatField";
 import {
   CompetitionFields,
   MATCH_FIELDS,
@@ -14,14 +20,8 @@ import {
   sideNames,
   sidesOf,
   useMatchOpening,
-} from "../tennis/MatchFields";
-import { NO_RESULT, ResultFields, resultIn } from "../tennis/ResultFields";
-import { confirmed } from "../ui/Confirmation";
-import { Form } from "../ui/Form";
-import { errorsByField } from "../ui/fieldErrors";
-import { TextField } from "../ui/fields";
-import { competitionPath } from "./competitions";
-import { isStored } from "./duplicates";
+} from "./MatchFields";
+import { NO_RESULT, ResultFields, resultIn } from "./ResultFields";
 
 /** Results come several at a time, so the form stays, with all but the players and the score. */
 export function NewResult() {
@@ -34,21 +34,26 @@ export function NewResult() {
     date: "",
   });
   const [matchOpening, [saved, setSaved]] = [useMatchOpening(draft), useState<Match>()];
-  const opening = useWrite(`result:new:${competition}`, openGame, (game) => {
-    const match = game as Match;
-    setSaved(match);
-    change({ names: {}, ...NO_RESULT, competition: match.state.competition ?? "" });
-    scrollTo(0, 0);
+  const opening = useWrite<Match>(`result:new:${competition}`, {
+    onStored: ({ state }) =>
+      change({ names: {}, ...NO_RESULT, competition: state.competition ?? "" }),
+    onSeen(match) {
+      setSaved(match);
+      scrollTo(0, 0);
+    },
   });
   const errors = errorsByField(opening.error, [...MATCH_FIELDS, "score", "date"]);
 
   async function save() {
     setSaved(undefined);
     const [match, { result: score, date }] = [await matchOpening(), draft];
+    if (!match) return;
     const sides = sidesOf(draft, t).map((side) => side.map(({ name }) => name));
     const isRepeat = await isStored({ sides, score, date, competition: match.competition });
     if (isRepeat && !(await confirmed(t("season.sameResult"), t("season.saveAgain")))) return;
-    opening.write({ ...match, date: date || null, commands: [resultIn(draft)] });
+    const [[one, two], result] = [sideNames(draft, t), resultIn(draft)];
+    const words = `${t("tennis.versus", { one, two })}: ${result.score}`;
+    opening.write(toOpen({ ...match, date: date || null, commands: [result] }), words);
   }
 
   return (
@@ -86,9 +91,9 @@ export function NewResult() {
           error={errors.format}
         />
         <CompetitionFields draft={draft} change={change} errors={errors} />
-        <TextField
+        <DateField
           label={t("season.date")}
-          type="date"
+          isOver
           value={draft.date}
           onChange={(date) => change({ date })}
           error={errors.date}

@@ -1,0 +1,88 @@
+"""One person is not taken for two, nor two for one."""
+
+from playwright.sync_api import expect
+
+from tests.browser.games import latest, open_game, open_match, shown_game, types_in
+from tests.browser.slips import confirm, tap
+from tests.browser.test_drafts import hand
+from tests.browser.visitors import button, field, link, look
+from tests.support.stories import CLOSE, result
+
+
+def ask_to_rename(page, old, new):
+    field(page, "Name in this game").select_option(label=old)
+    field(page, "Right name").fill(new)
+    tap(button(page, "Rename"))
+
+
+def test_a_closed_table_squares_up_when_a_slip_becomes_a_registered_name(service, visit):
+    played = [hand("Uli", "Bea"), hand("Cy", "Ulli"), hand("Cy", "Ulli"), CLOSE]
+    table = open_game(service, "poker", rules="holdem", commands=played)
+    service.client.register("Uli")
+    page = visit(f"/games/{table}/correct")
+    ask_to_rename(page, "Ulli", "Uli")
+    expect(page.get_by_role("alertdialog")).to_contain_text("Make Ulli and Uli one player")
+    expect(page.get_by_role("alertdialog")).not_to_contain_text("same hand")
+    confirm(page, tap)
+    tap(link(page, "Table"))
+    expect(page.locator(".payments li")).to_have_text(["Uli pays Cy 25", "Bea pays Cy 25"])
+
+    tap(link(page, "Correct"))
+    ask_to_rename(page, "Bea", "uli")
+    expect(page.get_by_role("alertdialog")).to_contain_text("They sat in the same hand")
+    look(page, "join-question", whole=False)
+
+
+def test_nobody_is_renamed_to_their_opponent(service, visit):
+    match = open_match(service, "1", ["Bae", "Annika"])
+    service.client.register("Annika")
+    page = visit(f"/games/{match}/correct")
+    expect(page.locator("datalist [value=Annika]")).to_be_attached()
+    ask_to_rename(page, "Bae", "Annika")
+    expect(page.get_by_role("alert")).to_have_text("One player cannot have two places in a game.")
+    assert "Renamed" not in types_in(service, match)
+
+
+def test_two_players_of_one_name_are_asked_about_and_can_be_renamed(service, visit):
+    page = visit("/new/yahtzee")
+    button(page, "Add a player").click()
+    for number in (1, 2):
+        field(page, f"Player {number}").fill("Sam")
+    tap(button(page, "Start"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("Sam is named twice")
+    confirm(page, tap)
+    assert latest(service, shown_game(page))["players"] == ["Sam", "Sam 2"]
+
+    game = open_game(service, "yahtzee", players=["Sam", "Sam"])
+    page.goto(f"/games/{game}/correct")
+    ask_to_rename(page, "Sam (2)", "Samira")
+    confirm(page, tap)
+    expect(page.get_by_text("Sam is renamed Samira")).to_be_visible()
+    assert latest(service, game)["players"] == ["Sam", "Samira"]
+
+
+def test_a_merge_is_undone_on_another_device(service, visit):
+    service.client.register("Mila")
+    open_game(service, "tennis", players=["Milla", "Bea"], commands=[result("6-0 6-0")])
+    service.client.merge_player("Mila", "Milla")
+    page = visit("/players/Mila")
+    expect(page.locator(".game-card")).to_have_count(1)
+    tap(button(page, "Undo"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("Milla is merged into Mila")
+    confirm(page, tap)
+    expect(page.get_by_text("Taken back: Milla is merged into Mila")).to_be_visible()
+    expect(page.locator(".game-card")).to_have_count(0)
+    expect(button(page, "Undo")).to_have_count(0)
+
+
+def test_players_who_are_not_registered_are_listed_beside_those_who_are(service, visit):
+    service.client.register("Nora")
+    open_game(service, "tennis", players=["Olga", "nora"], commands=[result("6-0 6-0")])
+    open_game(service, "poker", rules="holdem", commands=[hand("Piet", "Olga")])
+    page = visit("/players")
+    for name, record in (("Olga", ["1", "0"]), ("Nora", ["0", "1"])):
+        row = page.get_by_role("row", name=name)
+        expect(row).to_have_count(1)
+        expect(row.get_by_role("cell")).to_contain_text(record)
+    expect(link(page, "Piet")).to_be_visible()
+    look(page, "players-with-guests")

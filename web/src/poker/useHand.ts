@@ -1,0 +1,35 @@
+import { useQuery } from "@tanstack/react-query";
+import { FOR_GOOD } from "../api/cache";
+import { readEvents, usePlayers } from "../api/reads";
+import type { Table } from "../api/types";
+import { useDraft } from "../app/drafts";
+import { currentName } from "../players/names";
+import { nameAfter } from "./events";
+import { type Hand, nextHand } from "./hands";
+
+/**
+ * The hand that is being typed. What has not been touched comes from the table's latest showdown.
+ *
+ * Seats that were touched follow the renames since the version at which that was.
+ */
+export function useHand({ id, version, state }: Table) {
+  const players = usePlayers().data ?? [];
+  const seated = (state.seated ?? []).map((it) => ({ ...it, name: currentName(players, it.name) }));
+  const [{ since, ...typed }, keep, forget] = useDraft(`hand:${id}`, {
+    ...nextHand(seated),
+    since: version,
+  });
+  const { data: later } = useQuery({
+    queryKey: ["events", id, since + 1, version],
+    queryFn: () => readEvents(id, since + 1, version),
+    enabled: since < version,
+    ...FOR_GOOD,
+  });
+  const isCurrent = since >= version || Boolean(later);
+  const seats = typed.seats.map((seat) => ({ ...seat, name: nameAfter(later ?? [], seat.name) }));
+
+  const change = (fields: Partial<Hand>, at = isCurrent ? version : since) =>
+    keep(fields.seats ? { ...fields, since: at } : fields);
+
+  return { hand: { ...typed, seats }, isCurrent, change, forget };
+}

@@ -24,6 +24,7 @@ class ShownPayment(Value):
 class Seated(Value):
     name: str
     ante: int
+    id: str | None = None
 
 
 class TableView(Details, View):
@@ -70,7 +71,10 @@ def view(table: Table) -> TableView:
         totals=totals,
         last=last,
         dead=sum(totals.values()),
-        seated=[Seated(name=people[table.key_of(p.name)].name, ante=it) for p, it in table.antes],
+        seated=[
+            Seated(name=people[table.key_of(p.name)].name, ante=it, id=p.id)
+            for p, it in table.antes
+        ],
         closed=table.closed,
         payments=payments,
         from_dead=_still_owed(totals, payments) if table.closed else {},

@@ -32,6 +32,8 @@ class Night(NamedTuple):
     payments: tuple[Payment, ...] | None = None
     """Set while the night is closed."""
     shared: Sharing | None = None
+    apart: tuple[Account, ...] = ()
+    """The accounts as they were, if the closing has joined some. Reopening parts them again."""
 
     @property
     def closed(self) -> bool:
@@ -97,13 +99,13 @@ def evolve(night: Night, event: NightEvent) -> Night:
             closed = night._replace(payments=tuple(event.payments), shared=event.shared)
             return closed.with_shares(event.shares)
         case messages.NightReopened():
-            return night._replace(payments=None, shared=None).with_shares(())
+            return join(Night(night.terms, night.apart or night.accounts)).with_shares(())
         case messages.AccountsJoined():
             named = (
                 it._replace(player=event.person) if it.player in event.players else it
                 for it in night.accounts
             )
-            return join(night._replace(accounts=tuple(named)))
+            return join(night._replace(accounts=tuple(named), apart=night.apart or night.accounts))
         case messages.PlayerRemoved():
             others = (it for it in night.accounts if it.player != event.player)
             return night._replace(accounts=tuple(others))

@@ -181,3 +181,11 @@ def test_the_computers_dice_stay_until_a_person_moves(service, visit):
     tap(button(page, "Roll"))
     eventually(lambda: latest(service, game)["dice"])
     expect(rolls).to_have_count(0)
+
+
+def test_a_tiebreak_has_no_deuce(service, visit):
+    page = visit(f"/games/{open_match(service)}/correct")
+    field(page, "Sets and games").fill("6-6")
+    field(page, "Points in this game").fill("deuce")
+    tap(button(page, "Correct the score"))
+    expect(page.get_by_role("alert")).to_contain_text("points are numbers")

@@ -4,12 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.games import events, latest, open_game, open_match, send, types_in
+from tests.browser.games import events, latest, open_game, open_match, point_winners, send, types_in
 from tests.browser.slips import confirm, tap
 from tests.browser.test_drafts import hand
 from tests.browser.visitors import OFFLINE, button, field, link, look
 from tests.support.processes import eventually
-from tests.support.stories import buy_in, result
+from tests.support.stories import buy_in, cash_out, point, result, roll
 
 COMMANDS = "**/commands?*"
 
@@ -45,6 +45,8 @@ def test_a_hand_is_sent_from_another_screen_and_its_form_is_then_empty(service, 
     field(page, "Folded").last.check()
     tap(button(page, "Settle"))
     expect(page.get_by_role("alert")).to_be_visible()
+    expect(field(page, "Total bet").first).to_be_disabled()
+    look(page, "hand-waits")
     page.goto("/players")
     expect(page.locator(".unsent")).to_contain_text("Showdown between Ann and Bea")
     look(page, "waiting-elsewhere", whole=False)
@@ -107,3 +109,54 @@ def test_lists_follow_what_another_device_enters(service, visit):
     open_game(service, "tennis", commands=[result("6-0 6-0")], **options)
     expect(record).to_have_text(["1", "0", "100%", re.compile(r"15\d\d")])
     expect(link(season, "Late Cup")).to_be_visible()
+
+
+def test_an_undo_that_was_overtaken_cannot_take_back_the_other_scorers_point(
+    service, visitors, visit
+):
+    visitors.tolerate(*OFFLINE, "409")
+    match = open_match(service)
+    page = visit(f"/games/{match}/score")
+    tap(button(page, "Point Ann"))
+    eventually(lambda: page.title() and point_winners(service, match) == "1")
+    expect(page.locator(".scoreboard .points").first).to_have_text("15")
+    page.context.set_offline(True)
+    tap(button(page, "Undo"))
+    send(service, match, point(2))
+    page.context.set_offline(False)
+    expect(page.locator(".unsent")).to_contain_text("Somebody else has just changed this")
+    expect(page.locator(".unsent")).to_contain_text("Undo “Point Ann”")
+    expect(button(page, "Add mine too")).to_have_count(0)
+    expect(page.get_by_text("Taken back")).to_have_count(0)
+    tap(button(page, "Discard"))
+    assert "Undone" not in types_in(service, match)
+
+
+def test_a_box_that_was_overtaken_cannot_go_on_the_next_players_card(service, visitors, visit):
+    visitors.tolerate(*OFFLINE, "409")
+    options = {"players": ["Ann", "Bea"], "dice": "manual", "commands": [roll("66666")]}
+    game = open_game(service, "yahtzee", **options)
+    page = visit(f"/games/{game}")
+    box = page.get_by_role("button", name=re.compile("Score 50 in Yahtzee"))
+    expect(box).to_be_visible()
+    page.route(COMMANDS, lambda route: route.abort())
+    tap(box)
+    tap(link(page, "History"))
+    send(service, game, [{"type": "score", "box": "yahtzee"}, roll("12246")])
+    page.unroute(COMMANDS)
+    expect(button(page, "Discard")).to_be_visible()
+    expect(button(page, "Add mine too")).to_have_count(0)
+
+
+def test_a_cash_out_that_another_phone_has_just_booked_is_not_booked_again(service, visit):
+    night = open_game(service, "ledger", currency="EUR", commands=[buy_in("Ann"), buy_in("Bae")])
+    page = visit(f"/games/{night}")
+    tap(button(page, "Bae: Cash out"))
+    field(page.get_by_role("dialog"), "Amount").fill("35")
+    send(service, night, {"type": "rename", "from": "Bae", "to": "Bea"})
+    expect(page.get_by_role("dialog")).to_contain_text("Bea")
+    expect(field(page.get_by_role("dialog"), "Amount")).to_have_value("35")
+    send(service, night, cash_out("Bea", "35"))
+    expect(page.get_by_role("dialog")).to_contain_text("Now: in €20.00, out €35.00")
+    expect(field(page.get_by_role("dialog"), "Amount")).to_have_value("")
+    look(page, "cash-out-overtaken", whole=False)

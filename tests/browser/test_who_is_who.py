@@ -86,3 +86,39 @@ def test_players_who_are_not_registered_are_listed_beside_those_who_are(service,
         expect(row.get_by_role("cell")).to_contain_text(record)
     expect(link(page, "Piet")).to_be_visible()
     look(page, "players-with-guests")
+
+
+def test_registered_namesakes_are_told_apart_and_their_bare_name_is_asked_about(service, visit):
+    first, second = (service.client.register("Noor")["id"] for _ in range(2))
+    page = visit("/new/yahtzee")
+    expect(page.locator("datalist [value='Noor (2)']").first).to_be_attached()
+    field(page, "Player 1").fill("Noor")
+    tap(button(page, "Start"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("Choose Noor (1) / Noor (2)")
+    tap(button(page, "Cancel"))
+    field(page, "Player 1").fill("Noor (2)")
+    tap(button(page, "Start"))
+    game = shown_game(page)
+    assert [[it["id"] for it in service.client.games(player=id)] for id in (first, second)] == [
+        [],
+        [game],
+    ]
+
+
+def test_a_rename_says_that_it_would_take_over_somebodys_games(service, visit):
+    service.client.register("Ottilie")
+    open_game(service, "tennis", players=["Tomasz", "Bea"], commands=[result("6-0 6-0")])
+    service.settle()
+    page = visit("/players/Ottilie")
+    field(page, "New name").fill("Tomasz")
+    tap(button(page, "Rename"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("Tomasz has played already")
+
+
+def test_two_seats_of_a_hand_that_are_joined_leave_no_ghost(service, visit):
+    table = open_game(service, "poker", rules="holdem", commands=[hand("Bob", "Rob")])
+    page = visit(f"/games/{table}")
+    service.client.submit(table, {"type": "rename", "from": "Bob", "to": "Rob"})
+    expect(page.locator(".shown-hand strong")).to_have_text(["Rob (1)", "Rob (2)"])
+    service.client.submit(table, hand("Ann", "Dan"))
+    expect(page.locator(".shown-hand strong")).to_have_text(["Ann", "Dan"])

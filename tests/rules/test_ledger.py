@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
@@ -193,3 +194,11 @@ def test_the_ledger_uses_public_names_only():
 def test_a_difference_is_shared_anew_once_two_names_are_one():
     story = given(night(), played(Jon=19, John=20, Cy=20), CLOSE | {"share": "equally"})
     story.when(rename("John", "Jon")).then(net={"Jon": "-0.50", "Cy": "0.50"})
+
+
+def test_reopening_parts_the_accounts_that_the_closing_joined():
+    story = given(night(), played(Bob="30", Robert="10"))
+    story.context = replace(story.context, who=lambda _: Player(name="Robert"))
+    story.when(CLOSE).then(net={"Robert": "0.00"})
+    story.when({"type": "reopen"})
+    story.then(net={"Bob": "10.00", "Robert": "-10.00"})

@@ -32,6 +32,8 @@ export type Write = Request & {
   at: number;
   /** Whether a form waits for its reply. */
   isAwaited?: boolean;
+  /** Whether it would mean something else once another scorer has moved the game on. */
+  isTied?: boolean;
 };
 
 /** Why a queue has stopped until somebody decides. Only a write that `failed` may be stored. */
@@ -66,12 +68,15 @@ export const problemIn = ({ status, detail, code, params, errors }: Hold) =>
 
 export const isUndo = (write?: Request) => (write?.command as Command | undefined)?.type === "undo";
 
+/** Whether writes that another scorer has overtaken can still be added as they were meant. */
+export const mayBeAdded = ({ writes }: Queue) => !writes.some((it) => it.isTied || isUndo(it));
+
 function change(name: string, queue: Queue) {
   queues.put(name, queue.writes.length ? queue : undefined);
   work(name);
 }
 
-type Wanted = Request & Pick<Write, "words" | "isAwaited">;
+type Wanted = Request & Pick<Write, "words" | "isAwaited" | "isTied">;
 
 /** Queues a write and returns its key. `shown` is the version of the game that it is meant for. */
 export function enqueue(name: string, wanted: Wanted, shown?: number, screen?: Screen): string {

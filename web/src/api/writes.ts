@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { draftOf } from "../app/drafts";
 import { useSharedValue } from "../app/sharedValues";
+import { useIsLate } from "../app/Unsent";
 import { shownTitle } from "../ui/Page";
 import { cache } from "./cache";
 import { Problem } from "./client";
@@ -22,9 +23,12 @@ import type { Command, Game, Schemas } from "./types";
 
 /** A reply that has waited longer for its form is old news. */
 const NEWS_FOR_MS = 15_000;
+const LOCKED_AFTER_MS = 1_000;
 
 export type Writing = {
   busy: boolean;
+  /** Whether its write is taking so long that somebody could type over it, and lose that. */
+  isLate?: boolean;
   error?: Error;
   /** Shows a refusal of the page's own, or with none, clears a refusal that no longer applies. */
   refuse: (error?: Error) => void;
@@ -83,19 +87,20 @@ export function useWrite<Reply>(form: string, whenStored: Reactions<Reply> = {},
   });
 
   /** `shown` is the version of the game that a command is meant for. */
-  function write(request: Request, words: string, shown?: number) {
+  function write(request: Request, words: string, shown?: number, isTied?: boolean) {
     const now = queueOf(name);
     const at = now.writes.findIndex(({ key }) => key === sentBy(form).get()?.key);
     if (at === 0 && now.hold?.why === "failed") return release(name);
     if (at >= 0 && !(now.hold && now.writes.length === 1)) return;
     if (at >= 0) discard(name);
-    const key = enqueue(name, { ...request, words, isAwaited: true }, shown, thisScreen());
+    const key = enqueue(name, { ...request, words, isAwaited: true, isTied }, shown, thisScreen());
     sentBy(form).set({ key, path: location.pathname, request });
     refuse(undefined);
   }
 
   return {
     busy,
+    isLate: useIsLate(useQueue(name), LOCKED_AFTER_MS) && busy,
     error: busy ? (hold ? new Problem(409, "", "waits_its_turn") : setback) : refusal,
     write,
     othersWait: writes.some(({ key }) => key !== sent?.key),
@@ -120,16 +125,16 @@ export function useCommand({ id, version }: Game, form: string, options: Command
     ...writing,
     busy: writing.busy || mustWait,
     write(command: Command | Command[], words: string) {
-      if (!mustWait) writing.write({ command }, words, version);
+      if (!mustWait) writing.write({ command }, words, version, options.needsAllSent);
     },
   };
 }
 
 /** Queues a button's command, which may be pressed again at once. The outbox tells of trouble. */
-export function tap({ id, version }: Game, command: Command, words: string) {
+export function tap({ id, version }: Game, command: Command, words: string, isTied?: boolean) {
   // A screen shows a reply a moment after it has come, and a quick thumb must not conflict with it.
   const latest = cache.getQueryData<Game>(["game", id])?.version ?? version;
-  enqueue(id, { command, words }, latest, thisScreen());
+  enqueue(id, { command, words, isTied }, latest, thisScreen());
 }
 
 export const opening = (body: Schemas["Opening"]) => call("post", "/api/v1/games", { body });

@@ -6,6 +6,7 @@ import { Link, useLocation } from "wouter";
 import { cache } from "../api/cache";
 import {
   discard,
+  mayBeAdded,
   problemIn,
   type Queue,
   queues,
@@ -22,9 +23,9 @@ import { useSharedValue } from "./sharedValues";
 const CONFIRMED_WITHIN_MS = 300;
 
 /** Whether writes have waited long enough to be worth showing. */
-export function useIsLate({ writes }: Queue) {
+export function useIsLate({ writes }: Queue, after = CONFIRMED_WITHIN_MS) {
   const [since, [, lookAgain]] = [writes[0]?.at, useState(0)];
-  const isLate = since !== undefined && Date.now() - since >= CONFIRMED_WITHIN_MS;
+  const isLate = since !== undefined && Date.now() - since >= after;
   useEffect(() => {
     if (since === undefined || isLate) return;
     const timer = setInterval(() => lookAgain(Date.now()), CONFIRMED_WITHIN_MS / 3);
@@ -57,8 +58,10 @@ type Props = { name: string; elsewhere?: Queue["screen"] };
 /** Writes that somebody else has overtaken are decided only where their game can be seen. */
 export function Unsent({ name, elsewhere }: Props) {
   const { t } = useTranslation();
-  const { writes, hold } = useQueue(name);
-  const [count, why] = [writes.length, hold?.why];
+  const queue = useQueue(name);
+  const { writes, hold } = queue;
+  const count = writes.length;
+  const why = hold?.why === "moved" && !mayBeAdded(queue) ? "refused" : hold?.why;
   // There is room for a few, so the latest come first.
   const list = writes.map(({ words }) => words).reverse();
   const action = (label: string, act: (name: string) => void) => (

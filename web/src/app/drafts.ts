@@ -11,7 +11,7 @@ export function draftOf<Value>(name: string) {
 }
 
 /**
- * Gives a form's fields, a way to change some, and a way to forget the changes.
+ * Gives a form's fields, a way to change some, a way to forget the changes, and whether some lapsed.
  *
  * Only what was changed is kept, so every other field follows `initial`. The changes count only
  * while the `basis` on which they were made is the same, such as the score that they correct.
@@ -22,6 +22,7 @@ export function useDraft<Value extends object>(name: string, initial: Value, bas
   const changesIn = (kept: Kept | null) => (kept?.basis === now ? kept.changes : {});
   const change = (fields: Partial<Value>) =>
     draft.set({ basis: now, changes: { ...changesIn(draft.get()), ...fields } });
-  const fields: Value = { ...initial, ...changesIn(useSharedValue(draft)) };
-  return [fields, change, () => draft.set(null)] as const;
+  const kept = useSharedValue(draft);
+  const fields: Value = { ...initial, ...changesIn(kept) };
+  return [fields, change, () => draft.set(null), Boolean(kept && kept.basis !== now)] as const;
 }

@@ -11,7 +11,7 @@ import type { Schemas } from "../api/types";
 import { useWrite } from "../api/writes";
 import { useDraft } from "../app/drafts";
 import { kindOf } from "../kinds";
-import { NameField } from "../players/NameField";
+import { NameField, useIdentify } from "../players/NameField";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
 import { Segments, Select, TextField } from "../ui/fields";
@@ -164,6 +164,7 @@ function EntrantDecisions({ now }: Props) {
     Number(draft.who),
     { now, onStored: forget },
   ];
+  const newcomer = sideOf(draft.name).map(useIdentify());
   const entrants = [...now.entrants].sort((one, other) => one.name.localeCompare(other.name));
   const byes = now.fixtures.filter(
     ({ round, status, winner }) => round === 1 && status === "bye" && winner,
@@ -199,7 +200,7 @@ function EntrantDecisions({ now }: Props) {
         name="enter"
         decision={{
           type: "enter",
-          player: sideOf(draft.name),
+          player: newcomer,
           group: draft.group || null,
           against: draft.against || null,
         }}
@@ -238,11 +239,7 @@ function EntrantDecisions({ now }: Props) {
           />
         )}
       </Task>
-      <Task
-        {...task}
-        name="replace"
-        decision={{ type: "replace", player, with: sideOf(draft.name) }}
-      >
+      <Task {...task} name="replace" decision={{ type: "replace", player, with: newcomer }}>
         {who(entrants.filter(({ left }) => left !== "replaced"))}
         {newName(t("competition.standIn"))}
       </Task>

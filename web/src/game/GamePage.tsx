@@ -67,7 +67,7 @@ function LiveGame({ game, tab }: { game: Game; tab?: string }) {
     if (tab === "history") return <History game={game} />;
     if (tab === "share")
       return <Share game={game} mayScore={mayScore && !access?.seat && !access?.member} />;
-    if (tab === "correct" && !access?.seat) {
+    if (tab === "correct" && !access?.seat && !(access?.member && game.finished)) {
       return (
         <WithAccess game={game.id} presumed={hasScoredHere}>
           <Corrections game={game} onlyScores={access?.only_scores} />

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Night } from "../api/types";
 import { useCommand } from "../api/writes";
 import { useDraft } from "../app/drafts";
-import { asTyped } from "../app/formats";
+import { asTyped, formatMoney } from "../app/formats";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { errorsByField } from "../ui/fieldErrors";
@@ -16,24 +16,29 @@ export type Errand = (typeof ERRANDS)[number];
 type Props = {
   night: Night;
   account: Account;
+  /** What the player was called as the sheet opened. */
+  who: string;
   /** Unset for somebody who can only buy in. */
   errand?: Errand;
   onClose: () => void;
 };
 
 /** One player's buy-in of any amount, their cash-out, or the mending of both. */
-export function AccountSheet({ night, account, errand, onClose }: Props) {
+export function AccountSheet({ night, account, who, errand, onClose }: Props) {
   const { t } = useTranslation();
   const [type, choose] = useState(errand ?? "buy_in");
   const player = account.id ?? account.name;
-  // Totals that were typed before a rebuy would wipe it out.
-  const basis = [type, type === "totals" && [account.bought_in, account.cashed_out]];
-  const [typed, change, forget] = useDraft<Record<string, string>>(
-    `account:${night.id}:${player}`,
+  // Totals that were typed before a rebuy would wipe it out, and a cash-out may be booked already.
+  const basis = { buy_in: [], cash_out: [account.cashed_out] }[type as string] ?? [
+    account.bought_in,
+    account.cashed_out,
+  ];
+  const [typed, change, forget, hasLapsed] = useDraft<Record<string, string>>(
+    `account:${night.id}:${who}:${type}`,
     {},
     basis,
   );
-  const command = useCommand(night, `account:${player}`, {
+  const command = useCommand(night, `account:${who}`, {
     onStored: forget,
     onSeen: onClose,
     needsAllSent: type === "totals",
@@ -63,6 +68,14 @@ export function AccountSheet({ night, account, errand, onClose }: Props) {
   return (
     <Dialog label={account.name} onClose={onClose}>
       <h2 className="name">{account.name}</h2>
+      {hasLapsed && !command.busy && (
+        <p className="notice" role="alert">
+          {t("ledger.overtaken", {
+            bought: formatMoney(account.bought_in, night.state.currency),
+            cashed: formatMoney(account.cashed_out, night.state.currency),
+          })}
+        </p>
+      )}
       {errand && (
         <Segments
           label={account.name}

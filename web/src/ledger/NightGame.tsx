@@ -28,7 +28,19 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
   const { t } = useTranslation();
   const { closed, players, currency, competition } = night.state;
   const [last, readsAll] = [useLastNight(night), useReadsAll()];
-  const [sheet, show] = useState<{ who: string; errand: Errand }>();
+  const [sheet, show] = useState<{
+    who: string;
+    errand: Errand;
+    wasIn: boolean;
+    others: string[];
+  }>();
+  const open = (account: Account, errand: Errand) =>
+    show({
+      who: idOf(account),
+      errand,
+      wasIn: players.includes(account),
+      others: players.filter((it) => it !== account).map(idOf),
+    });
   const usual = usualBuyIn(night);
   const isPlaying = mayScore && !closed;
   const isIn = (other: Account) =>
@@ -41,7 +53,7 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
   const [{ name: unbooked }] = useNewcomer(night);
 
   function buyIn(account: Account) {
-    if (!usual) return show({ who: idOf(account), errand: "buy_in" });
+    if (!usual) return open(account, "buy_in");
     const words = t("history.night.BoughtIn", {
       name: account.name,
       amount: formatMoney(usual, currency),
@@ -49,7 +61,12 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
     tap(night, { type: "buy_in", player: idOf(account), amount: usual }, words);
   }
 
-  const shown = [...players, ...(last?.players ?? [])].find((it) => idOf(it) === sheet?.who);
+  const isOfSheet = (account: Account) => idOf(account) === sheet?.who;
+  const renamed =
+    players.length - 1 === sheet?.others.length
+      ? players.find((it) => !sheet.others.includes(idOf(it)))
+      : undefined;
+  const shown = players.find(isOfSheet) ?? (sheet?.wasIn ? renamed : last?.players.find(isOfSheet));
 
   const actions = (account: Account) => {
     const button = (words: string, name: string, onClick: () => void) => (
@@ -57,17 +74,16 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
         {words}
       </button>
     );
-    const open = (errand: Errand) => () => show({ who: idOf(account), errand });
     const rebuy = usual ? `+ ${formatMoney(usual, currency)}` : t("ledger.buy_in");
     return (
       <>
         {button(rebuy, rebuy, () => buyIn(account))}
         {account.seated ? (
-          button(t("ledger.cash_out"), t("ledger.cash_out"), open("cash_out"))
+          button(t("ledger.cash_out"), t("ledger.cash_out"), () => open(account, "cash_out"))
         ) : (
           <span />
         )}
-        {button("…", t("ledger.more"), open(account.seated ? "buy_in" : "totals"))}
+        {button("…", t("ledger.more"), () => open(account, account.seated ? "buy_in" : "totals"))}
       </>
     );
   };
@@ -114,6 +130,7 @@ export function NightGame({ night, mayScore }: { night: Night; mayScore: boolean
         <AccountSheet
           night={night}
           account={shown}
+          who={sheet.who}
           errand={isIn(shown) ? sheet.errand : undefined}
           onClose={() => show(undefined)}
         />

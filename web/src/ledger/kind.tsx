@@ -1,5 +1,5 @@
 import type { Night, Schemas } from "../api/types";
-import { formatMoney } from "../app/formats";
+import { formatList, formatMoney } from "../app/formats";
 import { AmendDetails, EquityPage, NewNight, NightGame, NightView } from "../app/lazily";
 import type { Kind } from "../kinds";
 
@@ -29,7 +29,8 @@ export const ledger: Kind<Night> = {
       it ? formatMoney(String(it), state.currency) : "–",
     );
     const name = ((data.player ?? data.person) as Schemas["Player"] | undefined)?.name;
-    const figures = { defaultValue: type, name, amount, bought, cashed };
+    const names = formatList(((data.players ?? []) as Schemas["Player"][]).map((it) => it.name));
+    const figures = { defaultValue: type, name, names, amount, bought, cashed };
     return t(`history.night.${data.shared ? "shared" : type}`, figures);
   },
 

@@ -28,7 +28,7 @@ export function Answer({ fixture, agreement, isHost, ownSide, leave }: Props) {
     fixture.game ?? "",
   );
   // An answer is meant for the result as it was shown.
-  const send = (command: Reply) => answering.write({ command }, told(command), version);
+  const send = (command: Reply) => answering.write({ command }, told(command), version, true);
   const isOpen = status === "unconfirmed" || (status === "disputed" && Boolean(answered_by));
   const [isOwn, isOpponent] = [
     ownSide >= 0 && ownSide + 1 === side,

@@ -9,7 +9,7 @@ import { formatPercent } from "../app/formats";
 import { kindName, kindOf, kindsWith } from "../kinds";
 import { Segments } from "../ui/fields";
 import { LeftOut } from "../ui/LeftOut";
-import { nameKey, playerPath } from "./names";
+import { labelOf, nameKey, playerPath } from "./names";
 
 type Registered = Schemas["RegisteredPlayer"];
 /** Whoever is not registered has their name for an id. */
@@ -129,7 +129,7 @@ function Records({
           <tr key={player.id}>
             <th scope="row">
               <span className="rank">{played ? rank : "–"}</span>
-              <Link href={playerPath(player.id)}>{player.name}</Link>
+              <Link href={playerPath(player.id)}>{labelOf(players, player)}</Link>
             </th>
             <td>{wins}</td>
             <td>{losses}</td>

@@ -1,20 +1,25 @@
-import { useId } from "react";
+import { useId, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { usePlayers } from "../api/reads";
 import { confirmed } from "../ui/Confirmation";
 import { TextField, type TextFieldProps } from "../ui/fields";
-import { isCalled, toldApart } from "./names";
+import { calledSo, labelOf, toldApart } from "./names";
 
 /** A name, with the registered players as suggestions. */
 export function NameField(props: TextFieldProps) {
-  const list = useId();
-  const players = usePlayers().data ?? [];
+  const [{ t }, list, players = []] = [useTranslation(), useId(), usePlayers().data];
+  const labels = useMemo(() => players.map((it) => labelOf(players, it)), [players]);
+  const meant = calledSo(players, props.value).map((it) => labelOf(players, it));
+  const doubt =
+    meant.length > 1
+      ? t("players.whichOne", { name: props.value.trim(), names: meant.reverse().join(" / ") })
+      : undefined;
   return (
     <>
-      <TextField list={list} autoCapitalize="words" {...props} />
+      <TextField list={list} autoCapitalize="words" data-question={doubt} {...props} />
       <datalist id={list}>
-        {players.map(({ id, name }) => (
-          <option key={id} value={name} />
+        {labels.map((label) => (
+          <option key={label} value={label} />
         ))}
       </datalist>
     </>
@@ -26,7 +31,7 @@ export function useIdentify() {
   const players = usePlayers().data ?? [];
   return (typed: string) => {
     const name = typed.trim();
-    const [match, namesake] = players.filter((player) => isCalled(player, name));
+    const [match, namesake] = calledSo(players, name);
     return match && !namesake ? match.id : name;
   };
 }

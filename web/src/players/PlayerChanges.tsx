@@ -12,13 +12,14 @@ import { errorsByField, refusalOf } from "../ui/fieldErrors";
 import { TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import type { Meetings } from "./Career";
-import { NameField } from "./NameField";
+import { NameField, useIdentify } from "./NameField";
 import { isCalled, nameKey } from "./names";
 
 export function PlayerChanges({ player }: { player: Schemas["RegisteredPlayer"] }) {
   const [{ t }, { id, name, last_change: last }] = [useTranslation(), player];
   const [draft, change] = useDraft(`player:${id}`, { name: "", other: "" }, name);
   const [takenBack, setTakenBack] = useState<{ what: string; version: number }>();
+  const identify = useIdentify();
   const meetings = useProjection<Meetings>("head-to-head", id).data;
 
   const others = usePlayers().data?.filter((other) => other.id !== id) ?? [];
@@ -35,7 +36,10 @@ export function PlayerChanges({ player }: { player: Schemas["RegisteredPlayer"] 
 
   async function rename() {
     const names = { old: name, name: draft.name.trim() };
-    const question = isRegistered(names.name) ? "players.renameNamesake" : "players.renameQuestion";
+    const isOwn = [name, ...(player.other_names ?? [])].map(nameKey).includes(nameKey(names.name));
+    const games = await ifPrompt(readGames({ player: names.name, limit: 1 }));
+    const ifFree = !isOwn && games?.items.length ? "renameTakesGames" : "renameQuestion";
+    const question = `players.${isRegistered(names.name) ? "renameNamesake" : ifFree}` as const;
     if (!(await confirmed(t(question, names), t("correct.rename")))) return;
     const request = call("patch", "/api/v1/players/{id}", { params, body: { name: names.name } });
     renaming.write(request, t("history.renamed", names));
@@ -43,15 +47,16 @@ export function PlayerChanges({ player }: { player: Schemas["RegisteredPlayer"] 
 
   async function merge() {
     const names = { name, other: draft.other.trim() };
-    const games = await ifPrompt(readGames({ player: names.other, limit: 1 }));
-    if (games?.items.length === 0 && !isRegistered(names.other))
+    const other = identify(names.other);
+    const games = await ifPrompt(readGames({ player: other, limit: 1 }));
+    if (games?.items.length === 0 && !isRegistered(other))
       return merging.refuse(refusalOf("no_such_player", ["with"]));
     const haveMet = meetings?.some(({ opponent }) => nameKey(opponent) === nameKey(names.other));
     const question = [t("players.mergeQuestion", names), haveMet && t("players.haveMet")];
     if (!(await confirmed(question.filter(Boolean).join(" "), t("players.merge")))) return;
     const request = call("post", "/api/v1/players/{id}/merge", {
       params,
-      body: { with: names.other },
+      body: { with: other === id ? names.other : other },
     });
     merging.write(request, t("players.merged", names));
   }

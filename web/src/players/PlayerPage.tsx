@@ -1,13 +1,14 @@
 import { useTranslation } from "react-i18next";
-import { Redirect } from "wouter";
+import { Link, Redirect } from "wouter";
 import { useAccess, usePlayers } from "../api/reads";
+import type { Schemas } from "../api/types";
 import { Membership, StillToPlay } from "../app/lazily";
 import { GameList, useGames } from "../home/GameList";
 import { LeftOut } from "../ui/LeftOut";
 import { Page, Panel } from "../ui/Page";
 import { Waiting } from "../ui/Waiting";
 import { Career, HeadToHead } from "./Career";
-import { answeringTo, playerPath } from "./names";
+import { answeringTo, labelOf, playerPath } from "./names";
 import { PlayerChanges } from "./PlayerChanges";
 import { RatingChart } from "./RatingChart";
 import { Registration } from "./Registration";
@@ -19,11 +20,21 @@ export function PlayerPage({ name }: { name: string }) {
   const games = useGames({ player: name });
   if (!players.data) return <Waiting query={players} />;
   const [player, namesake] = answeringTo(players.data, name);
+  const label = (it: Schemas["RegisteredPlayer"]) => labelOf(players.data, it);
   // A rename or a merge may give the name to nobody, or to somebody else.
   if (mayChange && player && !namesake && name !== player.id)
     return <Redirect to={playerPath(player.id)} replace />;
   return (
-    <Page title={player?.name ?? name}>
+    <Page title={player && !namesake ? label(player) : name}>
+      {namesake && (
+        <p className="row">
+          {answeringTo(players.data, name).map((it) => (
+            <Link key={it.id} href={playerPath(it.id)}>
+              {label(it)}
+            </Link>
+          ))}
+        </p>
+      )}
       <LeftOut projection="head-to-head" under={name} />
       {games.data?.length === 0 && <p className="muted">{t("players.noGames")}</p>}
       <StillToPlay name={name} />

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { nameAt, type Schemas } from "../api/types";
 import { formatList, formatNumber } from "../app/formats";
+import { numbered } from "../players/names";
 import { Panel } from "../ui/Page";
 import { PlayingCards } from "./PlayingCards";
 import { Payments, Totals } from "./Totals";
@@ -10,7 +11,9 @@ type Rules = Schemas["RuleSet"];
 
 export function TableView({ state }: { state: Schemas["TableView"] }) {
   const { t } = useTranslation();
-  const { last, rules } = state;
+  const { last: played, rules } = state;
+  // Two seats of a hand may have been joined since.
+  const last = played && "pots" in played ? { ...played, names: numbered(played.names) } : played;
   return (
     <div className="stack">
       {state.closed && state.showdowns > 0 && <Payments state={state} />}

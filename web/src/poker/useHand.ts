@@ -3,7 +3,7 @@ import { FOR_GOOD } from "../api/cache";
 import { readEvents, usePlayers } from "../api/reads";
 import type { Table } from "../api/types";
 import { useDraft } from "../app/drafts";
-import { currentName } from "../players/names";
+import { currentName, labelOf } from "../players/names";
 import { nameAfter } from "./events";
 import { type Hand, nextHand } from "./hands";
 
@@ -14,7 +14,10 @@ import { type Hand, nextHand } from "./hands";
  */
 export function useHand({ id, version, state }: Table) {
   const players = usePlayers().data ?? [];
-  const seated = (state.seated ?? []).map((it) => ({ ...it, name: currentName(players, it.name) }));
+  const seated = (state.seated ?? []).map((it) => ({
+    ...it,
+    name: labelOf(players, { id: it.id ?? "", name: currentName(players, it.name) }),
+  }));
   const [{ since, ...typed }, keep, forget] = useDraft(`hand:${id}`, {
     ...nextHand(seated),
     since: version,

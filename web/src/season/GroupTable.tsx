@@ -1,5 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { Link } from "wouter";
+import { useReadsAll } from "../api/reads";
 import { playerPath } from "../players/names";
 import "./season.css";
 
@@ -13,7 +14,7 @@ type Props<Row> = {
 };
 
 export function GroupTable<Row extends { player: string }>(props: Props<Row>) {
-  const { t } = useTranslation();
+  const [{ t }, readsAll] = [useTranslation(), useReadsAll()];
   const { rows, columns, note, through } = props;
   return (
     <table className="figures standings">
@@ -34,7 +35,7 @@ export function GroupTable<Row extends { player: string }>(props: Props<Row>) {
             <tr key={rank} className={rank - 1 === through ? "below-the-cut" : undefined}>
               <th scope="row">
                 <span className="rank">{rank}</span>
-                {row.player.includes(" / ") ? (
+                {row.player.includes(" / ") || !readsAll ? (
                   row.player
                 ) : (
                   <Link href={playerPath(row.player)}>{row.player}</Link>

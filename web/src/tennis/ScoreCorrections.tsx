@@ -5,7 +5,7 @@ import { useCorrection } from "../game/correcting";
 import { confirmed } from "../ui/Confirmation";
 import { DateField } from "../ui/DateField";
 import { Form } from "../ui/Form";
-import { errorsByField } from "../ui/fieldErrors";
+import { errorsByField, refusalOf } from "../ui/fieldErrors";
 import { Select, TextField } from "../ui/fields";
 import { Panel } from "../ui/Page";
 import { FormatField, formatNamed } from "./FormatField";
@@ -47,7 +47,7 @@ function RightScore({ match, state, isKnown }: Props & { isKnown: boolean }) {
   const errors = errorsByField(command.error, ["score", "points"]);
   const correction = {
     type: "correct",
-    score: draft.score,
+    score: draft.score.trim() || now.score,
     points: pointsIn(draft.points),
   } as const;
   const due = serverAt(state, correction) ?? { server: state.server, player: state.serving_player };
@@ -55,7 +55,10 @@ function RightScore({ match, state, isKnown }: Props & { isKnown: boolean }) {
 
   async function correct() {
     const [server = 1, player] = serves.split(".").map(Number);
-    const score = `${draft.score}, ${correction.points.join("-")}`;
+    // A tiebreak has no deuce, and would take it for forty points each.
+    if (!/\d/.test(draft.points) && after(state, correction)?.tiebreak)
+      return command.refuse(refusalOf("tiebreak_in_numbers", ["points"]));
+    const score = `${correction.score}, ${correction.points.join("-")}`;
     const question = t("correct.scoreQuestion", {
       score,
       name: partnerName(state, server, player),

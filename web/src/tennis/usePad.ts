@@ -65,6 +65,9 @@ export function usePad(match: Match) {
       lookBack(history.match).catch(() => {});
   }, [history]);
 
+  // An undo that is held has taken nothing back.
+  useEffect(() => void (isHeld && setTakenBack(undefined)), [isHeld]);
+
   function may(command: Command): boolean {
     if (match.voided) return false;
     if (command.type === "undo") return isHeld || steps.length > 0 || !isWhole;
@@ -75,7 +78,8 @@ export function usePad(match: Match) {
     navigator.vibrate?.(12);
     setTakenBack(undone);
     catchUp(match);
-    tap(match, command, describeCommand(command, state ?? shown, i18next.t));
+    const words = undone && i18next.t("unsent.undo", { what: undone });
+    tap(match, command, words || describeCommand(command, state ?? shown, i18next.t));
   }
 
   /** One tap takes back a tap. What was typed into a form is not lost without a question. */

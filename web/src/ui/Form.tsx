@@ -74,7 +74,9 @@ export function Form({
         if (event.target.type !== "checkbox") moveOn(event.target);
       }}
     >
-      {children}
+      <fieldset className="contents" role="none" disabled={request?.isLate}>
+        {children}
+      </fieldset>
       <Refusal error={error} />
       <div className="row">
         <button type="submit" className="primary" aria-disabled={request?.busy}>

@@ -39,7 +39,7 @@ export function RealDice({ game, send, request, mayThrowAgain }: Props) {
     send({ type: "roll", dice }, t("dice.event.shaken", { dice: dice.join(" ") }));
 
   return (
-    <Form action={t("dice.enter")} onSubmit={enter} request={{ ...request, busy }}>
+    <Form action={t("dice.enter")} onSubmit={enter} request={{ ...request, busy, isLate: false }}>
       <TextField
         label={t("dice.thrown")}
         // The faces below are its keyboard, and a phone's own would cover them.

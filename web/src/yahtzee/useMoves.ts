@@ -42,7 +42,8 @@ export function useMoves(game: Yahtzee, mayScore: boolean) {
     queue.writes.every((it) => "dice" in (it.command ?? {}));
 
   function send(move: Command, words: string) {
-    if ("dice" in move && mayThrowAgain) return tap(game, { ...move, seat } as Command, words);
+    if ("dice" in move && mayThrowAgain)
+      return tap(game, { ...move, seat } as Command, words, true);
     // A salt is what stops the service from choosing a seed that suits it.
     const salt = move.type === "roll" && !move.dice && { salt: randomText() };
     command.write({ ...move, ...salt, seat } as Command, words);

@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks import (
     across,
     bulk,
+    club,
     commands,
     competitions,
     erasing,
@@ -16,6 +17,7 @@ from benchmarks import (
     neighbours,
     season,
     starting,
+    tables,
     tuning,
     webhooks,
 )
@@ -34,6 +36,8 @@ BENCHMARKS = {
         ),
         *(live.delay, live.crowd, live.recovery, bulk.growth, commands.long_match),
         *(across.projections, season.season, neighbours.neighbours, games.poker, games.yahtzee),
+        *(club.club, club.ten_seasons, club.small_server, club.idle),
+        *(tables.long_table, tables.roll_beside_a_table),
         *(competitions.competitions, erasing.erasing, webhooks.webhooks, tuning.tuning),
     )
 }

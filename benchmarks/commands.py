@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from statistics import harmonic_mean, median
 from typing import Any
+from uuid import uuid4
 
 import httpx
 from rq import Queue, Worker
@@ -71,9 +72,9 @@ def http(folder: Path) -> Iterator[Figure]:
         for first, (name, (at, prefix)) in product(range(0, 80, 20), places.items()):
             scripts = [
                 [
-                    request(f"{prefix}/games/{opening['id']}/commands", point)
+                    _as_the_page_sends(f"{prefix}/games/{opening['id']}", point, version)
                     for opening, points in played[writer::WRITERS]
-                    for point in points[first : first + 20]
+                    for version, point in enumerate(points[first : first + 20], first + 1)
                 ]
                 for writer in range(WRITERS)
             ]
@@ -105,6 +106,10 @@ def http(folder: Path) -> Iterator[Figure]:
                 reads["scorelog"] / reads["bare"],
                 at_least=0.8,
             )
+
+
+def _as_the_page_sends(game: str, command: object, version: int) -> bytes:
+    return request(f"{game}/commands?expected_version={version}", command, key=uuid4().hex)
 
 
 def long_match(folder: Path) -> Iterator[Figure]:

@@ -11,9 +11,11 @@ import uvloop
 _LENGTH = re.compile(rb"content-length: (\d+)")
 
 
-def request(path: str, body: object = None) -> bytes:
+def request(path: str, body: object = None, key: str | None = None) -> bytes:
     content = b"" if body is None else json.dumps(body).encode()
     head = f"{'POST' if content else 'GET'} {path} HTTP/1.1\r\nHost: localhost\r\n"
+    if key:
+        head += f"Idempotency-Key: {key}\r\n"
     if content:
         head += f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n"
     return f"{head}\r\n".encode() + content

@@ -18,7 +18,7 @@ import psutil
 
 from benchmarks.figures import Figure, seconds
 from benchmarks.load import request
-from benchmarks.stacks import await_projections, port_of, stack
+from benchmarks.stacks import await_projections, largest_process, port_of, stack
 from scorelog.domain.poker.cards import NAMES
 from tests.support.processes import Service
 from tests.support.stories import UNDO, match, points
@@ -50,7 +50,7 @@ def neighbours(folder: Path) -> Iterator[Figure]:
             "An undo at event 90,000 until it shows, times one at 100", late / early, at_most=3
         )
         assert all(process.is_running() for process in processes)
-        yield Figure("Largest process, MB", max(map(_peak, processes)) / 1e6, at_most=CAP / 1e6)
+        yield Figure("Largest process, MB", largest_process(service), at_most=CAP / 1e6)
 
 
 def _requests(service: Service) -> dict[str, Callable[[], object]]:
@@ -130,8 +130,3 @@ def _showdowns(count: int) -> list[dict[str, object]]:
         seats = [{"cards": "".join(cards[at : at + 4])} for at in range(5, 45, 4)]
         commands.append({"type": "showdown", "board": "".join(cards[:5]), "seats": seats})
     return commands
-
-
-def _peak(process: psutil.Process) -> int:
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024

@@ -28,15 +28,10 @@ FILTERS = {
 
 
 def season(folder: Path) -> Iterator[Figure]:
-    with stack(folder / "small") as (_, small), stack(folder / "large") as (redis, large):
-        rows = len(_rows())
-        took = seconds(partial(import_seasons, small, [2023]))
-        yield Figure(f"Importing {rows:,} results, results/s", rows / took, at_least=500)
-        empty = redis.client.info()["used_memory"]
+    with stack(folder / "small") as (_, small), stack(folder / "large") as (_, large):
+        import_seasons(small, [2023])
         took = seconds(partial(import_seasons, large, range(2014, 2024)))
-        yield Figure(f"Importing {10 * rows:,} results, results/s", 10 * rows / took, at_least=500)
-        used = redis.client.info()["used_memory"] - empty
-        yield Figure("Redis memory, bytes a result", used / rows / 10)
+        yield Figure("Importing, results/s", results_in(range(2014, 2024)) / took, at_least=500)
         again = seconds(partial(import_seasons, large, range(2014, 2024), "duplicate"))
         yield Figure("Importing them again, times as long", again / took, at_most=1)
         for name, filters in FILTERS.items():
@@ -66,6 +61,14 @@ def _rows() -> list[dict[str, str]]:
         | {"winner_name": one, "loser_name": two, "score": f"6-{n % 5} 7-6({n % 9})"}
         for n, (one, two) in enumerate(pairs)
     ]
+
+
+def names() -> list[str]:
+    return sorted({row[side] for row in _rows() for side in ("winner_name", "loser_name")})
+
+
+def results_in(years: range) -> int:
+    return len(years) * len(_rows())
 
 
 def import_seasons(service: Service, years: range | list[int], status: str = "imported") -> None:

@@ -1,16 +1,15 @@
 """What a new user meets first: a lone command, and a machine that has no Redis."""
 
 import subprocess
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from benchmarks.figures import Figure, seconds
-from benchmarks.matches import matches
+from benchmarks.matches import pbp_file
 from benchmarks.stacks import await_projections, import_matches, largest_process
-from tests.support.processes import SCORELOG, Service, environment
+from tests.support.processes import SCORELOG, Service, environment, scorelog
 
 COMPARE = ["poker", "compare", "AS KS QS JS TS", "2C 2D 5H 7S 9C"]
 
@@ -23,36 +22,34 @@ def lone_command(folder: Path) -> Iterator[Figure]:
 
 
 def no_redis(folder: Path) -> Iterator[Figure]:
-    with_redis, journal = (_import_and_start(folder / str(it), it) for it in (True, False))
-    for at, (work, most) in enumerate((("Import", 2), ("Start", 3))):
-        yield Figure(f"{work} with Redis, s", with_redis[at])
-        yield Figure(f"{work} with no Redis, s", journal[at])
-        yield Figure(f"{work}, times as long", journal[at] / with_redis[at], at_most=most)
-    yield Figure("The process with no Redis, MB", journal[2], at_most=300)
+    """Each is a whole command, with no service running. The start is one that reads a rating."""
+    (file := folder / "matches.csv").write_bytes(pbp_file())
+    for work, command, most in (
+        ("Import", ["import", file], 2),
+        ("Start", ["query", "ratings"], 3),
+    ):
+        with_redis, journal = (
+            seconds(partial(_run, folder / str(it), it, command)) for it in (True, False)
+        )
+        yield Figure(f"{work} with Redis, s", with_redis)
+        yield Figure(f"{work} with no Redis, s", journal)
+        yield Figure(f"{work}, times as long", journal / with_redis, at_most=most)
+
+
+def _run(data: Path, with_redis: bool, command: Sequence[object]) -> None:
+    done = scorelog(*command, with_redis=with_redis, SCORELOG_DATA=str(data))
+    assert done.stdout, done.stderr  # Some of the real matches are rejected, which is no failure.
 
 
 def full_journal(folder: Path) -> Iterator[Figure]:
     """Twice the matches are about as many events as a journal serves well."""
-    _, start, peak = _import_and_start(folder, with_redis=False, copies=2)
-    yield Figure("Twice the matches with no Redis: start, s", start)
-    yield Figure("Twice the matches with no Redis: the process, MB", peak, at_most=300)
-
-
-def _import_and_start(data: Path, with_redis: bool, copies: int = 1) -> tuple[float, float, float]:
-    """A start lasts until a match is shown, all are listed, and the projections are current."""
-    with Service(data, with_redis=with_redis) as service:
-        service.client.run({"type": "replay"})
-        imported = seconds(partial(import_matches, service, copies))
+    data = folder / "data"
+    with Service(data, with_redis=False) as service:
+        import_matches(service, copies=2)
         await_projections(service)
         peak = largest_process(service)
         service.process.terminate()
         service.process.wait()
-    with ExitStack() as exits:
-
-        def start() -> None:
-            service = exits.enter_context(Service(data, with_redis=with_redis))
-            service.client.game(matches()[-1].id)
-            service.settle()
-            await_projections(service)
-
-        return imported, seconds(start), peak
+    start = seconds(partial(_run, data, False, ["query", "ratings"]))
+    yield Figure("Twice the matches with no Redis: start, s", start)
+    yield Figure("Twice the matches with no Redis: the process, MB", peak, at_most=300)

@@ -5,11 +5,13 @@ is whoever alone held it when the game was opened. If nobody did, it is whoever 
 else had it last. Times are UTC timestamps, which sort as text.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from more_itertools import unique_justseen
 from pydantic import Field
 
 from scorelog.domain.errors import NotFound, Refused
@@ -56,7 +58,10 @@ class Change(Value):
 
 class Directory:
     def __init__(self, players: Mapping[str, Biography] = {}) -> None:
-        self._players = players
+        """A player whose biography is empty has yet to register, and goes by name."""
+        self.is_empty = not players
+        self._unborn = {id for id in players if not players[id].facts}
+        self._players = players = {id: it for id, it in players.items() if it.facts}
         self.ids = players.keys()
         self._profiles: dict[str, Profile] = {}
         self._merged_into: dict[str, str] = {}
@@ -71,16 +76,30 @@ class Directory:
             self._spans[self.survivor(id)].append(Span(id))
         for key, holders in self._holders.items():
             times = sorted({EVER, NEVER, *(time for _, *span in holders for time in span)})
-            for since, until in pairwise(times):
-                self._spans[self._owner(key, since) or _NOBODY].append(Span(key, since, until))
+            owners = {since: self._owner(key, since) or _NOBODY for since in times[:-1]}
+            changes = [*unique_justseen(owners, owners.get), NEVER]
+            for since, until in pairwise(changes):
+                self._spans[owners[since]].append(Span(key, since, until))
 
     def who(self, player: Player, opened_at: str) -> Player:
         """Return a game's player as the person that they are now."""
+        if player.id in self._unborn:
+            player = Player(name=player.name)
         id = player.id or self._owner(name_key(player.name), opened_at)
         if id not in self._profiles:
             return player
         id = self.survivor(id)
         return Player(name=self._profiles[id].name, id=id, skill=self._profiles[id].skill)
+
+    def as_of(self, time: str) -> "Directory":
+        """Return who was who at a time."""
+        known = {id: bisect_right(it.times, time) for id, it in self._players.items()}
+        return Directory(
+            {
+                id: Biography(facts[: known[id]], times[: known[id]])
+                for id, (facts, times) in self._players.items()
+            }
+        )
 
     def survivor(self, id: str) -> str:
         while id in self._merged_into:

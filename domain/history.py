@@ -1,6 +1,6 @@
 """A game unfolding event by event, with undo for every kind of game."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -61,6 +61,8 @@ class History(Generic[State]):
         self.agreement = agreement
         """Set while the latest move is a member's."""
         self.erased_at = erased_at
+        self.undone_to: Container[int] | None = None
+        """The versions that undos will return to, if those are known. No other state is kept."""
         self._before_commands: list[_Step[State]] = []
 
     @classmethod
@@ -107,7 +109,11 @@ class History(Generic[State]):
             self._annotate(event, by)
         else:
             if version == command:
-                self._before_commands.append((self.version, self.state, self.agreement, event, by))
+                step = self.version, self.state, self.agreement, event, by
+                if self.undone_to is None or self.version in self.undone_to:
+                    self._before_commands.append(step)
+                else:
+                    self._before_commands.clear()  # No undo can pass a command that stays.
             if type(event) is Voided:
                 self.voided = True
             elif type(event) is Renamed:

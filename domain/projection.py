@@ -6,6 +6,7 @@ needs no code for undo or for retries.
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -24,6 +25,8 @@ LONGEST_KEY = 255
 LARGEST_VALUE = 8 * 1024 * 1024
 """Of a part or a value, in bytes of JSON."""
 _NOBODY = Directory()
+_MAYBE_NO_TEXT = re.compile(r'":(?:(?<=\d":)|(?<=true":)|(?<=false":)|(?<=null":))')
+"""The end of a key that JSON may have made of a number, a truth value or None."""
 _ENCODER = json.JSONEncoder(allow_nan=False, separators=(",", ":"))
 
 
@@ -48,7 +51,7 @@ class PlayedGame:
         self.who = partial(directory.who, opened_at=opened_at)
         """From a `Player` in the state or an event to the person that they are now."""
         self.standing = game.standing(state)
-        if directory.ids:
+        if not directory.is_empty:
             self.standing = self.standing.with_each(self.who)
         self.finished = self.standing.finished
         self.players = self.standing.players
@@ -158,7 +161,8 @@ def as_served(key: str, shown: bytes) -> tuple[str, bytes]:
 def _as_json(source: str, value: object) -> str:
     try:
         text = _ENCODER.encode(value)
-        _require_text_keys(value)
+        if _MAYBE_NO_TEXT.search(text):
+            _require_text_keys(value)
     except (TypeError, ValueError, RecursionError) as error:
         raise _cannot_store(source, str(error)) from None
     if len(text) > LARGEST_VALUE:
@@ -166,17 +170,18 @@ def _as_json(source: str, value: object) -> str:
     return text
 
 
-def _require_text_keys(value: object) -> None:
+def _require_text_keys(value: Any) -> None:
     """Refuse a key such as 6, which JSON would turn into "6" and the next part would miss."""
     if isinstance(value, dict):
         for key in value:
             if not isinstance(key, str):
                 raise TypeError(f"the keys of a dict must be text, not {key!r}")
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            if type(item) not in (str, int, float):
-                _require_text_keys(item)
+        value = value.values()
+    elif not isinstance(value, list | tuple):
+        return
+    for item in value:
+        if type(item) not in (str, int, float):
+            _require_text_keys(item)
 
 
 def _is_unicode(text: str) -> bool:

@@ -1,6 +1,6 @@
 """Whether a history could have been played: each command is decided again."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,8 +18,8 @@ from scorelog.domain.players import Player, as_named
 class Retrace:
     """Takes a game's facts in order. Raises `Unreadable` at one that could not have followed."""
 
-    def __init__(self, game: Game[Any]) -> None:
-        self._game = game
+    def __init__(self, game: Game[Any], undone_to: Container[int] | None = None) -> None:
+        self._game, self._undone_to = game, undone_to
         self.history: History[Any] | None = None
         self.first_state: object = None
         self._command: list[Fact] = []
@@ -63,7 +63,7 @@ class Retrace:
             if self.history:
                 return "the game was open already"
             self.history, facts = History.begin(game, first), ()
-            self.first_state = self.history.state
+            self.first_state, self.history.undone_to = self.history.state, self._undone_to
         assert self.history, "the game had not been opened"
         if (again := list(_redo(self.history, events, self._by))) != events:
             return f"the rules give {', '.join(map(_spelt, again)):.600}"

@@ -37,6 +37,7 @@ from scorelog.services.importers.text import Text, text_of
 from scorelog.services.jobs.catalogue import jobs_of
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.views.finding import Filters
+from scorelog.services.projections.views.lists import stored_lists
 from scorelog.services.projections.views.store import StoredView, ViewStore, stream_of
 from scorelog.services.store import feed
 from scorelog.workers.jobs import allowed_on
@@ -134,10 +135,17 @@ def page(
     self: ViewStore, name: str, cursor: str | None, limit: int
 ) -> tuple[list[StoredView], str | None]:
     """Return views from a list, newest first, and the cursor for more if there are more."""
-    top = f"({cursor}" if cursor else "+"
-    [found] = self.read_served(
-        lambda pipeline, at: pipeline.zrevrangebylex(at.key("list", name), top, "-", 0, limit + 1)
+    [listed] = self.read_served(
+        lambda pipeline, at: pipeline.zinter([at.key("list", it) for it in stored_lists(name)])
     )
-    entries = [entry.decode() for entry in found[:limit]]
+    found = [entry for entry in map(bytes.decode, listed[::-1]) if not cursor or entry < cursor]
+    entries = found[:limit]
     views = self.shown(list(map(stream_of, entries)))
     return list(filter(None, views)), entries[-1] if len(found) > limit else None
+
+
+def is_listed(self: ViewStore, entry: str, names: Sequence[str]) -> bool:
+    stored = [it for name in names for it in stored_lists(name)]
+    return None not in self.read_served(
+        lambda pipeline, at: [pipeline.zscore(at.key("list", name), entry) for name in stored]
+    )

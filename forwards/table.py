@@ -215,6 +215,7 @@ MEMBERS = {
     "services.base.roster:Roster": {"theirs": "kinds_left_to_others"},
     "services.projections.across.runner:ProjectionRunner": {"take_a_shift": "catch_up"},
     "services.projections.views.store:ViewStore": {
+        "is_listed": "forwards.adapters:is_listed",
         "kept": "last_folds",
         "page": "forwards.adapters:page",
     },

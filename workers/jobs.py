@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
-from functools import partial
+from functools import cache, partial
 from threading import Thread
 from typing import Any
 
@@ -30,6 +30,7 @@ from scorelog.services.jobs.computers import play_computers_turns, wake_computer
 from scorelog.services.jobs.long import Work, report_progress
 from scorelog.services.projections.across.reports import lagging
 from scorelog.services.projections.across.runner import runner_of
+from scorelog.services.projections.views.aside import Aside
 from scorelog.services.projections.views.generations import REVISION, Generation
 from scorelog.services.projections.views.projector import BATCH, project, projection_of
 from scorelog.services.projections.views.replay import LeaseLost, Replay
@@ -142,7 +143,8 @@ def fold() -> None:
     store, projections = backend.store, backend.projections
     deadline, theirs = time.monotonic() + FOLD_SECONDS, backend.roster.kinds_left_to_others()
     previous: set[str] = set()
-    left: set[str] = set()
+    aside = _aside_of(backend)
+    left = aside.streams()
 
     def unless_theirs(fold: Fold) -> ViewUpdate | None:
         if fold.kind not in theirs:
@@ -154,7 +156,8 @@ def fold() -> None:
         generation = projections.generations.served()
         if generation.revision > REVISION:
             return  # These views are a newer release's to write, and `status` says so.
-        project(store, projections, generation, streams, make=unless_theirs)
+        aside.fold(streams, partial(project, store, projections, generation, make=unless_theirs))
+        left.update(aside.streams())
         backend.queues.keepers.send()
         if again := len(previous.intersection(streams)):
             time.sleep(min(LONGEST_REST_SECONDS, max(REST_SECONDS, again * 0.005)))
@@ -166,6 +169,11 @@ def fold() -> None:
         backend.queues.folding.send()
         time.sleep(REST_SECONDS if left else 0)
     wake_computers(backend)
+
+
+@cache
+def _aside_of(backend: Backend) -> Aside:
+    return Aside()
 
 
 def keep_projections() -> None:

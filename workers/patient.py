@@ -19,6 +19,8 @@ from scorelog.services.queues import is_suspended
 T = TypeVar("T")
 
 HEARTBEAT_SECONDS = 4
+RENEW_WITHIN_SECONDS = 40
+"""Each beat is a write to disk, and an idle service may live on an SD card."""
 RETRY_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
@@ -67,12 +69,14 @@ class PatientWorker(SimpleWorker):
         return result
 
     def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
-        """Beat every few seconds. RQ would beat thrice around each job, with three syncs a beat."""
+        """Beat once the registration is half spent. RQ would beat thrice around each job."""
         if pipeline is not None:
             super().heartbeat(timeout, pipeline)
         elif time.monotonic() > self._next_heartbeat:
             with suppress(RedisError):
-                self._register(timeout)
+                if self.connection.ttl(self.key) < RENEW_WITHIN_SECONDS:
+                    self._register(timeout)
+                self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
 
     def _register(self, timeout: int | None = None) -> None:
         """Beat, and put back whatever of the registration has expired meanwhile.
@@ -85,7 +89,6 @@ class PatientWorker(SimpleWorker):
                 pipeline.hsetnx(self.key, field, value)
             worker_registration.register(self, pipeline)
             pipeline.execute()
-        self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
 
     def register_birth(self) -> None:
         self.birth_date = now()

@@ -1,4 +1,4 @@
-"""An RQ worker on one queue. It does not fork, so its tables and folded games stay warm."""
+"""An RQ worker on one queue. It forks for no job, so its tables and folded games stay warm."""
 
 import logging
 import socket
@@ -43,6 +43,9 @@ class ScorelogWorker(PatientWorker):
 
     def subscribe(self) -> None:
         """Leave out RQ's channel for remote control, which would hold up every stop by a second."""
+
+    def procline(self, message: str) -> None:
+        """Keep the process's title, which names its queue."""
 
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
         return BUSY_TTL_SECONDS

@@ -20,6 +20,14 @@ from scorelog.services.base import disk
 from scorelog.services.base.connection import NEEDED, OLDEST_REDIS, connect
 from scorelog.services.base.pacing import wait_until
 
+COMPACT = {
+    "stream-node-max-bytes": "768",
+    "hash-max-listpack-value": "512",
+    "zset-max-listpack-entries": "1024",
+    "zset-max-listpack-value": "128",
+}
+"""Most games are a result of two events, for which Redis would set 4 KB aside."""
+
 
 class Search(NamedTuple):
     program: str | None
@@ -56,6 +64,7 @@ def start_server(
         "aof-use-rdb-preamble": "no",
         "save": "",
         "maxmemory-policy": "noeviction",
+        **COMPACT,
     }
     command = [program, *(word for name in settings for word in (f"--{name}", settings[name]))]
     options |= {"stdout": subprocess.DEVNULL, "umask": 0o077}

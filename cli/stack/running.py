@@ -22,7 +22,6 @@ from scorelog.cli.stack.storage import Storage, open_storage
 from scorelog.cli.stack.supervisor import Supervisor
 from scorelog.cli.stack.webhooks import sending_to
 from scorelog.domain.errors import NotFound, Unavailable
-from scorelog.services import queues
 from scorelog.services.api.operations.risks import risks_of
 from scorelog.services.api.operations.status import status_of
 from scorelog.services.backend import Backend, on_server
@@ -161,20 +160,14 @@ def on_given_server(redis_url: str) -> Backend:
 @contextmanager
 def worker_processes(redis_url: str, count: int, disk: Path | None = None) -> Iterator[None]:
     """Run `count` worker processes for each queue. `disk` is the folder of a private Redis."""
-    environment = os.environ | {"SCORELOG_REDIS_URL": redis_url}
+    # glibc would give each thread a heap of its own, and each heap keeps what it has once had.
+    environment = {"MALLOC_ARENA_MAX": "1"} | os.environ | {"SCORELOG_REDIS_URL": redis_url}
     folder = [str(disk)] if disk else []
     with Supervisor() as supervisor:
-        for queue in queues.ALL * count:
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "scorelog.workers",
-                *folder,
-                queue,
-            ]
+        if count:
+            command = [sys.executable, "-P", "-m", "scorelog.workers.parent", str(count), *folder]
             supervisor.start(
-                f"The {queue} worker", command, env=environment, stdout=subprocess.DEVNULL
+                "The workers' parent", command, env=environment, stdout=subprocess.DEVNULL
             )
         supervisor.keep_alive()
         yield

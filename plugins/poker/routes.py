@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request
 
 from scorelog.domain.messages import parse
-from scorelog.domain.poker.equity import Equity, EquityQuestion, equity
+from scorelog.domain.poker.equity_question import Equity, EquityQuestion
 from scorelog.domain.poker.rules import RuleSet, rule_set, shipped_rules
 from scorelog.services.api.http.bodies import json_body
 from scorelog.services.api.http.schemas import takes
@@ -27,4 +27,10 @@ def list_rules() -> list[RuleSet]:
 )
 async def work_out_equity(request: Request) -> Equity:
     question = parse(EquityQuestion, await json_body(request))
-    return await service_of(request).reading.run(request, "/equity", lambda: equity(question))
+
+    def work_out() -> Equity:
+        from scorelog.domain.poker.equity import equity
+
+        return equity(question)
+
+    return await service_of(request).reading.run(request, "/equity", work_out)

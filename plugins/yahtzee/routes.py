@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request
 
 from scorelog.domain.errors import NotFound
 from scorelog.domain.game import Audit
+from scorelog.domain.yahtzee.advice import Advice, Review, require_a_move_to_make
 from scorelog.domain.yahtzee.audit import audit
-from scorelog.domain.yahtzee.coach import Advice, Review, advise, require_a_move_to_make, review
 from scorelog.domain.yahtzee.table import Table
 from scorelog.plugins import from_history
 from scorelog.plugins.yahtzee.strategies import strategies_of
@@ -22,6 +22,8 @@ router = APIRouter(tags=["yahtzee"])
 @router.get("/games/{id}/advice")
 def give_advice(request: Request, id: str) -> Advice:
     """Every keep and box by expected points. 503 while the strategy is being computed."""
+    from scorelog.domain.yahtzee.coach import advise
+
     backend = service_of(request).backend
     table = _table(backend, id)
     require_a_move_to_make(table)  # Before a solve is started for nothing.
@@ -34,6 +36,8 @@ async def review_game(request: Request, id: str) -> Review:
     backend = service_of(request).backend
 
     def look_back(facts: list[Any]) -> Review:
+        from scorelog.domain.yahtzee.coach import review
+
         return review(strategies_of(backend).get(facts[0].event.joker), facts)
 
     return await from_history(request, id, "yahtzee", look_back)

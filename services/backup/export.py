@@ -45,12 +45,13 @@ def _file(
     digest, events = sha256(), 0
     chunk = bytearray(lines.header(content))
     for append in appends:
-        chunk += lines.append_line(append)
         events += len(append.records)
-        if len(chunk) > 1 << 18:
-            digest.update(chunk)
-            yield bytes(chunk)
-            chunk.clear()
+        for piece in lines.pieces_of(append):
+            chunk += piece
+            if len(chunk) > 1 << 18:
+                digest.update(chunk)
+                yield bytes(chunk)
+                chunk.clear()
     digest.update(chunk)
     signature = key.sign(statement(content, events, digest.hexdigest())) if key else None
     yield bytes(chunk) + lines.footer(events, digest.hexdigest(), signature)
@@ -58,7 +59,7 @@ def _file(
 
 def _appends(store: EventStore, head: str) -> Iterator[Append]:
     for pointers in constrained_batches(
-        store.feed_after("0-0", head), 5 * PAGE, 500, lambda p: p.last - p.first + 1, strict=False
+        store.feed_after("0-0", head), PAGE, 500, lambda p: p.last - p.first + 1, strict=False
     ):
         # The event before an append gives the hash that it follows.
         pages = store.read_ranges([(p.stream, p.first - 1, p.last) for p in pointers])

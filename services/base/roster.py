@@ -2,6 +2,9 @@
 
 Where they differ, the newest revision that a live worker has is the one that counts, and the
 other workers leave that game or projection alone. So no process undoes another's work.
+
+A process signs in for a while ahead, so that an idle store is seldom written to. Whoever starts,
+sees an append or sees a difference calls the roll, and all must then sign in again at once.
 """
 
 import os
@@ -15,11 +18,13 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 from redis import Redis, RedisError
 
+from scorelog.services.base import keys
 from scorelog.services.base.background import BEAT_SECONDS, beating
 from scorelog.services.base.plugins import Plugins
 
 KEY = "scorelog:roster"
 SILENT_SECONDS = 3 * BEAT_SECONDS
+AHEAD_SECONDS = 60
 
 Role = Literal["API", "worker"]
 
@@ -80,10 +85,21 @@ class Roster:
             update={"id": secrets.token_hex(4), "role": role, "signs_with": signs_with}
         ).model_dump_json()
 
+        appends = None
+
         def beat() -> None:
-            now, _ = self._redis.time()
-            pipeline = self._redis.pipeline().zremrangebyscore(KEY, 0, now - SILENT_SECONDS - 1)
-            pipeline.zadd(KEY, {entry: now}).execute()
+            nonlocal appends
+            reading = self._redis.pipeline(transaction=False).time().xlen(keys.FEED)
+            (now, _), length, entries = reading.zrange(KEY, 0, -1, withscores=True).execute()
+            others = dict(entries)
+            is_due = others.pop(entry.encode(), 0) <= now
+            writing = self._redis.pipeline().zremrangebyscore(KEY, 0, now - SILENT_SECONDS - 1)
+            if others and (length != appends or self.differences()):
+                writing.zadd(KEY, dict.fromkeys(others, now), xx=True, lt=True)
+            if is_due:
+                writing.zadd(KEY, {entry: now + AHEAD_SECONDS})
+            writing.execute()
+            appends = length
 
         with suppress(RedisError):
             beat()
@@ -116,10 +132,10 @@ class Roster:
         return {kind for kind, _ in self.newest_games().items() - self.me.games.items()}
 
     def different_keys(self) -> list[str]:
-        keys = sorted({process.signs_with for process in self.processes() if process.signs_with})
+        used = sorted({process.signs_with for process in self.processes() if process.signs_with})
         advice = "Give them one with --signing-key."
-        warning = f"API processes sign with different keys: {', '.join(keys)}. {advice}"
-        return [warning] if len(keys) > 1 else []
+        warning = f"API processes sign with different keys: {', '.join(used)}. {advice}"
+        return [warning] if len(used) > 1 else []
 
     def differences(self) -> list[str]:
         """Warn of processes whose plug-ins or signing keys differ."""

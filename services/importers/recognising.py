@@ -20,7 +20,13 @@ from scorelog.domain.players import identity_of, name_key
 from scorelog.services.backend import Backend
 from scorelog.services.importers.findings import Difference, Found, RejectedResult
 from scorelog.services.importers.ledger import Ledger
-from scorelog.services.projections.views.lists import LOOSELY_DATED, VOID, game_list, term_list
+from scorelog.services.projections.views.lists import (
+    LOOSELY_DATED,
+    VOID,
+    game_list,
+    stored_lists,
+    term_list,
+)
 from scorelog.services.projections.views.store import stream_of
 from scorelog.services.store.folding import Checkpoint, catch_up
 from scorelog.services.store.records import fact_in
@@ -171,9 +177,10 @@ class Recogniser:
 
     def _read_list(self, *names: str) -> set[str]:
         """Return the games that are in all of these lists, whether they are void or not."""
+        stored = [it for name in names for it in stored_lists(name)]
         found = self._backend.projections.read_served(
             lambda pipeline, at: [
-                pipeline.zinter([at.key("list", void + name) for name in names])
+                pipeline.zinter([at.key("list", void + name) for name in stored])
                 for void in ("", VOID)
             ]
         )

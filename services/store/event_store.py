@@ -106,6 +106,9 @@ class EventStore(Protocol):
     def version(self, stream: str) -> int:
         """Return how many events a stream has."""
 
+    def versions(self, streams: Sequence[str]) -> list[int]:
+        return list(map(self.version, streams))
+
     def read(self, stream: str, first: int = 1, last: int | None = None) -> Iterator[Record]: ...
 
     def read_ranges(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[Record]]:

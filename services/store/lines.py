@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple, NotRequired
 
+from more_itertools import sliced
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, with_config
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
@@ -123,11 +125,11 @@ def whole_line_in(tail: bytes) -> bytes:
 
 
 def append_line(append: Append) -> bytes:
-    events = [
-        {"body": body.decode(errors="replace"), "hash": hash.hex()}
-        | ({"sealed": sealed.decode()} if sealed else {})
-        for _, body, hash, sealed in append.records
-    ]
+    return b"".join(pieces_of(append))
+
+
+def pieces_of(append: Append) -> Iterator[bytes]:
+    """Yield an append's line piece by piece, since it can be megabytes long."""
     fields = {
         "cursor": append.cursor,
         "stream": append.stream,
@@ -136,9 +138,19 @@ def append_line(append: Append) -> bytes:
         "version": append.records[0].version,
         "previous": append.previous.hex(),
         "restored": append.restored,
-        "events": events,
     }
-    return _line({name: value for name, value in fields.items() if value})
+    opening = (
+        to_json({name: value for name, value in fields.items() if value})[:-1] + b',"events":['
+    )
+    for some in sliced(append.records, 200):
+        events = [
+            {"body": body.decode(errors="replace"), "hash": hash.hex()}
+            | ({"sealed": sealed.decode()} if sealed else {})
+            for _, body, hash, sealed in some
+        ]
+        yield opening + to_json(events)[1:-1]
+        opening = b","
+    yield b"]}\n"
 
 
 def read_append(text: bytes, where: str) -> Append:

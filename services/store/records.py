@@ -1,7 +1,7 @@
 """An event as bytes, and the hash that chains it to the one before."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from scorelog.domain.corrections import Correction
+from scorelog.domain.corrections import Correction, Undone
 from scorelog.domain.errors import Unreadable
 from scorelog.domain.game import Fact, Game
 from scorelog.domain.messages import Event, Opened
@@ -116,6 +116,16 @@ def member_in(record: Record) -> str | None:
 def tells_of_erasure(record: Record) -> bool:
     """Whether an event says that those before it were rewritten, which needs no plug-in to tell."""
     return record.body.partition(b',"schema":')[0].endswith(b'"type":"NameErased"')
+
+
+def undone_to(records: Iterable[Record]) -> set[int]:
+    """Return the versions that these events' undos return to, which needs no plug-in to tell."""
+    versions = set()
+    for record in records:
+        if b'"Undone"' in record.body:
+            with suppress(ValueError, KeyError, TypeError):
+                versions.add(Undone.model_validate(record.fields()["data"]).to)
+    return versions
 
 
 def time_of(record: Record) -> datetime | None:

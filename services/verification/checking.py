@@ -1,5 +1,6 @@
 """Checking one stream's events as they pass, and the report of a verification."""
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -63,14 +64,17 @@ class Verdict(BaseModel):
 class StreamCheck:
     """Checks that a stream's events are chained, and that each could have followed the last."""
 
-    def __init__(self, stream: str, plugins: Plugins = INSTALLED) -> None:
+    def __init__(
+        self, stream: str, plugins: Plugins = INSTALLED, undone_to: Container[int] | None = None
+    ) -> None:
+        """Given the versions that its undos return to, it keeps no other state in memory."""
         self.stream, self.version, self.hash = stream, 0, GENESIS
         self.problem: str | None = None
         self.kind: str | None = None
         self.opened_at = ""
         self.summary: str | None = None
         """The game in one line, once it is finished with no problem."""
-        self._plugins = plugins
+        self._plugins, self._undone_to = plugins, undone_to
         self._game: Game[Any] | None = None
         self.retrace: Retrace | None = None
         self._sealed: str | None = None
@@ -148,7 +152,7 @@ class StreamCheck:
             if record.version == 1:
                 self.kind = kind_opened_by(record)
                 self._game = self._plugins.kinds.get(self.kind or "")
-                self.retrace = Retrace(self._game) if self._game else None
+                self.retrace = Retrace(self._game, self._undone_to) if self._game else None
                 self.opened_at = record.fields()["at"]
                 self._sealed = record.sealed.decode() if record.sealed else None
             if self._game:

@@ -5,6 +5,7 @@ from typing import IO
 
 from scorelog.domain.errors import Unreadable
 from scorelog.services.base.plugins import INSTALLED, Plugins
+from scorelog.services.store.records import undone_to
 from scorelog.services.verification.checking import MOST_PROBLEMS, StreamCheck, Verdict
 from scorelog.services.verification.reading import BackupFile
 from scorelog.services.verification.receipts import say_what_is_proved
@@ -33,17 +34,25 @@ def verify_file(
 def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> list[StreamCheck]:
     """Check each stream, and return the checks if the file is a receipt.
 
-    The file is read twice, so that any other's game is forgotten at its last line.
+    The file is read twice, so that any other's game is forgotten at its last line, and no state
+    is kept that no undo returns to.
     """
     last_lines: dict[str, int] = {}
+    undos: dict[str, set[int]] = {}
     with suppress(Unreadable):
         for number, append in backup.appends():
             last_lines[append.stream] = number
+            if versions := undone_to(append.records):
+                undos.setdefault(append.stream, set()).update(versions)
+    end = max(last_lines.values(), default=0)
     checks: dict[str, StreamCheck] = {}
     kept: list[StreamCheck] = []
     for number, append in backup.appends():
-        stream = append.stream
-        check = checks[stream] = checks.get(stream) or StreamCheck(stream, plugins)
+        if number > end:
+            break  # A journal may be in use.
+        if (stream := append.stream) not in checks:
+            checks[stream] = StreamCheck(stream, plugins, undos.get(stream, ()))
+        check = checks[stream]
         follows = append.previous == check.hash
         for record in append.records:
             check.take(record, verdict, f"Line {number}: ")
@@ -54,8 +63,8 @@ def _check_streams(backup: BackupFile, plugins: Plugins, verdict: Verdict) -> li
             kept += [check] * (backup.content == "receipt")
         if len(verdict.problems) == MOST_PROBLEMS:
             break
-    for grown in checks.values():  # A journal may be in use.
-        grown.finish(verdict)
+    for unfinished in checks.values():
+        unfinished.finish(verdict)
     return [*kept, *checks.values()]
 
 

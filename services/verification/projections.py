@@ -12,8 +12,9 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.pacing import Progress, wait_until
 from scorelog.services.base.streams import Category, id_of
 from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.parts import Part, digests_of
 from scorelog.services.projections.across.reports import lagging
-from scorelog.services.projections.across.store import Entry, Head, Part, Slot, heads_of
+from scorelog.services.projections.across.store import Entry, Head, Slot, heads_of
 from scorelog.services.projections.across.subscription import GAMES_A_STEP
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
 from scorelog.services.verification.checking import Verdict
@@ -48,14 +49,15 @@ def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -
         check.take_values()
     # A batch at a time for all of them, so that each game is folded once.
     for number, batch in enumerate(sliced(streams, GAMES_A_STEP)):
+        now = backend.store.feed_head()
         for check in checks:
-            check.take_games(batch, games.counting_for(check.projection, batch).games)
+            check.take_games(batch, games.counting_for(check.projection, batch, now).games)
         progress(number * GAMES_A_STEP + len(batch), len(streams))
     for check in checks:
         later = backend.store.feed_after(check.head.cursor, backend.store.feed_head())
         since = {pointer.stream for pointer in later}
-        for player in list(filter(Category.PLAYER.holds, since)):
-            since |= games.named_by(id_of(player))
+        if players := list(filter(Category.PLAYER.holds, since)):
+            since |= games.named_by(*map(id_of, players))
         if problem := check.problem(played_since=since):
             verdict.object(problem)
         elif passed_over := check.differing() & since:
@@ -118,7 +120,8 @@ class _Check:
     def _compare_parts(self, stored: dict[str, set[Part]], games: dict[str, PlayedGame]) -> None:
         for stream, parts in stored.items():
             true = self._watchdog.parts_of(games[stream]) if stream in games else set()
-            if (parts, self._counted.pop(stream, set())) != (true, set(map(hash, true))):
+            counted = self._counted.pop(stream, set())
+            if (parts, counted) != (digests_of(true), set(map(hash, true))):
                 self._wrong_games.add(stream)
 
     def _watched(self, work: Callable[[], None]) -> None:

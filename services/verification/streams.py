@@ -1,74 +1,130 @@
 """Verifying the store while it is in use: chains, gaps, lost tails and projections."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, field
+
+from more_itertools import sliced
 
 from scorelog.domain.errors import some_of
 from scorelog.services.base.pacing import Progress
 from scorelog.services.projections.views.projector import projection_of
 from scorelog.services.projections.views.store import StoredView, ViewStore, ViewUpdate
 from scorelog.services.store.event_store import EventStore
-from scorelog.services.store.folding import Fold
+from scorelog.services.store.folding import Checkpoint, Fold
+from scorelog.services.store.records import Record, undone_to
 from scorelog.services.verification.checking import StreamCheck, Verdict
+
+BATCH = 128
+SHORT = 256
+"""Streams of up to so many events are read together, and whole."""
 
 
 def verify_store(
     store: EventStore, projections: ViewStore, progress: Progress, theirs: Set[str] = frozenset()
 ) -> Verdict:
     """Check every stream and view, but for views of `theirs`, the kinds left to other workers."""
-    verdict = Verdict()
     # The feed says how long each stream should be, which is what shows a lost tail.
     appends = store.feed_after("0-0", store.feed_head())
     promised = {pointer.stream: pointer.last for pointer in appends}
     streams = sorted({*promised, *store.streams()})
-    behind = []
-    for done, stream in enumerate(streams, 1):
-        if _verify_stream(store, projections, stream, promised.get(stream, 0), theirs, verdict):
-            behind.append(stream)
-        progress(done, len(streams))
-    if behind:
-        verdict.note(f"The views of {some_of(behind)} are behind, and were compared only so far.")
-    return verdict
+    check = _StoreCheck(store, projections, promised, theirs)
+    for number, batch in enumerate(sliced(streams, BATCH)):
+        check.take(batch)
+        progress(number * BATCH + len(batch), len(streams))
+    if check.behind:
+        check.verdict.note(
+            f"The views of {some_of(check.behind)} are behind, and were compared only so far."
+        )
+    return check.verdict
 
 
-def _verify_stream(
-    store: EventStore,
-    projections: ViewStore,
-    stream: str,
-    promised: int,
-    theirs: Set[str],
-    verdict: Verdict,
-) -> bool:
-    """Return whether the view is behind. It is compared at its own version, so play can go on."""
-    # In this order: a game that is not marked was folded at least as far as its head was.
-    head = store.version(stream)
-    marked = store.marks.still_unfolded([stream])
-    [shown] = projections.shown([stream])
+@dataclass
+class _StoreCheck:
+    """A view is compared at its own version, so that play can go on."""
 
-    check, fold = StreamCheck(stream, store.plugins), Fold(stream, None, store.plugins)
-    for record in store.read(stream):
-        check.take(record, verdict)
-        if shown and record.version <= shown.version and not fold.stuck:
-            fold.take_all([record])
-    check.finish(verdict)
-    if check.problem or (check.lacks_plugin and check.version >= promised):
+    store: EventStore
+    projections: ViewStore
+    promised: dict[str, int]
+    theirs: Set[str]
+    verdict: Verdict = field(default_factory=Verdict)
+    behind: list[str] = field(default_factory=list)
+
+    def take(self, streams: Sequence[str]) -> None:
+        # In this order: a game that is not marked was folded at least as far as its head was.
+        heads = self.store.versions(streams)
+        marked = set(self.store.marks.still_unfolded(streams))
+        views = self.projections.shown(streams)
+        pages = self.store.read_ranges([(stream, 1, SHORT) for stream in streams])
+        agreeing = []
+        for stream, head, shown, page in zip(streams, heads, views, pages, strict=True):
+            version = shown.version if shown else 0
+            is_whole = head <= len(page) < SHORT and version <= len(page)
+            check, reached = self._retrace(stream, page if is_whole else None, version)
+            if not self._has_a_view_to_compare(check, shown):
+                continue
+            if version < head and stream not in marked:
+                self._object(stream, "is missing or behind")
+                continue
+            true = reached and projection_of(self.store, Fold(stream, reached, self.store.plugins))
+            if true and true.shown == shown:
+                agreeing.append(true)
+            elif shown:
+                self._object(stream, "differs from its events")
+                continue
+            self.behind += [stream] * (version < head)
+        self._check_lists(agreeing)
+
+    def _retrace(
+        self, stream: str, whole: Sequence[Record] | None, version: int
+    ) -> tuple[StreamCheck, Checkpoint | None]:
+        """Check a stream, and return its state at a version if a command ends there."""
+        records: Iterable[Record] = whole or ()
+        undos = None
+        if whole is None:
+            last, undos = 0, set[int]()
+            for record in self.store.read(stream):
+                last = record.version
+                undos |= undone_to([record])
+            records = self.store.read(stream, last=last)
+        check, reached = StreamCheck(stream, self.store.plugins, undos), None
+
+        def state_at(hash: bytes) -> Checkpoint | None:
+            history = check.retrace and check.retrace.history
+            if history and history.version == version:
+                return Checkpoint.of(stream, history, check.opened_at, hash)
+            return None
+
+        for record in records:
+            previous = check.hash
+            check.take(record, self.verdict)  # It applies a command once the next one begins.
+            if record.version == version + 1:
+                reached = state_at(previous)
+        check.finish(self.verdict)
+        return check, reached or state_at(check.hash)
+
+    def _has_a_view_to_compare(self, check: StreamCheck, shown: StoredView | None) -> bool:
+        if check.problem:
+            return False
+        if check.version < self.promised.get(check.stream, 0):
+            lost = f'Event {check.version + 1} of "{check.stream}"'
+            self.verdict.object(f"{lost} is missing; the feed lists it.")
+        elif check.lacks_plugin:
+            return False
+        elif check.kind in self.theirs:
+            why = "were not compared: a newer plug-in has made them"
+            self.verdict.note(f'Views of "{check.kind}" {why}.')
+        elif shown and shown.stuck:
+            self.verdict.object(shown.stuck)
+        else:
+            return True
         return False
-    if check.version < promised:
-        verdict.object(f'Event {check.version + 1} of "{stream}" is missing; the feed lists it.')
-    elif check.kind in theirs:
-        verdict.note(f'Views of "{check.kind}" were not compared: a newer plug-in has made them.')
-    elif shown and shown.stuck:
-        verdict.object(shown.stuck)
-    elif not marked and (shown.version if shown else 0) < head:
-        verdict.object(f'The projection of "{stream}" is missing or behind. Replay mends it.')
-    elif shown and not _agrees(projections, shown, projection_of(store, fold)):
-        verdict.object(f'The projection of "{stream}" differs from its events. Replay mends it.')
-    else:
-        return (shown.version if shown else 0) < head
-    return False
 
+    def _check_lists(self, updates: Sequence[ViewUpdate]) -> None:
+        """A game must be in its lists, unless it has moved on meanwhile."""
+        unlisted = self.projections.unlisted(updates)
+        for true in updates:
+            if true.stream in unlisted and self.projections.shown([true.stream]) == [true.shown]:
+                self._object(true.stream, "differs from its events")
 
-def _agrees(projections: ViewStore, shown: StoredView, true: ViewUpdate) -> bool:
-    """Whether a view is the true one, and in its lists unless it has moved on meanwhile."""
-    return shown == true.shown and (
-        projections.is_listed(true.entry, true.lists) or projections.shown([true.stream]) != [shown]
-    )
+    def _object(self, stream: str, fault: str) -> None:
+        self.verdict.object(f'The projection of "{stream}" {fault}. Replay mends it.')

@@ -8,12 +8,13 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import httpx
 import pytest
 
 from scorelog.domain.errors import Unavailable
-from scorelog.services import backend
+from scorelog.services import backend, queues
 from scorelog.services import client as client_module
 from scorelog.services.base import limits
 from scorelog.services.jobs.long import job_report, start_job
@@ -60,6 +61,7 @@ def test_every_acknowledged_event_survives_sigkill(tmp_path, with_redis):
 def test_no_process_is_left_behind(tmp_path, stop):
     with Service(tmp_path / ("long" * 30) / "data") as service:
         game = service.client.open("dice")["id"]
+        eventually(lambda: all(map(service.child, queues.ALL)))
         children = service.children()
         assert len({os.getpgid(child.pid) for child in children}) == 1, "one signal ends them all"
         with service.http.stream("GET", f"/games/{game}/live"):
@@ -292,3 +294,40 @@ def test_an_export_of_a_damaged_store_does_not_replace_a_good_one(tmp_path):
         good,
     )
     assert (tmp_path / "backup.jsonl.damaged").exists()
+
+
+HOARDING = """
+import os
+from typing import Literal
+from scorelog.plugins import LongJob, Plugin, Value
+
+KEPT = []
+
+class Hoard(Value):
+    type: Literal["hoard"] = "hoard"
+    mb: int
+
+def hoard(request, work):
+    KEPT.append(b"x" * request.mb * 2**20)
+    return {"pid": os.getpid()}
+
+PLUGIN = Plugin(jobs=[LongJob(request=Hoard, run=hoard)])
+"""
+
+
+def test_workers_end_with_their_parent_and_come_back_once(tmp_path):
+    with Service(tmp_path / "data") as service:
+        workers = [eventually(partial(service.child, queue)) for queue in queues.ALL]
+        workers[0].parent().kill()
+        eventually(lambda: all(map(is_gone, workers)))
+        game = service.client.open(**match())["id"]
+        assert service.client.game(game, min_version=1)["version"] == 1
+        assert len(service.child(queues.FOLDS).parent().children()) == len(queues.ALL)
+
+
+def test_a_worker_that_a_job_has_made_large_makes_way_for_a_new_one(tmp_path):
+    (tmp_path / "hoard.py").write_text(HOARDING)
+    with Service(tmp_path / "data", "--plugin", tmp_path / "hoard.py") as service:
+        pids = [service.client.run({"type": "hoard", "mb": mb})["pid"] for mb in (0, 60, 0)]
+        assert pids[0] == pids[1] != pids[2]
+        assert "WARNING" not in service.log.read_text()

@@ -17,7 +17,7 @@ from scorelog.domain.projection import Projection
 from scorelog.domain.testing import project
 from scorelog.services import queues
 from scorelog.services.base.plugins import Plugin
-from scorelog.services.projections.across import subscription, watchdog
+from scorelog.services.projections.across import parts, subscription, watchdog
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.rebuilding import begin_building
 from scorelog.services.projections.across.runner import runner_of
@@ -59,6 +59,7 @@ def opening_with_no_chance(kind, random):
 @for_all(random=randoms)
 def test_every_projection_equals_a_fresh_fold_after_any_play(new_store, random, monkeypatch):
     monkeypatch.setattr(subscription, "GAMES_A_STEP", random.choice([1, 3, 128]))
+    monkeypatch.setattr(parts, "PAGE_PARTS", random.choice([1, 2, 64]))
     worker, stories = having(new_store(), SIXES, SUMMARIES), {}
     projections = worker.backend.plugins.projections
     for _ in range(120):
@@ -276,6 +277,7 @@ def test_verify_notices_code_that_changed_with_no_new_revision_but_not_a_lag(sto
 
 def test_a_late_part_is_folded_from_a_waypoint_and_gives_what_a_whole_fold_does(store, monkeypatch):
     monkeypatch.setattr(subscription, "PARTS_A_WAYPOINT", 3)
+    monkeypatch.setattr(parts, "PAGE_PARTS", 2)
     evolved, random = [], Random(3)
     digest = Projection(
         name="digest",

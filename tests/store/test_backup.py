@@ -12,10 +12,11 @@ from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import restore
 from scorelog.services.projections.views.lists import game_list
 from scorelog.services.store import lines
-from scorelog.services.store.records import chain
+from scorelog.services.store.records import chain, undone_to
+from scorelog.services.verification.checking import StreamCheck, Verdict
 from scorelog.services.verification.files import verify_file
 from scorelog.services.verification.streams import verify_store
-from tests.support.store import in_streams
+from tests.support.store import in_streams, misspell_view
 from tests.support.stories import UNDO, match, point, points
 
 ROLL = {"type": "roll"}
@@ -161,14 +162,18 @@ def test_a_sound_store_verifies_even_while_it_lags(played):
         (lambda s, g: s.rewrite("m", lambda e: e.pop(3)), 'Event 3 of "m" is missing'),
         (lambda s, g: s.rewrite("m", lambda e: e.pop(5)), 'Event 5 of "m" is missing'),
         (lambda s, g: s.redis.delete("scorelog:stream:m"), 'Event 1 of "m" is missing'),
-        (lambda s, g: s.redis.setrange(g.key("view", "m"), 200, "X"), 'projection of "m" differs'),
+        (lambda s, g: misspell_view(s, "m"), 'projection of "m" differs'),
+        (lambda s, g: s.redis.setrange(g.key("view", "m"), 200, "X"), 'of "m" is missing'),
         (
             lambda s, g: s.redis.delete(g.key("list", game_list("tennis"))),
             'projection of "m" differs',
         ),
         (lambda s, g: s.redis.delete(g.key("view", "m")), 'projection of "m" is missing'),
     ],
-    ids=["altered", "gap", "lost tail", "lost stream", "wrong view", "wrong list", "lost view"],
+    ids=[
+        *("altered", "gap", "lost tail", "lost stream"),
+        *("wrong view", "damaged view", "wrong list", "lost view"),
+    ],
 )
 @in_streams
 def test_damage_in_the_store_is_named(played, damage, problem):
@@ -216,3 +221,26 @@ def test_a_backup_whose_hashes_do_not_fit_mends_nothing(store, new_store, damage
     with pytest.raises(Refused, match="different history"):
         restore(store.events, io.BytesIO(exported(other)))
     assert list(store.events.read("m")) == before
+
+
+def test_a_long_game_is_verified_without_the_states_that_no_undo_returns_to(store):
+    store.open(match("GAME"), id="m", commands=points("12" * 200))
+    store.submit("m", [UNDO, UNDO, *points("21"), UNDO])
+    store.work()
+    assert problems_in(store) == []
+    records = list(store.events.read("m"))
+    assert undone_to(records) == {399, 400, 404}
+    check = StreamCheck("m", undone_to=undone_to(records))
+    for record in records:
+        check.take(record, verdict := Verdict())
+        assert verdict.ok
+        assert len(check.retrace.history._before_commands if check.retrace.history else ()) <= 2
+
+
+def test_a_view_that_is_behind_is_compared_as_far_as_it_has_got(store):
+    store.open(match(), id="m", commands=points("12"))
+    store.work()
+    store.submit("m", points("11"))
+    assert problems_in(store) == []
+    misspell_view(store, "m")
+    assert 'projection of "m" differs' in problems_in(store)[0]

@@ -1,5 +1,7 @@
 """Who is who, and finding games: the lists, the records and the projections agree."""
 
+import json
+import time
 from contextlib import suppress
 from random import Random
 
@@ -8,7 +10,12 @@ import pytest
 from scorelog.domain.corrections import Undo
 from scorelog.domain.errors import Refused
 from scorelog.domain.registration import ChangePlayer, MergePlayer
+from scorelog.services.api.records import projections as routes
 from scorelog.services.commands import requests
+from scorelog.services.projections.across import subscription
+from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.rebuilding import begin_building
+from scorelog.services.projections.across.store import Slot
 from scorelog.services.projections.views import finding
 from scorelog.services.projections.views.finding import Filters
 from tests.support.stories import CLOSE, UNDO, VOID, buy_in, match, night, rename, result
@@ -92,7 +99,10 @@ def test_games_follow_a_change_of_name_and_the_old_name_is_free_again(store):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_after_any_corrections_lists_and_projections_agree_with_the_events(store, seed):
+def test_after_any_corrections_lists_and_projections_agree_with_the_events(
+    store, seed, monkeypatch
+):
+    monkeypatch.setattr(subscription, "MOST_RENAMED", 2 if seed % 2 else 1_000)
     random, names = Random(seed), ["Ann", "ann", "Bea", "Bee", "Cy"]
     ids = [store.register("Cy")]
     for step in range(40):
@@ -213,3 +223,70 @@ def test_two_who_are_merged_do_not_pay_each_other_at_a_table(store):
     store.submit("t", UNDO)
     store.work()
     assert store.shown("t")["state"]["totals"] == {"Uli": 5, "Bea": 0, "Ulli": -5}
+
+
+def careers_in(store, slot):
+    careers = store.backend.plugins.projections["careers"]
+    return subscription.Subscription(store.backend, PlayedGames(store.backend), careers, slot)
+
+
+def test_a_result_does_not_wait_behind_the_games_of_many_new_members(store, monkeypatch):
+    monkeypatch.setattr(subscription, "MOST_RENAMED", 2)
+    for id in "abc":
+        win(store, id, "Ann")
+    store.settle()
+    time.sleep(0.002)  # The feed tells times apart by the millisecond.
+    ann = store.register("Ann")
+    win(store, "d", ann)
+    served = careers_in(store, "served")
+    while served.step():
+        pass
+    assert {key: it["tennis"]["wins"] for key, it in store.values("careers").items()} == {
+        "Ann": 4,
+        "Zed": 0,
+    }
+    assert store.report("careers").rebuilding
+    assert wins(store, ann) == 4
+    assert not store.report("careers").rebuilding
+
+
+def test_a_rebuild_that_many_changes_have_outdated_begins_again(store, monkeypatch):
+    monkeypatch.setattr(subscription, "MOST_RENAMED", 2)
+    for id in "abc":
+        win(store, id, "Ann")
+    store.settle()
+    begin_building(store.backend, "careers", store.backend.roster.me.projections["careers"])
+    ann = store.register("Ann")
+    careers_in(store, "building").step()
+    assert Slot(store.redis, "careers", "building").head().began_at == store.events.feed_head()
+    assert wins(store, ann) == 3
+
+
+def test_records_are_counted_for_many_players_at_once(store):
+    win(store, "a", "Ann: the first", "Bea")
+    ann, bea, cy = map(store.register, ["Ann: the first", "Bea", "Cy"])
+    win(store, "b", ann, "Bea")
+    win(store, "c", bea, "Zed")
+    store.work()
+    spans = map(store.backend.players.directory().spans_of, (ann, bea, cy))
+    assert store.backend.finder.records(list(spans)) == [
+        {("tennis", "won"): 2},
+        {("tennis", "won"): 1, ("tennis", "lost"): 2},
+        {},
+    ]
+
+
+def test_only_a_reader_who_takes_earlier_names_is_served_before_the_rebuild(store, monkeypatch):
+    monkeypatch.setattr(subscription, "MOST_RENAMED", 2)
+    for id in "abc":
+        win(store, id, "Ann")
+    store.settle()
+    time.sleep(0.002)
+    ann = store.register("Ann")
+    served, appends = careers_in(store, "served"), store.events.count_appends()
+    while served.step():
+        pass
+    assert routes._reason_to_wait(store.backend, "careers", appends, earlier_names=False)
+    assert not routes._reason_to_wait(store.backend, "careers", appends, earlier_names=True)
+    _, career = routes._found(store.backend, Slot(store.redis, "careers", "served"), ann)
+    assert json.loads(career)["tennis"]["wins"] == 3

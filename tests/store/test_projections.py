@@ -1,5 +1,8 @@
 import json
+import threading
+import time
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import ClassVar
 
@@ -12,6 +15,7 @@ from scorelog.domain.errors import Malformed, NotFound, Refused, Unreadable
 from scorelog.domain.messages import Event
 from scorelog.services import queues
 from scorelog.services.api.operations.status import status_of
+from scorelog.services.projections.views import aside
 from scorelog.services.projections.views.finding import Filters
 from scorelog.services.projections.views.lists import STUCK, game_list, record_list
 from scorelog.services.projections.views.projector import project, projection_of
@@ -20,6 +24,7 @@ from scorelog.services.store.documents import document
 from scorelog.services.store.folding import Fold, fold_to
 from scorelog.workers import sweeper
 from scorelog.workers.sweeper import sweep
+from tests.support.processes import eventually
 from tests.support.store import in_streams
 from tests.support.stories import GAMES, UNDO, match, point, points
 from tests.support.strategies import command_for, opening_for, randoms
@@ -222,3 +227,27 @@ def test_a_job_that_rq_has_given_up_for_abandoned_shows_in_the_status(store):
     queue.started_job_registry.cleanup()
     [failure] = status_of(store.backend, with_jobs=True).failures
     assert (failure.job, "a worker dies" in failure.reason) == (job.id, True)
+
+
+def test_no_game_waits_for_one_that_takes_long_to_fold(store, monkeypatch):
+    may_go_on, take = threading.Event(), Fold.take
+
+    def slowly(fold, record):
+        if fold.stream == "long" and threading.current_thread() is threading.main_thread():
+            until = time.thread_time() + aside.LONGEST_SECONDS
+            while time.thread_time() <= until:
+                pass
+        elif fold.stream == "long":
+            may_go_on.wait(30)
+        return take(fold, record)
+
+    for id in ("long", "short"):
+        store.open(match(), id=id, commands=[point(1)])
+    monkeypatch.setattr(Fold, "take", slowly)
+    folding, served = aside.Aside(), store.projections.generations.served()
+    folding.fold(["long", "short"], partial(project, store.events, store.projections, served))
+    assert (store.shown("short")["version"], store.shown("long")) == (2, None)
+    assert folding.streams() == {"long"}
+    may_go_on.set()
+    eventually(lambda: not folding.streams())
+    assert store.shown("long")["version"] == 2

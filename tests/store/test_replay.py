@@ -12,6 +12,7 @@ from scorelog.services.projections.views.lists import game_list
 from scorelog.services.projections.views.replay import LeaseLost, Replay
 from scorelog.workers.sweeper import sweep
 from tests.support.processes import eventually
+from tests.support.store import misspell_view
 from tests.support.stories import GAMES, match, point, points
 from tests.support.strategies import command_for, opening_for
 
@@ -50,8 +51,7 @@ def test_deleted_projections_come_back_identical(played):
 def test_a_replay_mends_wrong_views_and_lists_and_counts_the_views(played):
     before = played.everything_shown()
     served = played.projections.generations.served()
-    view = played.redis.get(served.key("view", "m"))
-    played.redis.set(served.key("view", "m"), view.replace(b"Ann", b"Eve"))
+    misspell_view(played, "m")
     played.redis.zadd(served.key("list", game_list("dice")), {"0_m": 0})
     assert (replay(played).changed, replay(played).changed) == (1, 0)
     assert played.everything_shown() == before

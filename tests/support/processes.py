@@ -77,7 +77,8 @@ class Process:
         for child in self.children():
             with suppress(psutil.Error):
                 if not is_gone(child) and (
-                    child.cmdline()[-1:] == [last_word] or last_word in child.name()
+                    " ".join(child.cmdline()).split()[-1:] == [last_word]
+                    or last_word in child.name()
                 ):
                     return child
         return None

@@ -32,6 +32,7 @@ def _leaves(value):
         yield value
         for unpack in (
             zlib.decompress,
+            lambda it: zlib.decompress(it.split(b"\n", 2)[-1]),  # A view.
             base64.b64decode,
             lambda it: zlib.decompress(base64.b64decode(it)),
         ):

@@ -24,6 +24,15 @@ in_streams = pytest.mark.parametrize("new_store", ["redis", "fakeredis"], indire
 """For a test that takes events out of Redis. A journal that has lost one does not open."""
 
 
+def misspell_view(store, game_id):
+    """It is left uncompressed, as earlier releases stored views."""
+    [(version, _, document)] = store.projections.shown([game_id])
+    key = store.projections.generations.served().key("view", game_id)
+    store.redis.set(
+        key, b"%d\n\n%s" % (version, document.replace(b'"summary":"', b'"summary":"Eve'))
+    )
+
+
 class Store:
     def __init__(self, backend):
         self.backend = backend

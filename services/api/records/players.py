@@ -1,7 +1,6 @@
 """Registered players and their records."""
 
 from collections.abc import Sequence
-from itertools import product
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -20,8 +19,8 @@ from scorelog.services.api.serving.service import service_of
 from scorelog.services.backend import Backend
 from scorelog.services.base.streams import Category
 from scorelog.services.commands import requests
-from scorelog.services.projections.views.finding import Filters, Stretch
-from scorelog.services.projections.views.lists import RESULTS, STUCK, record_list
+from scorelog.services.projections.views.finding import Filters
+from scorelog.services.projections.views.lists import STUCK
 from scorelog.services.projections.views.store import entry_for
 
 router = APIRouter(tags=["players"])
@@ -157,26 +156,24 @@ def _with_records(
     backend: Backend, directory: Directory, ids: Sequence[str]
 ) -> list[RegisteredPlayer]:
     kinds = backend.plugins.games
-    unions = [
-        [Stretch(record_list(key, kind, result), *times) for key, *times in directory.spans_of(id)]
-        for id, kind, result in product(ids, kinds, RESULTS)
-    ]
-    sizes = iter(backend.finder.sizes([[Stretch(STUCK)], *unions]))
-    stuck = next(sizes)
+    records = backend.finder.records([directory.spans_of(id) for id in ids])
+    [stuck] = backend.projections.sizes([STUCK])
     lacking = ["Records leave out the stuck games that `scorelog status` lists."] if stuck else []
     return [
         RegisteredPlayer(
             **directory.profile(id).model_dump(),
             id=id,
             record={
-                kind: Tally(wins=next(sizes), losses=next(sizes), ties=next(sizes))
+                kind: Tally(
+                    wins=had[kind, "won"], losses=had[kind, "lost"], ties=had[kind, "drawn"]
+                )
                 for kind in kinds
             },
             other_names=directory.other_names(id),
             last_change=directory.last_change(id),
             warnings=_warnings(directory, id) + lacking,
         )
-        for id in ids
+        for id, had in zip(ids, records, strict=True)
     ]
 
 

@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from scorelog.domain.directory import Directory
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.domain.players import name_key
 from scorelog.services.api.http.bodies import json_reply, page_reply
@@ -33,6 +34,9 @@ POLL_SECONDS = 0.02
 router = APIRouter(tags=["projections"])
 
 Fresh = Annotated[bool, Query(description="Wait until it holds all that is stored by now.")]
+EarlierNames = Annotated[
+    bool, Query(description="`fresh` need not wait for the rebuild after many changes to players.")
+]
 
 
 class KeyAndValue(BaseModel):
@@ -54,9 +58,10 @@ async def read_projection(
     cursor: str | None = None,
     limit: Limit = 100,
     values: Annotated[bool, Query(description="If false, every value is null.")] = True,
+    earlier_names: EarlierNames = False,
 ) -> Response:
     """List a projection's values, in the order of their keys."""
-    served = await served_slot(request, name, fresh)
+    served = await served_slot(request, name, fresh, earlier_names)
     items, more = await run_in_threadpool(served.page, cursor, limit)
     shown = (_item(key, value if values else b"null") for key, value in items)
     return page_reply(shown, more, await run_in_threadpool(warnings_of, served))
@@ -69,8 +74,9 @@ async def read_value(
     key: str,
     fresh: Fresh = False,
     or_null: Annotated[bool, Query(description="A missing key is null, and no 404.")] = False,
+    earlier_names: EarlierNames = False,
 ) -> Response:
-    served = await served_slot(request, name, fresh)
+    served = await served_slot(request, name, fresh, earlier_names)
     key, value = await run_in_threadpool(_found, service_of(request).backend, served, key)
     warnings = await run_in_threadpool(warnings_of, served)
     if value is None and not or_null:
@@ -84,28 +90,38 @@ async def read_value(
 
 def _found(backend: Backend, served: Slot, key: str) -> tuple[str, bytes | None]:
     projection = backend.plugins.projections.get(served.projection)
-    ids = backend.players.directory().called(key) if projection and projection.by_player else []
-    return (key, served.shown(ids[0])) if len(ids) == 1 else served.item(key)
+    directory = backend.players.directory() if projection and projection.by_player else Directory()
+    if len(ids := directory.called(key)) != 1:
+        return served.item(key)
+    if not (value := served.shown(ids[0])) and (head := served.head()) and head.who_as_of:
+        value = served.shown(directory.profile(ids[0]).name)  # A rebuild will give it the id.
+    return key, value
 
 
 def _item(key: str, value: bytes) -> bytes:
     return b'{"key":%s,"value":%s}' % (to_json(key), value)
 
 
-async def served_slot(request: Request, name: str, fresh: bool) -> Slot:
+async def served_slot(
+    request: Request, name: str, fresh: bool, earlier_names: bool = False
+) -> Slot:
     """Wait until the projection has been filled, and with `fresh` until it has caught up."""
     service = service_of(request)
     backend, deadline = service.backend, time.monotonic() + PATIENCE_SECONDS
     appends = await run_in_threadpool(backend.store.count_appends) if fresh else None
-    while wait := await run_in_threadpool(_reason_to_wait, backend, name, appends):
+    while wait := await run_in_threadpool(_reason_to_wait, backend, name, appends, earlier_names):
         if isinstance(wait, Stuck) or time.monotonic() > deadline or service.changes.closed:
             raise wait
         await asyncio.sleep(POLL_SECONDS)
     return Slot(backend.redis, name, "served")
 
 
-def _reason_to_wait(backend: Backend, name: str, appends: int | None) -> Unavailable | None:
+def _reason_to_wait(
+    backend: Backend, name: str, appends: int | None, earlier_names: bool
+) -> Unavailable | None:
     edition, heads = edition_of(backend, name), heads_of(backend, [name])[name]
+    if earlier_names and heads.served:
+        heads = heads._replace(served=heads.served.model_copy(update={"who_as_of": None}))
     head, served = current(heads, edition), heads.served
     if served and (appends is None or (head is served and served.taken >= appends)):
         return None

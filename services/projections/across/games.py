@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence, Set
-from contextlib import suppress
+from copy import copy
 from functools import partial
 from typing import NamedTuple
 
@@ -37,14 +37,20 @@ class PlayedGames:
         self._states = States(backend.store, backend.projections)
         self._read_at: LRUCache[str, tuple[int, ...]] = LRUCache(maxsize=2_000)
         """Where the feed stood when each game was last read."""
+        self._latest: LRUCache[str, tuple[object, PlayedGame]] = LRUCache(maxsize=2_000)
+        """Each game as it was last shown, and what that was made from."""
         self._restatements = 0
         self._lock = threading.Lock()
 
     def counting_for(
-        self, projection: Projection, streams: Sequence[str], since: str | None = None
+        self,
+        projection: Projection,
+        streams: Sequence[str],
+        since: str | None = None,
+        directory: Directory | None = None,
     ) -> GamesRead:
         """Return those of the streams that count for the projection."""
-        games, stuck = self._read(streams, projection.reads, since)
+        games, stuck = self._read(streams, projection.reads, since, directory)
         counted = {s: g for s, g in games.items() if not (g.voided or g.standing.simulated)}
         return GamesRead(counted, stuck)
 
@@ -54,7 +60,11 @@ class PlayedGames:
         return self._read(streams, kinds.__contains__, since).games
 
     def _read(
-        self, streams: Sequence[str], wants: Callable[[str], bool], since: str | None
+        self,
+        streams: Sequence[str],
+        wants: Callable[[str], bool],
+        since: str | None,
+        directory: Directory | None = None,
     ) -> GamesRead:
         """Return games as they stand now, or at any time since the feed reached a cursor.
 
@@ -65,6 +75,7 @@ class PlayedGames:
             if (restatements := self._store.marks.count_restatements()) != self._restatements:
                 self._states = States(self._store, self._backend.projections)
                 self._restatements = restatements
+                self._latest.clear()
             known = {s: self._states.recall(s) for s in streams if Category.GAME.holds(s)}
             found = {stream: at.game.kind if at else None for stream, at in known.items()}
             if strangers := [stream for stream, kind in found.items() if kind is None]:
@@ -79,18 +90,19 @@ class PlayedGames:
             now, folds = position_of(self._store.feed_head()), self._states.load(stale)
             for stream, fold in folds.items():
                 known[stream], self._read_at[stream] = fold.reached, now
-        played = partial(self._played, self._backend.players.directory())
-        games = {stream: game for stream in wanted if (game := played(known[stream]))}
+            played = partial(self._played, directory or self._backend.players.directory())
+            games = {stream: game for stream in wanted if (game := played(known[stream]))}
         stuck = {s for s in wanted if s not in games or (s in folds and folds[s].stuck)}
         return GamesRead(games, stuck)
 
-    def named_by(self, player: str) -> set[str]:
-        """Return every game in which an event of this player may have changed who is who.
+    def named_by(self, player: str, *more: str) -> set[str]:
+        """Return every game in which an event of these players may have changed who is who.
 
         A game that is not in the lists yet is still marked, so the marks are read first.
         """
         views, directory = self._backend.projections, self._backend.players.directory()
-        unfolded, keys = self._store.marks.all_unfolded(), directory.touched_by(player)
+        unfolded = self._store.marks.all_unfolded()
+        keys = {key for id in (player, *more) for key in directory.touched_by(id)}
         lists = views.read_served(
             lambda pipeline, at: [
                 pipeline.zrange(at.key("list", game_list(player=key)), 0, -1) for key in keys
@@ -99,13 +111,19 @@ class PlayedGames:
         return unfolded | {stream_of(entry.decode()) for found in lists for entry in found}
 
     def _played(self, directory: Directory, at: Checkpoint | None) -> PlayedGame | None:
-        if at:
+        if not at:
+            return None
+        made_from, game = self._latest.get(at.stream, (None, None))
+        if not game or made_from != (directory, at.hash):
             facts = partial(self._facts, at)
-            with suppress(Exception):
-                return PlayedGame(
+            try:
+                game = PlayedGame(
                     at.stream, at.game, at.state, at.opened_at, facts, directory, at.voided
                 )
-        return None
+            except Exception:
+                return None
+            self._latest[at.stream] = (directory, at.hash), game
+        return copy(game)  # Its events, once they are read, are not kept.
 
     def _facts(self, at: Checkpoint) -> list[Fact]:
         records = self._store.read(at.stream, last=at.version)

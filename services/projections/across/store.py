@@ -3,11 +3,12 @@
 It has two slots of the same keys. One is served, and a rebuild fills the other and renames it.
 """
 
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from more_itertools import batched, map_reduce
 from pydantic import ValidationError
 from redis import Redis
 
@@ -16,6 +17,14 @@ from scorelog.domain.players import name_key
 from scorelog.domain.projection import Folded, as_served
 from scorelog.services.base.keys import RESTATEMENTS
 from scorelog.services.base.roster import Edition
+from scorelog.services.projections.across.parts import (
+    Change,
+    Part,
+    end_of,
+    parts_in,
+    repaged,
+    start_of,
+)
 from scorelog.services.projections.across.sources import Sources
 
 PREFIX = "scorelog:projection:"
@@ -39,6 +48,11 @@ class Head(Value):
     """The game at fault."""
     restatements: int | None = None
     """How many the store had when the slot was begun. After one more it must be begun again."""
+    who_as_of: str | None = None
+    """Set once players' events have touched too many games to be taken in one by one.
+
+    The slot then keeps to who was who at this time, until a rebuild takes its place.
+    """
 
 
 class Heads(NamedTuple):
@@ -54,29 +68,8 @@ class Heads(NamedTuple):
 
     def is_current(self, head: Head | None, edition: Edition) -> bool:
         """Whether a slot will be right once it has taken in the rest of the feed."""
-        return bool(head and (head.edition, head.restatements) == (edition, self.restatements))
-
-
-class Part(NamedTuple):
-    """One game's contribution under one key. A key's parts sort in order of play."""
-
-    key: str
-    order: str
-    game: str
-    json: str
-
-    def packed(self) -> str:
-        return "\t".join((json.dumps(self.key), *self[1:]))
-
-    @classmethod
-    def unpacked(cls, packed: bytes) -> "Part":
-        key, order, game, part = packed.decode().split("\t")
-        return cls(json.loads(key) if "\\" in key else key[1:-1], order, game, part)
-
-    @property
-    def place(self) -> bytes:
-        """What it begins with when it is packed."""
-        return self._replace(json="").packed().encode()
+        made_by = head and (head.edition, head.restatements, head.who_as_of)
+        return made_by == (edition, self.restatements, None)
 
 
 class Entry(NamedTuple):
@@ -139,9 +132,10 @@ class Slot:
         return {game.decode() for game in self._redis.smembers(self._stuck)}
 
     def parts_by_game(self, games: Sequence[str]) -> dict[str, set[Part]]:
+        """Return the digests of each game's parts."""
         found = self._redis.hmget(self._games, games) if games else []
         return {
-            game: set(map(Part.unpacked, (packed or b"").splitlines()))
+            game: {Part.unpacked(line, game) for line in (packed or b"").splitlines()}
             for game, packed in zip(games, found, strict=True)
         }
 
@@ -153,17 +147,17 @@ class Slot:
         while True:
             pipeline = self._redis.pipeline(transaction=False).get(self._head)
             for key in keys:
-                pipeline.zrevrangebylex(self._parts, _end_of(key), _start_of(key), 0, most)
+                pipeline.zrevrangebylex(self._parts, end_of(key), start_of(key), 0, most)
             pipeline.hmget(self._values, keys).hmget(self._shown, keys).get(self._head)
             before, *found, values, shown, after = pipeline.execute()
             if before == after:
                 break
         return {
             key: Entry(
-                [Part.unpacked(part) for part in reversed(parts)],
+                parts_in(pages[::-1])[-1 if last_part_only else 0 :],
                 Folded((value or served).decode(), served.decode()) if served else None,
             )
-            for key, parts, value, served in zip(keys, found, values, shown, strict=True)
+            for key, pages, value, served in zip(keys, found, values, shown, strict=True)
         }
 
     def since_waypoints(self, changed: Sequence[Part]) -> Iterator[tuple[str | None, list[Part]]]:
@@ -171,14 +165,27 @@ class Slot:
         with self._redis.pipeline(transaction=False) as pipeline:
             for part in changed:
                 pipeline.zrevrangebylex(
-                    self._waypoints, b"(" + part.place, _start_of(part.key), 0, 1
+                    self._waypoints, b"(" + part.place, start_of(part.key), 0, 1
                 )
             starts = [Part.unpacked(found[0]) if found else None for found in pipeline.execute()]
-            for part, start in zip(changed, starts, strict=True):
-                after = b"(" + start.place + b"\xff" if start else _start_of(part.key)
-                pipeline.zrangebylex(self._parts, after, _end_of(part.key))
-            for start, parts in zip(starts, pipeline.execute(), strict=True):
-                yield start.json if start else None, list(map(Part.unpacked, parts))
+        firsts = [
+            start or Part(part.key, "", "", "") for part, start in zip(changed, starts, strict=True)
+        ]
+        for start, pages in zip(starts, self._pages([(it, None) for it in firsts]), strict=True):
+            parts = parts_in(pages)
+            yield (
+                (start.json, [it for it in parts if it[:3] > start[:3]]) if start else (None, parts)
+            )
+
+    def _pages(self, spans: Sequence[tuple[Part, Part | None]]) -> list[list[bytes]]:
+        """Read the pages that run from one place to another, or else to the end of its key."""
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for first, last in spans:
+                after = b"(" + first.place + b"\xff"
+                pipeline.zrevrangebylex(self._parts, after, start_of(first.key), 0, 1)
+                until = b"(" + last.place + b"\xff" if last else end_of(first.key)
+                pipeline.zrangebylex(self._parts, after, until)
+            return [before + later for before, later in batched(pipeline.execute(), 2)]
 
     @contextmanager
     def watching(self, *others: "Slot") -> Iterator[Any]:
@@ -199,18 +206,20 @@ class Slot:
         self,
         transaction: Any,
         head: Head,
-        changes: Sequence["Change"] = (),
+        changes: Sequence[Change] = (),
         values: Mapping[str, Folded | None] = {},
         refolds: Sequence[Refold] = (),
     ) -> None:
         """Write the checkpoint together with the parts and values that it stands for."""
-        packed = {game: [part.packed() for part in new] for game, _, new in changes}
-        if gone := [part.packed() for _, old, new in changes for part in old - new]:
-            transaction.zrem(self._parts, *gone)
-        if parts := [part for of_game in packed.values() for part in of_game]:
-            transaction.zadd(self._parts, dict.fromkeys(parts, 0))
-            transaction.hset(self._games, mapping={g: "\n".join(p) for g, p in packed.items() if p})
-        if emptied := [game for game, of_game in packed.items() if not of_game]:
+        self._change_pages(transaction, changes)
+        if any(change.new for change in changes):
+            digests = {
+                game: "\n".join(part.digest._replace(game="").packed() for part in new)
+                for game, _, new in changes
+                if new
+            }
+            transaction.hset(self._games, mapping=digests)
+        if emptied := [game for game, _, new in changes if not new]:
             transaction.hdel(self._games, *emptied)
         if kept := {key: folded for key, folded in values.items() if folded}:
             # Most values are served as they are, and are then stored only once.
@@ -221,12 +230,23 @@ class Slot:
             transaction.hdel(self._values, *dropped).hdel(self._shown, *dropped)
             transaction.zrem(self._keys, *dropped)
         for earliest, waypoints in refolds:
-            transaction.zremrangebylex(
-                self._waypoints, b"[" + earliest.place, _end_of(earliest.key)
-            )
+            transaction.zremrangebylex(self._waypoints, b"[" + earliest.place, end_of(earliest.key))
             if waypoints:
                 transaction.zadd(self._waypoints, {waypoint.packed(): 0 for waypoint in waypoints})
         transaction.set(self._head, head.model_dump_json()).execute()
+
+    def _change_pages(self, transaction: Any, changes: Sequence[Change]) -> None:
+        by_key = map_reduce((it for c in changes for it in (*c.gone, *c.added)), attrgetter("key"))
+        spans = [(min(parts), max(parts)) for parts in by_key.values()]
+        stale, fresh = [], []
+        for parts, pages in zip(by_key.values(), self._pages(spans), strict=True):
+            old, new = repaged(pages, parts)
+            stale += old
+            fresh += new
+        if stale:
+            transaction.zrem(self._parts, *stale)
+        if fresh:
+            transaction.zadd(self._parts, dict.fromkeys(fresh, 0))
 
     def replace(self, transaction: Any, other: "Slot") -> None:
         """Take the place of `other` in one step."""
@@ -235,22 +255,6 @@ class Slot:
             if self._redis.exists(own):
                 transaction.rename(own, theirs)
         transaction.execute()
-
-
-class Change(NamedTuple):
-    """A game's parts, before and after."""
-
-    game: str
-    old: set[Part]
-    new: set[Part]
-
-
-def _start_of(key: str) -> bytes:
-    return b"[" + json.dumps(key).encode()
-
-
-def _end_of(key: str) -> bytes:
-    return b"(" + json.dumps(key).encode() + b"\xff"
 
 
 def heads_of(backend: Sources, projections: Sequence[str]) -> dict[str, Heads]:

@@ -3,18 +3,26 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from itertools import groupby
+from typing import Any
 
+from scorelog.domain.directory import Directory
 from scorelog.domain.projection import Folded, Projection
 from scorelog.services.base.streams import Category, id_of
 from scorelog.services.projections.across.games import PlayedGames
+from scorelog.services.projections.across.parts import Change, Part
+from scorelog.services.projections.across.rebuilding import begin_building
 from scorelog.services.projections.across.sources import Sources
-from scorelog.services.projections.across.store import Change, Head, Part, Refold, Slot, SlotName
+from scorelog.services.projections.across.store import Head, Refold, Slot, SlotName
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
 from scorelog.services.projections.views.generations import REVISION
 from scorelog.services.store.event_store import PAGE, Pointer, position_of
+from scorelog.services.store.records import timestamp
 
-GAMES_A_STEP = 512
+GAMES_A_STEP = 1_000
+MOST_RENAMED = 1_000
+"""How many games players' events may touch at once, or one for 30 appends if that is more."""
 PARTS_A_WAYPOINT = 500
 BULK_APPENDS, BULK_CHANGES = 50, 10
 SECONDS_A_STEP = 1
@@ -32,6 +40,7 @@ class Subscription:
         self._projection = projection
         self._edition = backend.roster.me.projections[projection.name]
         self._slot = Slot(backend.redis, projection.name, slot)
+        self._kept_to = "", Directory()
         self.took_in_bulk = False
         """Whether the latest step met more than people can enter in its time."""
 
@@ -43,11 +52,19 @@ class Subscription:
             if head is None or head.edition != self._edition:
                 return False
             pointers = self._backend.store.feed(f"({head.cursor}", count=PAGE)
+            directory = self._directory(head.who_as_of)
             if pointers:
+                renamed = self._games_renamed(head, pointers)
+                if renamed and len(renamed) > self._most_renamed():
+                    self._give_way(transaction, head)
+                    return True
                 try:
-                    parts, stuck_games, taken = self._parts_after(head, pointers)
+                    parts, stuck_games, taken = self._parts_after(
+                        head, pointers, renamed, directory
+                    )
                     old = self._slot.parts_by_game(list(parts))
-                    changes = [Change(g, old[g], new) for g, new in parts.items() if old[g] != new]
+                    compared = (Change(game, old[game], new) for game, new in parts.items())
+                    changes = [change for change in compared if change.added or change.gone]
                     values, refolds = self._values_after(changes)
                 except Stuck as stuck:
                     if head.stuck != str(stuck):
@@ -65,14 +82,49 @@ class Subscription:
                     return True
         return self._slot.name == "building" and not self._take_over()
 
+    def _directory(self, as_of: str | None) -> Directory:
+        if as_of and self._kept_to[0] != as_of:
+            self._kept_to = as_of, self._backend.players.directory().as_of(as_of)
+        return self._kept_to[1] if as_of else self._backend.players.directory()
+
+    def _games_renamed(self, head: Head, pointers: Sequence[Pointer]) -> set[str] | None:
+        """Return the games that the next players' events touch, or None if that is not yet known.
+
+        A slot that is being filled looks ahead, at those that have come since it was begun.
+        """
+        if position_of(head.cursor) < position_of(head.began_at):
+            pointers = self._backend.store.feed(f"({head.began_at}", count=PAGE)
+        players = {id_of(it.stream) for it in pointers if Category.PLAYER.holds(it.stream)}
+        if head.who_as_of or not players:
+            return set()
+        if self._backend.projections.generations.served().revision < REVISION:
+            return None  # The lists that would name the games are being rebuilt.
+        return self._games.named_by(*players)
+
+    def _most_renamed(self) -> int:
+        return max(MOST_RENAMED, self._backend.store.count_appends() // 30)
+
+    def _give_way(self, transaction: Any, head: Head) -> None:
+        """Leave who is who to a rebuild, so that new results need not wait behind the old games."""
+        if self._slot.name == "building":
+            begin_building(self._backend, self._projection.name, self._edition)
+        else:
+            taken_until = datetime.fromtimestamp((position_of(head.cursor)[0] + 1) / 1e3, UTC)
+            kept_to = head.model_copy(update={"who_as_of": timestamp(taken_until)})
+            self._slot.commit(transaction, kept_to)
+
     def _parts_after(
-        self, head: Head, pointers: Sequence[Pointer]
+        self,
+        head: Head,
+        pointers: Sequence[Pointer],
+        renamed: set[str] | None,
+        directory: Directory,
     ) -> tuple[dict[str, set[Part]], set[str], int]:
         """Return some games' parts, the stuck games, and how many of the pointers that covers."""
-        first_named, taken = self._games_named(head, pointers)
+        first_named, taken = _games_named(head, pointers, renamed)
         streams = list(first_named)
         since = max(head.began_at, pointers[taken - 1].cursor, key=position_of)
-        games, stuck = self._games.counting_for(self._projection, streams, since)
+        games, stuck = self._games.counting_for(self._projection, streams, since, directory)
         watchdog = Watchdog(self._projection)
 
         def contribute() -> dict[str, set[Part]]:
@@ -88,34 +140,15 @@ class Subscription:
         taken = next((at for stream, at in first_named.items() if stream not in new), taken)
         return new, stuck, taken
 
-    def _games_named(self, head: Head, pointers: Sequence[Pointer]) -> tuple[dict[str, int], int]:
-        """Return a step's games, each with its first pointer, and how many pointers that takes."""
-        began_at = position_of(head.began_at)
-        first_named: dict[str, int] = {}
-        for at, (cursor, stream, first, *_) in enumerate(pointers):
-            if len(first_named) >= GAMES_A_STEP:
-                return first_named, at
-            is_news = position_of(cursor) > began_at
-            if Category.GAME.holds(stream):
-                touched = {stream} if is_news or first == 1 else set()
-            elif not (is_news and Category.PLAYER.holds(stream)):
-                continue
-            elif self._backend.projections.generations.served().revision < REVISION:
-                return first_named, at  # The lists that would name the games are being rebuilt.
-            else:
-                touched = self._games.named_by(id_of(stream))
-            first_named |= dict.fromkeys(touched - first_named.keys(), at)
-        return first_named, len(pointers)
-
     def _values_after(
         self, changes: Sequence[Change]
     ) -> tuple[dict[str, Folded | None], list[Refold]]:
         """Return the new values. A part that comes last goes on from one; others fold it again."""
         if not changes:
             return {}, []
-        gone = {part for _, old, new in changes for part in old - new}
+        gone = {part for change in changes for part in change.gone}
         added: defaultdict[str, list[Part]] = defaultdict(list)
-        for part in sorted(part for _, old, new in changes for part in new - old):
+        for part in sorted(part for change in changes for part in change.added):
             added[part.key].append(part)
         earliest = {
             p.key: p for p in sorted([*gone, *(a[0] for a in added.values())], reverse=True)
@@ -131,7 +164,8 @@ class Subscription:
         stored = self._slot.since_waypoints([earliest[key] for key in refolds])
         for key, (start, parts) in zip(refolds, stored, strict=True):
             starts[key] = start
-            added[key] = sorted(part for part in (*parts, *added[key]) if part not in gone)
+            kept = (part for part in parts if part.blank not in gone)
+            added[key] = sorted((*kept, *added[key]))
 
         watchdog = Watchdog(self._projection)
         values = watchdog.run(
@@ -153,6 +187,26 @@ class Subscription:
                 return False
             self._slot.replace(transaction, served)
         return True
+
+
+def _games_named(
+    head: Head, pointers: Sequence[Pointer], renamed: set[str] | None
+) -> tuple[dict[str, int], int]:
+    """Return a step's games, each with its first pointer, and how many pointers that takes."""
+    began_at = position_of(head.began_at)
+    first_named: dict[str, int] = {}
+    for at, (cursor, stream, first, *_) in enumerate(pointers):
+        is_news = position_of(cursor) > began_at
+        if Category.GAME.holds(stream) and (is_news or first == 1):
+            if len(first_named) >= GAMES_A_STEP:
+                return first_named, at
+            first_named.setdefault(stream, at)
+        elif is_news and Category.PLAYER.holds(stream):
+            if renamed is None:
+                return first_named, at
+            first_named |= dict.fromkeys(renamed - first_named.keys(), at)
+            renamed = set()
+    return first_named, len(pointers)
 
 
 def _fold(

@@ -11,7 +11,7 @@ from redis import RedisError
 
 from scorelog.domain.errors import ScorelogError, Unavailable
 from scorelog.domain.projection import Folded, PlayedGame, Projection
-from scorelog.services.projections.across.store import Part
+from scorelog.services.projections.across.parts import Part
 
 T = TypeVar("T")
 

@@ -7,11 +7,12 @@ are checked against the others.
 import datetime
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import islice, product
 from typing import Any, NamedTuple
 
+from more_itertools import map_reduce
 from pydantic import BaseModel, ConfigDict, Field
 
 from scorelog.domain.directory import EVER, NEVER, Directory, Span
@@ -21,8 +22,10 @@ from scorelog.services.projections.views.generations import Generation
 from scorelog.services.projections.views.lists import (
     CASUAL,
     VOID,
+    Result,
     game_list,
     partners_term,
+    stored_lists,
     term_list,
 )
 from scorelog.services.projections.views.store import ViewStore, stream_of
@@ -106,6 +109,23 @@ class Finder:
         )
         return [sum(islice(counts, len(union))) for union in unions]
 
+    def records(self, players: Sequence[Sequence[Span]]) -> list[Counter[tuple[str, Result]]]:
+        """Count each player's games by kind and result. Only the lists that exist are asked."""
+        lists = map_reduce(
+            (name for name in self._known_terms() if name.startswith("record:")),
+            lambda name: name.removeprefix("record:").rsplit(":", 2)[0],
+        )
+        asked = [
+            (at, Stretch(name, *times))
+            for at, spans in enumerate(players)
+            for key, *times in spans
+            for name in lists.get(key, ())
+        ]
+        counts: list[Counter[Any]] = [Counter() for _ in players]
+        for (at, stretch), size in zip(asked, self.sizes([[it] for _, it in asked]), strict=True):
+            counts[at][tuple(stretch.list.rsplit(":", 2)[1:])] += size
+        return counts
+
     def _entries(self, filters: Filters, before: str, step: int) -> Iterator[str]:
         unions, barred = self._conditions(filters)
         if filters.voided:
@@ -151,12 +171,16 @@ class Finder:
 
     def _conditions(self, filters: Filters) -> tuple[list[list[Stretch]], list[Stretch]]:
         """Return the unions that a game must each be in, and one that it must not be in."""
-        kind, finished = filters.kind, filters.finished
         own, theirs = (self._spans(name) for name in (filters.player, filters.opponent))
         unions = [
-            [Stretch(game_list(kind, finished, key), *times) for key, *times in spans]
-            for spans in [spans for spans in (own, theirs) if spans] or [[Span("")]]
+            [Stretch(game_list(player=key), *times) for key, *times in spans]
+            for spans in (own, theirs)
+            if spans
         ]
+        if not unions or filters.kind or filters.finished is not None:
+            unions += (
+                [Stretch(it)] for it in stored_lists(game_list(filters.kind, filters.finished))
+            )
         if filters.competition:
             unions.append([Stretch(term_list("competition", filters.competition))])
         unions += map(self._found_by, _words_in(filters.q or ""))
@@ -275,7 +299,7 @@ def _of_void(union: Iterable[Stretch]) -> list[Stretch]:
 
 def _text_of(list_name: str) -> str:
     term = list_name.partition(":")[2].removeprefix("::")
-    return "" if list_name.startswith("day:") or is_player_id(term) else _plain(term)
+    return "" if list_name.startswith(("day:", "record:")) or is_player_id(term) else _plain(term)
 
 
 def _plain(text: str) -> str:

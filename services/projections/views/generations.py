@@ -21,7 +21,7 @@ PAUSE_MS = 2_000
 
 # Raise it when this package changes what it stores. Each game's own revision is recorded with
 # its views. Stores exist whose number has those revisions added in, so this one is far above them.
-REVISION = 101
+REVISION = 102
 
 
 class Generation(str):

@@ -1,6 +1,6 @@
 """The lists that a game belongs to, by which it is found and counted."""
 
-from itertools import combinations, product
+from itertools import combinations
 from typing import Literal, get_args
 
 from scorelog.domain.game import Standing
@@ -21,17 +21,26 @@ VOID = "void:"
 """A voided game is only in lists whose names begin so."""
 
 Field = Literal["title", "competition", "day", "year", "partners", "tag"]
-SEARCHED = ("games:::", "title:", "competition:", "day:")
-"""The names of lists that begin so are kept in a set, for a search to choose from."""
+SEARCHED = ("games:::", "title:", "competition:", "day:", "record:")
+"""The names of lists that begin so are kept in a set, for a search or a count to choose from."""
 
 
 def game_list(
     kind: str | None = None, finished: bool | None = None, player: str | None = None
 ) -> str:
-    """Name the list for these filters. Each combination has one, so any page costs the same."""
+    """Name the list for these filters. Only those for one filter, or for none, are stored."""
     return (
         f"games:{kind or ''}:{'' if finished is None else int(finished)}:{name_key(player or '')}"
     )
+
+
+def stored_lists(name: str) -> list[str]:
+    """Return the stored lists that have a list's games in common."""
+    if not name.startswith("games:"):
+        return [name]
+    _, kind, finished, player = name.split(":", 3)
+    single = (f"games:{kind}::", f"games::{finished}:", f"games:::{player}")
+    return [it for it in single if it != game_list()] or [name]
 
 
 def term_list(field: Field, term: str) -> str:
@@ -67,7 +76,6 @@ def lists_of(
     """Name a game's lists, with players as its events name them. Who they are is read later."""
     if (category := category_of(stream)) is not Category.GAME:
         return [f"{category.noun}s"]
-    filters = product((None, kind), (None, standing.finished), {None, *map(_key, standing.players)})
     day = str(standing.date or opened_at[:10])
     pairs = (pair for team in standing.partners for pair in combinations(map(_key, team), 2))
     terms: list[tuple[Field, str | None]] = [
@@ -76,7 +84,8 @@ def lists_of(
         *(("partners", partners_term(*pair)) for pair in pairs),
         *(("tag", tag) for tag in standing.tags),
     ]
-    found_in = {game_list(*chosen) for chosen in filters}
+    found_in = {game_list(), game_list(kind), game_list(finished=standing.finished)}
+    found_in |= {game_list(player=_key(player)) for player in standing.players}
     found_in |= {term_list(field, term) for field, term in terms if term}
     found_in |= {CASUAL} if standing.casual else set()
     found_in |= {LOOSELY_DATED} if standing.loosely_dated else set()

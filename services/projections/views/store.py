@@ -1,12 +1,14 @@
 """Where each game's own projection is kept: its view, its checkpoint and its places in lists."""
 
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count, takewhile
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from more_itertools import chunked
+from more_itertools import chunked, flatten, map_reduce
 from pydantic_core import from_json, to_json
 from redis import Redis
 from redis.exceptions import NoPermissionError
@@ -30,6 +32,7 @@ from scorelog.services.projections.views.lists import (
     STUCK,
     VOID,
     revision_list,
+    stored_lists,
 )
 from scorelog.services.store.event_store import Show
 from scorelog.services.store.folding import FIRST_SNAPSHOT, SNAPSHOT_EVERY, Checkpoint
@@ -103,13 +106,19 @@ class ViewStore:
         return [_shown(view) for view in views]
 
     def sizes(self, names: Sequence[str]) -> list[int]:
-        return self.read_served(
-            lambda pipeline, at: [pipeline.zcard(at.key("list", name)) for name in names]
-        )
+        def ask(pipeline: Any, at: Generation) -> None:
+            for first, *more in (_keys_of(at, name) for name in names):
+                pipeline.zintercard(1 + len(more), [first, *more]) if more else pipeline.zcard(
+                    first
+                )
+
+        return self.read_served(ask)
 
     def members(self, generation: Generation, name: str, most: int = 0) -> list[str]:
         """Return every stream in a list, oldest first, or only the newest so many."""
-        entries = self._redis.zrange(generation.key("list", name), -most, -1)
+        first, *more = _keys_of(generation, name)
+        redis = self._redis
+        entries = redis.zinter([first, *more])[-most:] if more else redis.zrange(first, -most, -1)
         return [stream_of(entry.decode()) for entry in entries]
 
     def need_replay(self, revisions: Mapping[str, int]) -> bool:
@@ -125,10 +134,18 @@ class ViewStore:
         carried_over, *sizes = self.sizes([CARRIED_OVER, *outdated])
         return any(sizes) and not carried_over
 
-    def is_listed(self, entry: str, names: Sequence[str]) -> bool:
-        return None not in self.read_served(
-            lambda pipeline, at: [pipeline.zscore(at.key("list", name), entry) for name in names]
+    def unlisted(self, updates: Sequence[ViewUpdate]) -> set[str]:
+        """Return the streams that are missing from any of their lists."""
+        places = map_reduce(
+            ((name, update.entry) for update in updates for name in update.lists),
+            itemgetter(0),
+            itemgetter(1),
         )
+        found = self.read_served(
+            lambda ask, at: [ask.zmscore(at.key("list", name), places[name]) for name in places]
+        )
+        marks = zip(flatten(places.values()), flatten(found), strict=True)
+        return {stream_of(entry) for entry, score in marks if score is None}
 
     def checkpoints(self, streams: Sequence[str]) -> dict[str, Checkpoint | None]:
         found = self.read_served(
@@ -209,12 +226,17 @@ def stream_of(entry: str) -> str:
     return entry.partition("_")[2]
 
 
+def _keys_of(generation: Generation, name: str) -> list[str]:
+    return [generation.key("list", stored) for stored in stored_lists(name)]
+
+
 def _commit_call(channel: str, generation: Generation, old: LastFold, new: ViewUpdate) -> Call:
     # A fold from the first event trusts nothing, and takes all its places anew.
     staying = {*old.lists} & {*new.lists} if old.checkpoint and old.entry == new.entry else set()
     leaving, joining = {*old.lists} - staying, {*new.lists} - staying
     version, stuck, document = new.shown
-    view = b"%d\n%s\n%s" % (version, " ".join((stuck or "").split()).encode(), document)
+    reason = " ".join((stuck or "").split()).encode()
+    view = b"%d\n%s\n%s" % (version, reason, zlib.compress(document))
     return Call(
         keys=[
             *(SERVED, BUILDING, PAUSED, keys.UNFOLDED, keys.stream(new.stream)),
@@ -238,8 +260,11 @@ def _shown(view: bytes | None) -> StoredView | None:
     """Parse a view. A damaged one counts as missing, which makes a worker fold it again."""
     try:
         version, stuck, document = (view or b"").split(b"\n", 2)
-        return StoredView(int(version), stuck.decode() or None, document)
-    except ValueError:
+        plain = document.startswith(b"{")  # As earlier releases stored it.
+        return StoredView(
+            int(version), stuck.decode() or None, document if plain else zlib.decompress(document)
+        )
+    except (ValueError, zlib.error):
         return None
 
 

@@ -173,6 +173,12 @@ class RedisEventStore(EventStore):
     def version(self, stream: str) -> int:
         return int(self._redis.xlen(keys.stream(stream)))
 
+    def versions(self, streams: Sequence[str]) -> list[int]:
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for stream in streams:
+                pipeline.xlen(keys.stream(stream))
+            return list(pipeline.execute())
+
     def read(self, stream: str, first: int = 1, last: int | None = None) -> Iterator[Record]:
         while last is None or first <= last:
             entries = self._redis.xrange(keys.stream(stream), first, last or "+", PAGE)

@@ -53,8 +53,10 @@ export function useReadsAll() {
   return Boolean(access && !access.isLocked);
 }
 
+const WITH_EVERY_GAME = { fresh: true, earlier_names: true };
+
 function projectionQuery(name: string, key: string) {
-  const params = { path: { name, key }, query: { fresh: true, or_null: true } };
+  const params = { path: { name, key }, query: { ...WITH_EVERY_GAME, or_null: true } };
   return {
     queryKey: ["projection", name, key],
     queryFn: () => bodyOf(api.GET("/api/v1/projections/{name}/{key}", { params })),
@@ -82,7 +84,10 @@ export async function readProjection(
   values: boolean,
   cursor?: string,
 ): Promise<Schemas["KeyAndValue"][]> {
-  const params = { path: { name }, query: { fresh: true, values, limit: MOST_A_PAGE, cursor } };
+  const params = {
+    path: { name },
+    query: { ...WITH_EVERY_GAME, values, limit: MOST_A_PAGE, cursor },
+  };
   const { items, next } = await bodyOf(api.GET("/api/v1/projections/{name}", { params }));
   return next ? [...items, ...(await readProjection(name, values, next))] : items;
 }

@@ -4330,6 +4330,11 @@ export interface components {
             name: string;
             /** Ante */
             ante: number;
+            /**
+             * Id
+             * @default null
+             */
+            id?: string | null;
         };
         /**
          * SetReceivers
@@ -6749,6 +6754,8 @@ export interface operations {
                 limit?: number;
                 /** @description If false, every value is null. */
                 values?: boolean;
+                /** @description `fresh` need not wait for the rebuild after many changes to players. */
+                earlier_names?: boolean;
             };
             header?: never;
             path: {
@@ -6794,6 +6801,8 @@ export interface operations {
                 fresh?: boolean;
                 /** @description A missing key is null, and no 404. */
                 or_null?: boolean;
+                /** @description `fresh` need not wait for the rebuild after many changes to players. */
+                earlier_names?: boolean;
             };
             header?: never;
             path: {

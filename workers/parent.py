@@ -37,8 +37,7 @@ from scorelog.workers.worker import ScorelogWorker
 RESTART_SECONDS = 1
 GRACE_SECONDS = 3.5
 """It ends before the supervisor's does."""
-MOST_MEMORY = 40 * MIB
-"""Of a worker's own, beside what it shares."""
+MOST_GROWTH = 25 * MIB
 
 log = logging.getLogger("scorelog.workers")
 
@@ -46,10 +45,19 @@ log = logging.getLogger("scorelog.workers")
 class ForkedWorker(ScorelogWorker):
     """A worker that ends after bulk work, since Python keeps the memory that it has once had."""
 
+    _began_with = 0
+
     def execute_job(self, job: Job, queue: Queue) -> None:
+        if not self._began_with:
+            _ = WORKBENCH.get().backend.roster.me  # What its plug-ins take is no growth.
+            self._began_with = _own_memory()
         super().execute_job(job, queue)
         if queue.name == queues.LONG or (queue.name == queues.PROJECTIONS and _is_at_rest()):
-            self._stop_requested |= psutil.Process().memory_full_info().uss > MOST_MEMORY
+            self._stop_requested |= _own_memory() - self._began_with > MOST_GROWTH
+
+
+def _own_memory() -> int:
+    return psutil.Process().memory_full_info().uss
 
 
 def _is_at_rest() -> bool:

@@ -60,7 +60,8 @@ def clear_projections(backend: Backend) -> None:
     def lags(slot: Slot, or_stuck: bool) -> bool:
         head = slot.head()
         is_going = head and not head.stuck and head.edition == kept_up.get(slot.projection)
-        return bool(head and head.taken < appends and (or_stuck or is_going))
+        is_behind = head and (head.taken < appends or head.who_as_of)
+        return bool(is_behind and (or_stuck or is_going))
 
     backend.queues.keepers.send()
     wait_until(lambda: not any(lags(slot, or_stuck=False) for slot in slots), FOLD_PATIENCE_SECONDS)

@@ -12,6 +12,7 @@ from scorelog.domain.errors import Refused
 from scorelog.domain.registration import ChangePlayer, MergePlayer
 from scorelog.services.api.records import projections as routes
 from scorelog.services.commands import requests
+from scorelog.services.erasing import traces
 from scorelog.services.projections.across import subscription
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.rebuilding import begin_building
@@ -290,3 +291,25 @@ def test_only_a_reader_who_takes_earlier_names_is_served_before_the_rebuild(stor
     assert not routes._reason_to_wait(store.backend, "careers", appends, earlier_names=True)
     _, career = routes._found(store.backend, Slot(store.redis, "careers", "served"), ann)
     assert json.loads(career)["tennis"]["wins"] == 3
+
+
+def test_an_erasure_leaves_no_projection_that_keeps_to_earlier_names(store, monkeypatch):
+    monkeypatch.setattr(subscription, "MOST_RENAMED", 2)
+    monkeypatch.setattr(traces, "FOLD_PATIENCE_SECONDS", 0)
+    for id in "abc":
+        win(store, id, "Ann")
+    store.settle()
+    store.register("Ann")
+    served = careers_in(store, "served")
+    while served.step():
+        pass
+    traces.clear_projections(store.backend)
+    assert store.values("careers") == {}
+
+
+def test_somebody_who_has_just_registered_keeps_their_career_while_it_lags(store):
+    win(store, "a", "Ann")
+    store.settle()
+    change(store, store.register("Ann"), named("Ann Lee"))
+    _, career = routes._found(store.backend, Slot(store.redis, "careers", "served"), "Ann Lee")
+    assert json.loads(career)["tennis"]["wins"] == 1

@@ -9,7 +9,6 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from scorelog.domain.directory import Directory
 from scorelog.domain.errors import NotFound, Unavailable
 from scorelog.domain.players import name_key
 from scorelog.services.api.http.bodies import json_reply, page_reply
@@ -90,12 +89,18 @@ async def read_value(
 
 def _found(backend: Backend, served: Slot, key: str) -> tuple[str, bytes | None]:
     projection = backend.plugins.projections.get(served.projection)
-    directory = backend.players.directory() if projection and projection.by_player else Directory()
-    if len(ids := directory.called(key)) != 1:
+    if not (keys := projection and projection.by_player and keys_of_player(backend, served, key)):
         return served.item(key)
-    if not (value := served.shown(ids[0])) and (head := served.head()) and head.who_as_of:
-        value = served.shown(directory.profile(ids[0]).name)  # A rebuild will give it the id.
-    return key, value
+    return key, next(filter(None, map(served.shown, keys)), None)
+
+
+def keys_of_player(backend: Backend, served: Slot, name_or_id: str) -> list[str]:
+    """Return a registered player's id, and then the names that a lagging projection may have."""
+    directory, head = backend.players.directory(), served.head()
+    if len(ids := directory.called(name_or_id)) != 1:
+        return []
+    lags = head and (head.who_as_of or head.taken < backend.store.count_appends())
+    return [*ids, *(span.key for span in directory.spans_of(ids[0]) if lags)]
 
 
 def _item(key: str, value: bytes) -> bytes:
@@ -136,7 +141,7 @@ def _reason_to_wait(
         return Unavailable(detail, code="no_worker", projection=name)
     backend.queues.keepers.send()
     return Unavailable(
-        f'The projection "{name}" is still being filled.',
+        f'The projection "{name}" is still {"catching up" if served else "being filled"}.',
         code="projection_behind",
         progress={"done": head.taken if head else 0, "total": heads.appends},
         projection=name,

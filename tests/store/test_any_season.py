@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import count
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -110,6 +110,8 @@ class Season(RuleBasedStateMachine):
             each.work()
             each.keep_projections()
         assert store.everything_shown() == fresh.everything_shown()
+        for reply in self.games.values():
+            reply.pop("warnings", None)  # They are about the command, and no part of the view.
         assert {id: fresh.shown(id) for id in self.games} == self.games
         for name in store.backend.plugins.projections:
             assert store.values(name) == fresh.values(name), name
@@ -121,7 +123,8 @@ def test_every_view_and_projection_equals_a_fresh_fold(new_store, tmp_path):
     played, numbers = set(), count()
     run_state_machine_as_test(
         lambda: Season(new_store(), tmp_path / f"fresh-{next(numbers)}.jsonl", played),
-        settings=settings(max_examples=5, stateful_step_count=60),
+        # Shrinking a failure of so many steps would take longer than all other tests.
+        settings=settings(max_examples=5, stateful_step_count=60, phases=[Phase.generate]),
     )
     corrections = {"undo", "void", "rename", "change a player", "merge a player", "undo a player"}
     assert played >= {*GAMES, *corrections}

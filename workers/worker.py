@@ -91,7 +91,8 @@ class ScorelogWorker(PatientWorker):
         if time.monotonic() > self._next_upkeep:
             self._next_upkeep = time.monotonic() + HEARTBEAT_SECONDS
             self.heartbeat()
-            self.check_for_suspension(burst)
+            if queues.is_suspended(self.connection):  # RQ's own check writes a heartbeat.
+                self.check_for_suspension(burst)
             if self.should_run_maintenance_tasks:
                 self.run_maintenance_tasks()
 

@@ -24,7 +24,7 @@ services:
     command: >-
       redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
       --stream-node-max-bytes 768 --hash-max-listpack-value 512
-      --zset-max-listpack-entries 1024 --zset-max-listpack-value 128
+      --zset-max-listpack-entries 512 --zset-max-listpack-value 128
     volumes: ["events:/data"]
     restart: unless-stopped
     healthcheck:

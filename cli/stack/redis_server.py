@@ -23,7 +23,7 @@ from scorelog.services.base.pacing import wait_until
 COMPACT = {
     "stream-node-max-bytes": "768",
     "hash-max-listpack-value": "512",
-    "zset-max-listpack-entries": "1024",
+    "zset-max-listpack-entries": "512",
     "zset-max-listpack-value": "128",
 }
 """Most games are a result of two events, for which Redis would set 4 KB aside."""

@@ -21,10 +21,10 @@ services:
   # No port is published: whoever reaches Redis can write anything, and read the dice's seeds.
   redis:
     image: redis:7.2-alpine
-    command: >-
-      redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
-      --stream-node-max-bytes 768 --hash-max-listpack-value 512
-      --zset-max-listpack-entries 512 --zset-max-listpack-value 128
+    command: [
+      redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction,
+      --stream-node-max-bytes, "768", --hash-max-listpack-value, "512",
+      --zset-max-listpack-entries, "512", --zset-max-listpack-value, "128"]
     volumes: ["events:/data"]
     restart: unless-stopped
     healthcheck:

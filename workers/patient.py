@@ -19,7 +19,7 @@ from scorelog.services.queues import is_suspended
 T = TypeVar("T")
 
 HEARTBEAT_SECONDS = 4
-RENEW_WITHIN_SECONDS = 40
+RENEW_SECONDS = 35
 """Each beat is a write to disk, and an idle service may live on an SD card."""
 RETRY_SECONDS = 0.25
 
@@ -38,7 +38,7 @@ class PatientWorker(SimpleWorker):
 
     outage_level = logging.DEBUG
     """The level at which it logs that an outage has begun or ended."""
-    _next_heartbeat = 0.0
+    _next_heartbeat = _renew_at = 0.0
 
     set_state = _patient(SimpleWorker.set_state)
     check_for_suspension = _patient(SimpleWorker.check_for_suspension)
@@ -74,7 +74,9 @@ class PatientWorker(SimpleWorker):
             super().heartbeat(timeout, pipeline)
         elif time.monotonic() > self._next_heartbeat:
             with suppress(RedisError):
-                if self.connection.ttl(self.key) < RENEW_WITHIN_SECONDS:
+                # A job's own beat would bring back an expired registration only in part.
+                is_whole = self.connection.hexists(self.key, "pid")
+                if not is_whole or time.monotonic() > self._renew_at:
                     self._register(timeout)
                 self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
 
@@ -89,6 +91,7 @@ class PatientWorker(SimpleWorker):
                 pipeline.hsetnx(self.key, field, value)
             worker_registration.register(self, pipeline)
             pipeline.execute()
+        self._renew_at = time.monotonic() + RENEW_SECONDS
 
     def register_birth(self) -> None:
         self.birth_date = now()

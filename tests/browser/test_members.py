@@ -88,8 +88,8 @@ def test_two_members_enter_dispute_and_confirm_and_the_host_settles(host, club, 
     game = ann.url.split("/")[-2]
     guarded.client.submit(game, point(2))
     expect(ann.get_by_text(re.compile("fifteen.all", re.IGNORECASE)).first).to_be_attached()
+    expect(button(ann, "Undo")).to_be_disabled()  # The latest point is not her side's.
     ann.keyboard.press("u")
-    expect(ann.get_by_role("alert")).to_contain_text("only what your side entered")
     ann.keyboard.press("1")
     assert guarded.client.game(game, min_version=4)["state"]["points"] == ["30", "15"]
 

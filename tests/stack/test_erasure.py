@@ -110,8 +110,9 @@ def test_killed_before_each_step_it_finishes_and_commands_count_once(
         finally:
             done.set()
 
+        sent = scoring.result()  # Its last point may still be on its way.
         types = [event["type"] for event in client.events("live")]
-        assert (types.count("PointWon"), types.count("NameErased")) == (scoring.result(), 1)
+        assert (types.count("PointWon"), types.count("NameErased")) == (sent, 1)
         assert (traces(service, "quill"), client.run({"type": "verify"})["problems"]) == ([], [])
 
 

@@ -132,11 +132,17 @@ def test_finished_games_are_listed_by_date_and_found_by_several_words(service, v
     for day, name in (("02", "Yara"), ("03", "Yves"), ("01", "Yuki")):
         options = {"players": ["Zora", name], "date": f"2024-01-{day}"}
         open_game(service, "tennis", commands=[result("6-0 6-0")], **options)
-    open_game(service, "poker", rules="omaha")
+    # Other tests leave games in this store, so a title narrows each search to this test's.
+    open_game(service, "poker", rules="omaha", title="Zanzibar tables")
+    open_match(service, title="Zanzibar cup")
     service.settle()
     page = visit("/?q=zora")
     expect(page.locator(".game-card")).to_contain_text(["Yves", "Yara", "Yuki"])
-    for words, found in (("Zora Yuki", "Yuki"), ("omaha", "Omaha"), ("poker", "Omaha")):
+    for words, found in (
+        ("Zora Yuki", "Yuki"),
+        ("omaha zanzibar", "Zanzibar tables"),
+        ("poker zanzibar", "Zanzibar tables"),
+    ):
         page.goto(f"/?q={words}")
         expect(page.locator(".game-card")).to_contain_text([found])
         expect(page.locator(".game-card")).to_have_count(1)

@@ -76,7 +76,8 @@ class PatientWorker(SimpleWorker):
             with suppress(RedisError):
                 # A job's own beat would bring back an expired registration only in part.
                 is_whole = self.connection.hexists(self.key, "pid")
-                if not is_whole or time.monotonic() > self._renew_at:
+                ends_soon = self.connection.ttl(self.key) < RENEW_SECONDS
+                if not is_whole or ends_soon or time.monotonic() > self._renew_at:
                     self._register(timeout)
                 self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
 

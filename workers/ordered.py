@@ -16,7 +16,6 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError, ResponseError, WatchError
 from rq.timeouts import JobTimeoutException
-from rq.worker import BaseWorker
 
 from scorelog.domain.errors import Crashed
 from scorelog.services.base.connection import is_outage
@@ -27,6 +26,7 @@ from scorelog.workers.context import Workbench, writing_to
 from scorelog.workers.guard import OwnJob
 from scorelog.workers.jobs import is_stored
 from scorelog.workers.lease import Lease
+from scorelog.workers.patient import PatientWorker
 
 IDLE_SECONDS = 0.5
 """With no job for this long, a holder lets go, so that an idle queue writes nothing."""
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 
 class OrderedQueue:
-    def __init__(self, worker: BaseWorker, workbench: Workbench) -> None:
+    def __init__(self, worker: PatientWorker, workbench: Workbench) -> None:
         self._worker = worker
         self._backend, self._writer = workbench
         self._lease = Lease(worker.connection)
@@ -49,8 +49,6 @@ class OrderedQueue:
         self._suspect = b""
         self._batch = 1
         """It doubles while batches get through, so that a run of failures wastes little."""
-        self.at_work = False
-        """While it is set, a signal to stop must wait."""
 
     @contextmanager
     def served(self) -> Iterator[None]:
@@ -66,8 +64,8 @@ class OrderedQueue:
         try:
             first, any_due = self._records.look(self._batch)
             if not first and not any_due:
-                if wait and not self._records.await_a_job(IDLE_SECONDS):
-                    self._lease.release()
+                if wait:
+                    self._await_a_job()
                 return False
             if not self._lease.token:
                 # The queue may have moved on meanwhile, so the next turn looks again.
@@ -83,6 +81,12 @@ class OrderedQueue:
             time.sleep(2 * STAND_BY_SECONDS)
         return True
 
+    def _await_a_job(self) -> None:
+        with self._worker.waiting_for_a_job():
+            has_come = self._records.await_a_job(IDLE_SECONDS)
+        if not has_come:
+            self._lease.release()
+
     def _ask_for_the_lease(self) -> None:
         """Try to take the queue. A worker that lacks a plug-in lets the others ask first."""
         if self._backend.roster.kinds_left_to_others():
@@ -91,7 +95,7 @@ class OrderedQueue:
             time.sleep(STAND_BY_SECONDS)
 
     def _run(self, ids: list[bytes]) -> None:
-        self._writer.lease, self.at_work = self._lease.token, True
+        self._writer.lease = self._lease.token
         size, self._batch = self._batch, 1
         try:
             jobs = self._records.fetch_plain(ids) if len(ids) > 1 else []
@@ -106,8 +110,6 @@ class OrderedQueue:
             self._backend.store.require_writable()
             if len(ids) == 1:
                 self._give_up(ids[0], error)
-        finally:
-            self.at_work = False
 
     def _attempt(self, id: bytes) -> bool:
         """Return whether the job succeeded."""

@@ -2,15 +2,15 @@
 
 import logging
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from redis import RedisError
 from rq import Queue, SimpleWorker, worker_registration
-from rq.exceptions import DequeueTimeout, StopRequested
+from rq.exceptions import DequeueTimeout, NoSuchJobError, StopRequested
 from rq.job import Job
-from rq.utils import now
+from rq.utils import as_text, now
 from rq.worker import WorkerStatus
 
 from scorelog.services.base.connection import cause_of, is_outage
@@ -39,6 +39,7 @@ class PatientWorker(SimpleWorker):
     outage_level = logging.DEBUG
     """The level at which it logs that an outage has begun or ended."""
     _next_heartbeat = _renew_at = 0.0
+    _waits_for_a_job = False
 
     set_state = _patient(SimpleWorker.set_state)
     check_for_suspension = _patient(SimpleWorker.check_for_suspension)
@@ -102,9 +103,24 @@ class PatientWorker(SimpleWorker):
         with suppress(RedisError):
             super().register_death()  # type: ignore[no-untyped-call]
 
-    def set_shutdown_requested_date(self) -> None:
-        with suppress(RedisError):
-            super().set_shutdown_requested_date()  # type: ignore[no-untyped-call]
+    @contextmanager
+    def waiting_for_a_job(self) -> Iterator[None]:
+        """Mark the one step that a signal to stop may interrupt.
+
+        RQ would interrupt any step of an idle worker, even the reading of a job that it has taken.
+        """
+        self._waits_for_a_job = True
+        try:
+            if self._stop_requested:
+                raise StopRequested
+            yield
+        finally:
+            self._waits_for_a_job = False
+
+    def _shutdown(self) -> None:
+        self._stop_requested = True
+        if self._waits_for_a_job:
+            raise StopRequested
 
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
@@ -118,10 +134,14 @@ class PatientWorker(SimpleWorker):
             if self.should_run_maintenance_tasks:
                 self.run_maintenance_tasks()
             try:
-                return self.queue_class.dequeue_any(
-                    self.queues, timeout, self.connection, self.job_class, self.serializer
-                )
-            except DequeueTimeout:
+                queue = self.queues[0]
+                with self.waiting_for_a_job():
+                    taken = queue.lmove(self.connection, queue.key, timeout)
+                if not taken:
+                    return None
+                job = self.job_class.fetch(as_text(taken[1]), self.connection, self.serializer)
+                return job, queue
+            except (DequeueTimeout, NoSuchJobError):
                 continue
             except RedisError as error:
                 if not is_outage(error):

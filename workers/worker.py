@@ -1,6 +1,7 @@
 """An RQ worker on one queue. It forks for no job, so its tables and folded games stay warm."""
 
 import logging
+import math
 import socket
 import sys
 import threading
@@ -12,7 +13,6 @@ from typing import Any
 from psutil import pid_exists
 from redis import RedisError
 from rq import Queue, Worker
-from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.timeouts import TimerDeathPenalty
 from rq.worker import WorkerStatus
@@ -38,7 +38,7 @@ BUSY_TTL_SECONDS = WORKER_TTL_SECONDS + 60
 
 class ScorelogWorker(PatientWorker):
     _next_upkeep = 0.0
-    _ordered: OrderedQueue | None = None
+    _stop_by = math.inf
     _job: Any = None
 
     def subscribe(self) -> None:
@@ -58,6 +58,7 @@ class ScorelogWorker(PatientWorker):
     def execute_job(self, job: Job, queue: Queue) -> None:
         """Run a job, and keep a long one's heartbeat, as RQ would from a parent process."""
         self._job = job
+        self._job.stop_by = self._stop_by
         beats = beating(lambda: self.execution and self.maintain_heartbeats(job, self.execution))
         with beats if queue.name == queues.LONG else nullcontext():
             super().execute_job(job, queue)
@@ -68,7 +69,7 @@ class ScorelogWorker(PatientWorker):
         """Wait for a job, or serve the commands queue, which never hands RQ's own loop one."""
         if self.queues[0].name != queues.COMMANDS:
             return super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
-        ordered = self._ordered = OrderedQueue(self, WORKBENCH.get())
+        ordered = OrderedQueue(self, WORKBENCH.get())
         burst = timeout is None
         self.set_state(WorkerStatus.IDLE)
         with ordered.served():
@@ -78,14 +79,10 @@ class ScorelogWorker(PatientWorker):
         return None
 
     def _shutdown(self) -> None:
-        if self._ordered and self._ordered.at_work:
-            self._stop_requested = True
-        elif self._ordered:
-            raise StopRequested
-        else:
-            if self._job:
-                self._job.stop_by = time.monotonic() + STOP_SECONDS
-            super()._shutdown()  # type: ignore[no-untyped-call]
+        self._stop_by = time.monotonic() + STOP_SECONDS
+        if self._job:
+            self._job.stop_by = self._stop_by
+        super()._shutdown()
 
     def _look_after_itself(self, burst: bool) -> None:
         if time.monotonic() > self._next_upkeep:

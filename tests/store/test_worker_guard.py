@@ -6,6 +6,9 @@ from rq import Callback, Queue
 from rq.webhook import Webhook
 
 from scorelog.services import queues
+from scorelog.workers.guard import OwnJob
+from scorelog.workers.worker import ThreadWorker
+from tests.support.queued import before_the_next
 
 CALLED = []
 OPEN_GAME = "scorelog.workers.jobs.open_game"
@@ -54,3 +57,15 @@ def test_webhooks_are_not_sent(store):
 def test_a_pickled_job_is_not_unpickled_and_says_what_to_do(store):
     job = Queue(queues.COMMANDS, connection=store.redis).enqueue(OPEN_GAME, {"kind": "dice"})
     assert 'serializer="json"' in failure_of(store, job)
+
+
+@pytest.mark.parametrize("step", ["restore", "perform"])
+def test_a_job_that_was_taken_is_done_whenever_the_worker_is_told_to_stop(store, monkeypatch, step):
+    workers = []
+    monkeypatch.setattr(ThreadWorker, "_install_signal_handlers", lambda it: workers.append(it))
+    first, second = (
+        store.backend.queues.long.enqueue("scorelog.workers.jobs.run_verify", {}) for _ in range(2)
+    )
+    before_the_next(monkeypatch, OwnJob, step, lambda: workers[0]._shutdown())
+    store.work(queues.LONG)
+    assert (first.get_status(), second.get_status()) == ("finished", "queued")

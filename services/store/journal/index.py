@@ -2,6 +2,7 @@
 
 import os
 import time
+import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -27,15 +28,13 @@ class Index:
 
     def __init__(self, path: Path, known: Iterable[Line] = ()) -> None:
         self._file = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._file).atexit = False  # Threads read to the end.
         self.streams: dict[str, list[Line]] = {}
         self.feed: list[Pointer] = []
         self.events = 0
         self._commands: dict[tuple[str, str], StoredCommand] = {}
         for line in known:
             self.add(line)
-
-    def __del__(self) -> None:
-        os.close(self._file)
 
     def outcome_of(self, new: Outline, previous: bytes | None) -> Outcome:
         """Make the checks of `append.lua`. With no `previous` hash, the version alone counts."""

@@ -27,7 +27,7 @@ LARGEST_VALUE = 8 * 1024 * 1024
 _NOBODY = Directory()
 _MAYBE_NO_TEXT = re.compile(r'":(?:(?<=\d":)|(?<=true":)|(?<=false":)|(?<=null":))')
 """The end of a key that JSON may have made of a number, a truth value or None."""
-_ENCODER = json.JSONEncoder(allow_nan=False, separators=(",", ":"))
+_ENCODER = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":"))
 
 
 class PlayedGame:

@@ -28,7 +28,7 @@ class Retrace:
 
     def take(self, fact: Fact, by: str | None = None) -> None:
         if fact.command == fact.version:
-            self._settle()
+            self.settle()
             self._by = by
         elif not self._command or (fact.command, by) != (self._command[0].version, self._by):
             raise _impossible(fact, "it names a command that did not make it")
@@ -37,14 +37,15 @@ class Retrace:
     def finish(self) -> str:
         """Return the game's summary."""
         last = self._command[-1]
-        self._settle()
+        self.settle()
         assert self.history
         try:
             return self._game.view(self.history.state).summary + " (void)" * self.history.voided
         except Exception as error:
             raise _impossible(last, _cause(error)) from error
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
+        """Decide the latest command again, once it is known to have no more facts."""
         facts, self._command = self._command, []
         try:
             cause = self._apply(facts) if facts else None

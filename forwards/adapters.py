@@ -28,6 +28,8 @@ from scorelog.services.api.http.bodies import page_reply
 from scorelog.services.api.http.schemas import Page
 from scorelog.services.api.serving.service import service_of
 from scorelog.services.api.site import BUNDLE
+from scorelog.services.backend import Backend
+from scorelog.services.base.pacing import Progress
 from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.base.streams import Category, id_of, no_such_stream
 from scorelog.services.importers.findings import Finding
@@ -40,6 +42,8 @@ from scorelog.services.projections.views.finding import Filters
 from scorelog.services.projections.views.lists import stored_lists
 from scorelog.services.projections.views.store import StoredView, ViewStore, stream_of
 from scorelog.services.store import feed
+from scorelog.services.verification.checking import Verdict
+from scorelog.services.verification.projections import ProjectionsCheck
 from scorelog.workers.jobs import allowed_on
 
 app = application(INSTALLED)
@@ -149,3 +153,11 @@ def is_listed(self: ViewStore, entry: str, names: Sequence[str]) -> bool:
     return None not in self.read_served(
         lambda pipeline, at: [pipeline.zscore(at.key("list", name), entry) for name in stored]
     )
+
+
+def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -> None:
+    check, streams = ProjectionsCheck(backend), backend.store.streams()
+    for done, stream in enumerate(streams, 1):
+        check.take({stream: None})
+        progress(done, len(streams))
+    check.finish(verdict)

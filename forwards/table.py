@@ -175,6 +175,7 @@ NAMES = {
     "services.projections.across.subscription:Follower": (
         "services.projections.across.subscription:Subscription"
     ),
+    "services.verification.projections:verify_projections": "forwards.adapters:verify_projections",
     "services.projections.views.lists:document": "services.store.documents:document",
     "services.projections.views.lists:unreadable_document": (
         "services.store.documents:unreadable_document"

@@ -160,11 +160,12 @@ class Writer:
         known = checkpoint or self._states.load([stream])[stream].reached
         if known is None or known.version != version:
             known = fold_to(self._store, stream, version, self._snapshots).checkpoint()
-        players = known.game.standing(known.state).players
+        standing = known.game.standing(known.state)
+        players = standing.players
         warnings = warnings_about(player.name for player in players if not player.id)
         if not known.game.join:
             warnings += warnings_about_namesakes(players)
-        return with_warnings(document(known), warnings)
+        return with_warnings(document(known, None, standing), warnings)
 
     def _attempt(
         self, requests: Sequence[Request], retries: set[str], drafted: Mapping[str, Draft]

@@ -13,7 +13,7 @@ from scorelog.services.jobs.erasing import FINISH_ERASING
 from scorelog.services.jobs.long import LongJob, Work
 from scorelog.services.jobs.replaying import REPLAY
 from scorelog.services.projections.views.projector import FOLD_PATIENCE_SECONDS, await_folds
-from scorelog.services.verification.projections import await_projections, verify_projections
+from scorelog.services.verification.projections import ProjectionsCheck, await_projections
 from scorelog.services.verification.streams import verify_store
 
 
@@ -25,8 +25,9 @@ def _verify(request: Verify, work: Work) -> dict[str, Any]:
     backend = work.backend
     await_projections(backend)
     theirs = backend.roster.kinds_left_to_others()
-    verdict = verify_store(backend.store, backend.projections, work.progress, theirs)
-    verify_projections(backend, verdict, work.progress)
+    across = ProjectionsCheck(backend)
+    verdict = verify_store(backend.store, backend.projections, work.progress, theirs, across.take)
+    across.finish(verdict)
     return verdict.model_dump()
 
 

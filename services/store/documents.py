@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from pydantic_core import to_json
 
+from scorelog.domain.game import Standing
 from scorelog.services.base.streams import id_of
 from scorelog.services.store.folding import Checkpoint
 
 
-def document(checkpoint: Checkpoint, stuck: str | None = None) -> bytes:
+def document(
+    checkpoint: Checkpoint, stuck: str | None = None, standing: Standing | None = None
+) -> bytes:
     game, state = checkpoint.game, checkpoint.state
     fields = {
         "id": id_of(checkpoint.stream),
         "kind": game.kind,
         "version": checkpoint.version,
-        "finished": (finished := game.standing(state).finished),
+        "finished": (finished := (standing or game.standing(state)).finished),
         "opened_at": checkpoint.opened_at,
         "state": game.view(state),
     }

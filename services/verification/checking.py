@@ -105,7 +105,7 @@ class StreamCheck:
                     self._object(verdict, line, at, str(error))
         self.version, self.hash = record.version, record.hash
 
-    def finish(self, verdict: Verdict) -> None:
+    def finish(self, verdict: Verdict, *, sum_up: bool = True) -> None:
         verdict.streams += 1
         if self.lacks_plugin:
             why = "had only their hashes checked, and not their rules: the plug-in is missing"
@@ -117,7 +117,10 @@ class StreamCheck:
             verdict.note(f'Games of "{self.kind}" {why}.')
         if self.retrace and not self.problem:
             try:
-                self.summary = self.retrace.finish()
+                if sum_up:
+                    self.summary = self.retrace.finish()
+                else:
+                    self.retrace.settle()
             except Unreadable as error:
                 self._object(verdict, self._where, error.params["version"], str(error))
         if self._facts and game.audit:

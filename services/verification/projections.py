@@ -1,22 +1,21 @@
 """Checking the projections across games against the events, while play goes on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-
-from more_itertools import sliced
 
 from scorelog.domain.errors import some_of
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.services.backend import Backend
-from scorelog.services.base.pacing import Progress, wait_until
+from scorelog.services.base.pacing import wait_until
 from scorelog.services.base.streams import Category, id_of
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.parts import Part, digests_of
 from scorelog.services.projections.across.reports import lagging
-from scorelog.services.projections.across.store import Entry, Head, Slot, heads_of
+from scorelog.services.projections.across.store import Entry, Head, Heads, Slot, heads_of
 from scorelog.services.projections.across.subscription import GAMES_A_STEP
 from scorelog.services.projections.across.watchdog import Stuck, Watchdog
+from scorelog.services.store.folding import Checkpoint
 from scorelog.services.verification.checking import Verdict
 
 PATIENCE_SECONDS = 5
@@ -29,35 +28,53 @@ def await_projections(backend: Backend) -> None:
         wait_until(lambda: not (is_marked() or lagging(backend, or_stuck=False)), PATIENCE_SECONDS)
 
 
-def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -> None:
-    """Check that each value is the fold of its parts, and each game's parts what it gives."""
-    checks = []
-    for name, heads in heads_of(backend, list(backend.roster.newest_projections())).items():
-        head, edition = heads.served, backend.roster.me.projections.get(name)
-        if stuck := (head and head.stuck) or (heads.building and heads.building.stuck):
-            verdict.object(stuck)
-        elif head and edition and heads.is_current(head, edition):
-            slot = Slot(backend.redis, name, "served")
-            checks.append(_Check(backend.plugins.projections[name], slot, head))
-        else:
-            verdict.note(
-                f'The projection "{name}" was not compared: it is being filled, '
-                "or this worker lacks its plug-in."
-            )
-    games, streams = PlayedGames(backend), backend.store.streams()
-    for check in checks:
-        check.take_values()
-    # A batch at a time for all of them, so that each game is folded once.
-    for number, batch in enumerate(sliced(streams, GAMES_A_STEP)):
-        now = backend.store.feed_head()
-        for check in checks:
-            check.take_games(batch, games.counting_for(check.projection, batch, now).games)
-        progress(number * GAMES_A_STEP + len(batch), len(streams))
-    for check in checks:
-        later = backend.store.feed_after(check.head.cursor, backend.store.feed_head())
-        since = {pointer.stream for pointer in later}
+class ProjectionsCheck:
+    """Checks that each value is the fold of its parts, and each game's parts what it gives."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._games = backend, PlayedGames(backend)
+        self._heads = heads_of(backend, list(backend.roster.newest_projections()))
+        self._began_at = backend.store.feed_head()
+        self._waiting: dict[str, Checkpoint | None] = {}
+        self._checks: dict[str, _Check] = {}
+        for name, heads in self._heads.items():
+            head, edition = heads.served, backend.roster.me.projections.get(name)
+            if head and edition and heads.is_current(head, edition) and not _stuck(heads):
+                slot = Slot(backend.redis, name, "served")
+                self._checks[name] = _Check(backend.plugins.projections[name], slot, head)
+                self._checks[name].take_values()
+
+    def take(self, states: Mapping[str, Checkpoint | None]) -> None:
+        """Take some streams, each with its state if that has just been folded."""
+        self._waiting |= states
+        if len(self._waiting) >= GAMES_A_STEP:
+            self._compare_waiting()
+
+    def finish(self, verdict: Verdict) -> None:
+        self._compare_waiting()
+        for name, heads in self._heads.items():
+            if name in self._checks:
+                self._conclude(self._checks[name], verdict)
+            elif stuck := _stuck(heads):
+                verdict.object(stuck)
+            else:
+                verdict.note(
+                    f'The projection "{name}" was not compared: it is being filled, '
+                    "or this worker lacks its plug-in."
+                )
+
+    def _compare_waiting(self) -> None:
+        self._games.keep(filter(None, self._waiting.values()), self._began_at)
+        streams, self._waiting = list(self._waiting), {}
+        for check in self._checks.values():
+            read = self._games.counting_for(check.projection, streams, self._began_at)
+            check.take_games(streams, read.games)
+
+    def _conclude(self, check: "_Check", verdict: Verdict) -> None:
+        store = self._backend.store
+        since = {it.stream for it in store.feed_after(check.head.cursor, store.feed_head())}
         if players := list(filter(Category.PLAYER.holds, since)):
-            since |= games.named_by(*map(id_of, players))
+            since |= self._games.named_by(*map(id_of, players))
         if problem := check.problem(played_since=since):
             verdict.object(problem)
         elif passed_over := check.differing() & since:
@@ -68,6 +85,10 @@ def verify_projections(backend: Backend, verdict: Verdict, progress: Progress) -
         verdict.projections += 1
 
 
+def _stuck(heads: Heads) -> str | None:
+    return next((it.stuck for it in (heads.served, heads.building) if it and it.stuck), None)
+
+
 class _Check:
     def __init__(self, projection: Projection, slot: Slot, head: Head) -> None:
         self.projection, self.head = projection, head
@@ -76,13 +97,13 @@ class _Check:
         self._stuck: str | None = None
         self._wrong_keys: list[str] = []
         self._wrong_games: set[str] = set()
-        self._counted: defaultdict[str, set[int]] = defaultdict(set)
-        """For each game, the hashes of its parts that the values hold."""
+        self._counted: defaultdict[str, int] = defaultdict(int)
+        """For each game, the sum of the hashes of its parts that the values hold."""
 
     def take_values(self) -> None:
         for entries in self._pages():
             for part in (part for entry in entries.values() for part in entry.parts):
-                self._counted[part.game].add(hash(part))
+                self._counted[part.game] += hash(part)
             self._watched(partial(self._compare_values, entries))
 
     def take_games(self, streams: Sequence[str], games: dict[str, PlayedGame]) -> None:
@@ -120,8 +141,8 @@ class _Check:
     def _compare_parts(self, stored: dict[str, set[Part]], games: dict[str, PlayedGame]) -> None:
         for stream, parts in stored.items():
             true = self._watchdog.parts_of(games[stream]) if stream in games else set()
-            counted = self._counted.pop(stream, set())
-            if (parts, counted) != (digests_of(true), set(map(hash, true))):
+            counted = self._counted.pop(stream, 0)
+            if (parts, counted) != (digests_of(true), sum(map(hash, true))):
                 self._wrong_games.add(stream)
 
     def _watched(self, work: Callable[[], None]) -> None:

@@ -1,7 +1,7 @@
 """Games as projections see them."""
 
 import threading
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from copy import copy
 from functools import partial
 from typing import NamedTuple
@@ -57,7 +57,17 @@ class PlayedGames:
     def read(
         self, streams: Sequence[str], kinds: Set[str], since: str | None = None
     ) -> dict[str, PlayedGame]:
-        return self._read(streams, kinds.__contains__, since).games
+        found = zip(streams, self._store.kinds_of(streams), strict=True)
+        wanted = [stream for stream, kind in found if kind in kinds]
+        return self._read(wanted, kinds.__contains__, since).games
+
+    def keep(self, states: Iterable[Checkpoint], read_at: str) -> None:
+        """Take states that somebody else has folded since the feed reached a cursor."""
+        with self._lock:
+            self._forget_if_restated()
+            for at in states:
+                self._states.remember(at.stream, at)
+                self._read_at[at.stream] = position_of(read_at)
 
     def _read(
         self,
@@ -72,28 +82,33 @@ class PlayedGames:
         all is left out, since its fault must not stall the others.
         """
         with self._lock:
-            if (restatements := self._store.marks.count_restatements()) != self._restatements:
-                self._states = States(self._store, self._backend.projections)
-                self._restatements = restatements
-                self._latest.clear()
+            self._forget_if_restated()
             known = {s: self._states.recall(s) for s in streams if Category.GAME.holds(s)}
-            found = {stream: at.game.kind if at else None for stream, at in known.items()}
-            if strangers := [stream for stream, kind in found.items() if kind is None]:
-                found |= zip(strangers, self._store.kinds_of(strangers), strict=True)
-            wanted = [stream for stream, kind in found.items() if kind is None or wants(kind)]
             needed = position_of(since) if since else None
             stale = [
-                s
-                for s in wanted
-                if not (known[s] and needed and self._read_at.get(s, ()) >= needed)
+                stream
+                for stream, at in known.items()
+                if not at
+                or (
+                    wants(at.game.kind) and not (needed and self._read_at.get(stream, ()) >= needed)
+                )
             ]
             now, folds = position_of(self._store.feed_head()), self._states.load(stale)
             for stream, fold in folds.items():
                 known[stream], self._read_at[stream] = fold.reached, now
             played = partial(self._played, directory or self._backend.players.directory())
-            games = {stream: game for stream in wanted if (game := played(known[stream]))}
-        stuck = {s for s in wanted if s not in games or (s in folds and folds[s].stuck)}
-        return GamesRead(games, stuck)
+            shown = {s: played(at) for s, at in known.items() if at and wants(at.game.kind)}
+        games = {stream: game for stream, game in shown.items() if game}
+        stuck = {s for s in shown if s not in games or (s in folds and folds[s].stuck)}
+        unopened = [stream for stream, at in known.items() if not at]
+        kinds = zip(unopened, self._store.kinds_of(unopened), strict=True)
+        return GamesRead(games, stuck | {s for s, kind in kinds if kind is None or wants(kind)})
+
+    def _forget_if_restated(self) -> None:
+        if (restatements := self._store.marks.count_restatements()) != self._restatements:
+            self._states = States(self._store, self._backend.projections)
+            self._restatements = restatements
+            self._latest.clear()
 
     def named_by(self, player: str, *more: str) -> set[str]:
         """Return every game in which an event of these players may have changed who is who.
@@ -110,9 +125,7 @@ class PlayedGames:
         )
         return unfolded | {stream_of(entry.decode()) for found in lists for entry in found}
 
-    def _played(self, directory: Directory, at: Checkpoint | None) -> PlayedGame | None:
-        if not at:
-            return None
+    def _played(self, directory: Directory, at: Checkpoint) -> PlayedGame | None:
         made_from, game = self._latest.get(at.stream, (None, None))
         if not game or made_from != (directory, at.hash):
             facts = partial(self._facts, at)

@@ -28,8 +28,8 @@ class Part(NamedTuple):
     game: str
     json: str
 
-    def packed(self) -> str:
-        return "\t".join((json.dumps(self.key), *self[1:]))
+    def packed(self, *, with_game: bool = True) -> str:
+        return f"{json.dumps(self.key)}\t{self.order}\t{self.game * with_game}\t{self.json}"
 
     @classmethod
     def unpacked(cls, packed: bytes, of_game: str = "") -> "Part":
@@ -50,7 +50,7 @@ class Part(NamedTuple):
     def digest(self) -> "Part":
         """The same with a hash for its JSON, which is enough to tell whether it has changed."""
         hashed = b64encode(blake2b(self.json.encode(), digest_size=9).digest()).decode()
-        return Part(self.key, self.order, self.game, hashed)
+        return made(Part, (*self[:3], hashed))
 
 
 def digests_of(parts: Iterable[Part]) -> set[Part]:
@@ -70,7 +70,7 @@ class Change(NamedTuple):
 
     @property
     def added(self) -> set[Part]:
-        return {part for part in self.new if not self.old or part.digest not in self.old}
+        return {part for part in self.new if part.digest not in self.old} if self.old else self.new
 
 
 def start_of(key: str) -> bytes:
@@ -81,14 +81,12 @@ def end_of(key: str) -> bytes:
     return b"(" + json.dumps(key).encode() + b"\xff"
 
 
-def parts_in(pages: Iterable[bytes]) -> list[Part]:
-    parts = []
-    for page in pages:
-        head, _, rest = page.partition(b"\n")
-        parts.append(first := Part.unpacked(head))
-        lines = zlib.decompress(rest).decode().split("\n") if rest else ()
-        parts += [made(Part, (first.key, *line.split("\t"))) for line in lines]
-    return parts
+def parts_in(pages: Iterable[bytes], last_only: bool = False) -> list[Part]:
+    return [
+        made(Part, (key, *line.split("\t")))
+        for key, lines in map(_opened, pages)
+        for line in (lines[-1:] if last_only else lines)
+    ]
 
 
 def repaged(pages: Sequence[bytes], parts: Sequence[Part]) -> tuple[list[bytes], list[bytes]]:
@@ -96,20 +94,32 @@ def repaged(pages: Sequence[bytes], parts: Sequence[Part]) -> tuple[list[bytes],
 
     `parts` are to be added, or taken out if they are blank. `pages` must run over their places.
     """
-    gone = {part for part in parts if not part.json}
-    firsts = [Part.unpacked(page.partition(b"\n")[0]).blank for page in pages]
-    by_page = map_reduce(parts, lambda part: max(bisect_right(firsts, part.blank) - 1, 0))
+    starts = [Part.unpacked(page.partition(b"\n")[0]).blank for page in pages[1:]]
+    by_page = map_reduce(parts, lambda part: bisect_right(starts, part))
     new: list[bytes] = []
     for at, changed in by_page.items():
-        kept = (part for part in parts_in(pages[at : at + 1]) if part.blank not in gone)
-        new += _pages_of(sorted({*kept, *changed} - gone))
+        gone = tuple(_line_of(part) for part in changed if not part.json)
+        lines = {it for it in _opened(pages[at])[1] if not it.startswith(gone)} if pages else set()
+        lines.update(_line_of(part) for part in changed if part.json)
+        new += _pages_of(parts[0].key, sorted(lines))
     return [pages[at] for at in by_page if pages], new
 
 
-def _pages_of(parts: Sequence[Part]) -> Iterator[bytes]:
+def _line_of(part: Part) -> str:
+    """A page has its key once. Lines sort as their parts do."""
+    return "\t".join(part[1:])
+
+
+def _opened(page: bytes) -> tuple[str, list[str]]:
+    head, _, rest = page.partition(b"\n")
+    first, more = Part.unpacked(head), zlib.decompress(rest).decode().split("\n") if rest else ()
+    return first.key, [_line_of(first), *more]
+
+
+def _pages_of(key: str, lines: Sequence[str]) -> Iterator[bytes]:
     """Split evenly, so that each page has room for parts that come late."""
-    size = sum(len(part.json) for part in parts)
-    count = min(max(ceil(len(parts) / PAGE_PARTS), ceil(size / PAGE_BYTES)), len(parts))
-    for first, *rest in map(list, divide(count, parts)) if parts else ():
-        lines = "\n".join(["\t".join(part[1:]) for part in rest]).encode()
-        yield first.packed().encode() + (b"\n" + zlib.compress(lines) if rest else b"")
+    size = sum(map(len, lines))
+    count = min(max(ceil(len(lines) / PAGE_PARTS), ceil(size / PAGE_BYTES)), len(lines))
+    for first, *rest in divide(count, lines) if lines else ():
+        head = f"{json.dumps(key)}\t{first}".encode()
+        yield head + b"\n" + zlib.compress("\n".join(rest).encode()) if rest else head

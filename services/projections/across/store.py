@@ -154,7 +154,7 @@ class Slot:
                 break
         return {
             key: Entry(
-                parts_in(pages[::-1])[-1 if last_part_only else 0 :],
+                parts_in(pages[::-1], last_part_only),
                 Folded((value or served).decode(), served.decode()) if served else None,
             )
             for key, pages, value, served in zip(keys, found, values, shown, strict=True)
@@ -214,7 +214,7 @@ class Slot:
         self._change_pages(transaction, changes)
         if any(change.new for change in changes):
             digests = {
-                game: "\n".join(part.digest._replace(game="").packed() for part in new)
+                game: "\n".join(part.digest.packed(with_game=False) for part in new)
                 for game, _, new in changes
                 if new
             }

@@ -73,7 +73,7 @@ def projection_of(store: EventStore, fold: Fold) -> ViewUpdate:
             done_with = standing.finished and reached.version < WORTH_A_CHECKPOINT
             return ViewUpdate(
                 stream,
-                StoredView(reached.version, stuck, document(reached, stuck)),
+                StoredView(reached.version, stuck, document(reached, stuck, standing)),
                 reached.hash,
                 resume_from=None if done_with or stuck else reached,
                 entry=entry_for(stream, reached.opened_at),

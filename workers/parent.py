@@ -11,25 +11,22 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
 from importlib.metadata import entry_points
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import psutil
-from redis import RedisError
 from rq import Queue
 from rq.job import Job
 from setproctitle import setproctitle
 
 from scorelog.services import queues
-from scorelog.services.base.garbage import collect_seldom
+from scorelog.services.base.garbage import collect_seldom, give_memory_back
 from scorelog.services.base.limits import MIB
 from scorelog.services.base.logs import start_logging
 from scorelog.services.base.plugins import ENTRY_POINTS, Plugins
 from scorelog.services.jobs.catalogue import jobs_of
-from scorelog.services.projections.across.reports import lagging
 from scorelog.workers.context import WORKBENCH
 from scorelog.workers.process import serve
 from scorelog.workers.worker import ScorelogWorker
@@ -52,7 +49,7 @@ class ForkedWorker(ScorelogWorker):
             _ = WORKBENCH.get().backend.roster.me  # What its plug-ins take is no growth.
             self._began_with = _own_memory()
         super().execute_job(job, queue)
-        if queue.name == queues.LONG or (queue.name == queues.PROJECTIONS and _is_at_rest()):
+        if queue.name in (queues.LONG, queues.PROJECTIONS) and _is_at_rest():
             self._stop_requested |= _own_memory() - self._began_with > MOST_GROWTH
 
 
@@ -62,10 +59,7 @@ def _own_memory() -> int:
 
 def _is_at_rest() -> bool:
     """The threads of projections, and the one that helps a replay, outlast their jobs."""
-    backend = WORKBENCH.get().backend
-    with suppress(RedisError):
-        return not (lagging(backend) or backend.projections.generations.building())
-    return False
+    return {"projection", "replay"}.isdisjoint(thread.name for thread in threading.enumerate())
 
 
 def keep_workers(count: int, disk: Path | None) -> None:
@@ -122,5 +116,6 @@ if __name__ == "__main__":
     start_logging()
     _import_own_plugins()
     collect_seldom()
+    give_memory_back()
     count, *folder = sys.argv[1:]
     keep_workers(int(count), Path(*folder) if folder else None)

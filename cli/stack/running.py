@@ -27,7 +27,7 @@ from scorelog.services.api.operations.status import status_of
 from scorelog.services.backend import Backend, on_server
 from scorelog.services.base import limits
 from scorelog.services.base.connection import ignored_in
-from scorelog.services.base.garbage import collect_seldom
+from scorelog.services.base.garbage import collect_seldom, give_memory_back
 from scorelog.services.base.pacing import wait_until
 from scorelog.services.base.plugins import INSTALLED
 from scorelog.services.jobs.catalogue import jobs_of
@@ -160,8 +160,7 @@ def on_given_server(redis_url: str) -> Backend:
 @contextmanager
 def worker_processes(redis_url: str, count: int, disk: Path | None = None) -> Iterator[None]:
     """Run `count` worker processes for each queue. `disk` is the folder of a private Redis."""
-    # glibc would give each thread a heap of its own, and each heap keeps what it has once had.
-    environment = {"MALLOC_ARENA_MAX": "1"} | os.environ | {"SCORELOG_REDIS_URL": redis_url}
+    environment = os.environ | {"SCORELOG_REDIS_URL": redis_url}
     folder = [str(disk)] if disk else []
     with Supervisor() as supervisor:
         if count:
@@ -231,6 +230,7 @@ def _api(service: "Service", listener: socket.socket) -> Iterator[None]:
         ws="none",
     )
     collect_seldom()
+    give_memory_back()
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=[[listener.dup()]], name="api", daemon=True)
     thread.start()

@@ -148,3 +148,16 @@ def test_the_worker_for_projections_folds_a_share_of_a_replay(played):
     played.work(queues.PROJECTIONS)
     eventually(lambda: all(played.projections.shown_in(generation, streams)))
     assert played.projections.shown_in(generation, streams) == played.projections.shown(streams)
+
+
+def test_a_replay_waits_while_redis_rewrites_its_files(played, monkeypatch):
+    served, seen = generations_stored(played), []
+
+    def info(section):
+        seen.append(len(played.redis.keys("scorelog:view:*:view:*")))
+        return {"aof_rewrite_in_progress": len(seen) < 5}
+
+    monkeypatch.setattr(played.redis, "info", info)
+    assert replay(played).changed == 0
+    assert seen[:5] == [len(played.events.streams())] * 5, "no view is built meanwhile"
+    assert generations_stored(played).isdisjoint(served)

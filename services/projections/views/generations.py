@@ -1,13 +1,15 @@
 """Views come in generations: one is served while a replay builds the next beside it."""
 
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from more_itertools import chunked
-from redis import Redis
+from redis import Redis, ResponseError
 
 from scorelog.services.base.connection import load_script
 from scorelog.services.base.keys import RESTATEMENTS
+from scorelog.services.base.pacing import wait_until
 
 PREFIX = "scorelog:view:"
 SERVED = PREFIX + "served"
@@ -91,6 +93,7 @@ class Generations:
 
     def take_share(self, generation: Generation, most: int) -> tuple[list[str], int]:
         """Streams that no other worker has taken, and how many are left after them."""
+        self._give_way_to_a_rewrite()
         key = generation.key("todo")
         taken, left = self._redis.pipeline().lpop(key, most).llen(key).execute()
         return [stream.decode() for stream in taken or ()], left
@@ -100,7 +103,15 @@ class Generations:
             # Read after the keys, so that a generation born meanwhile is seen to be in use.
             used = {Generation.named(pointer) for pointer in self._redis.mget(SERVED, BUILDING)}
             if unused := [key for key in batch if key.split(b":")[2].decode() not in used]:
+                self._give_way_to_a_rewrite()
                 self._redis.unlink(*unused)
+
+    def _give_way_to_a_rewrite(self) -> None:
+        """Wait a while if Redis rewrites its files, since it then copies each page that changes."""
+        with suppress(ResponseError):  # Its user may not be allowed to ask.
+            wait_until(
+                lambda: not self._redis.info("persistence").get("aof_rewrite_in_progress"), 1
+            )
 
     def _step(self, step: str, generation: Generation, milliseconds: int) -> bool:
         keys = [SERVED, BUILDING, PAUSED, RESTATEMENTS]

@@ -99,10 +99,12 @@ def holds_a_store(url: str) -> bool:
 
 
 def in_process(journal: Path, plugins: Plugins = INSTALLED) -> Backend:
-    from fakeredis import FakeRedis, FakeServer
+    from fakeredis import FakeServer
+
+    from scorelog.services.base.in_memory import InMemoryRedis
 
     make_store = partial(JournaledStore, path=journal, plugins=plugins)
-    fake, folder = partial(FakeRedis, server=FakeServer()), journal.parent
+    fake, folder = partial(InMemoryRedis, server=FakeServer()), journal.parent
     return _wire(fake, make_store, in_process=True, folder=folder, disk=folder)
 
 

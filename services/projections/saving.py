@@ -8,9 +8,12 @@ import marshal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+
+from more_itertools import chunked
 
 from scorelog.domain.errors import Unavailable
 from scorelog.services.base import keys, limits
@@ -28,6 +31,9 @@ WORTH_SAVING = 2_000
 LOOK_EVERY_SECONDS = 20
 # Every sorted set is ordered by its members alone.
 _READ = {"string": "GET", "hash": "HGETALL", "set": "SMEMBERS", "zset": "ZRANGE 0 -1"}
+
+# fakeredis copies the rest of a command for each argument that it reads.
+_in_pieces: Any = partial(chunked, n=32)
 
 _SAVING = threading.Lock()
 
@@ -74,13 +80,18 @@ class _Copy:
             return
         later = {p.stream for p in self._store.feed_after(cursor, self._store.feed_head())}
         with self._redis.pipeline() as loading:
-            loading.delete(keys.UNFOLDED).mset(stored["string"])
+            loading.delete(keys.UNFOLDED)
+            for values in _in_pieces(stored["string"].items()):
+                loading.mset(dict(values))
             for key, fields in stored["hash"].items():
-                loading.hset(key, mapping=fields)
+                for some in _in_pieces(fields.items()):
+                    loading.hset(key, mapping=dict(some))
             for key, members in stored["zset"].items():
-                loading.zadd(key, dict.fromkeys(members, 0))
-            for key, members in filter(all, [*stored["set"].items(), (keys.UNFOLDED, later)]):
-                loading.sadd(key, *members)
+                for some in _in_pieces(members):
+                    loading.zadd(key, dict.fromkeys(some, 0))
+            for key, members in [*stored["set"].items(), (keys.UNFOLDED, later)]:
+                for some in _in_pieces(members):
+                    loading.sadd(key, *some)
             loading.execute()
         self._work, self._editions = work, self._editions_now()
 

@@ -1,6 +1,7 @@
 """The commands queue: order, retries and schedules, and workers that stall or die."""
 
 import logging
+import threading
 import zlib
 from datetime import UTC, datetime, timedelta
 
@@ -229,3 +230,14 @@ def test_a_worker_that_stops_lets_go_of_the_queue(store, queue):
     roll(queue, 1)
     store.work(queues.COMMANDS)
     assert not store.redis.exists(lease.LEASE, HOLDER)
+
+
+def test_a_worker_waits_for_a_job_and_does_not_keep_asking(store):
+    """The move can return the job only if it has waited until that came."""
+    waiting = store.backend.connect()
+    later = threading.Timer(0.1, store.redis.rpush, ["queue", "first", "second"])
+    later.start()
+    assert waiting.blmove("queue", "queue", 3, "LEFT", "LEFT") == b"first"
+    assert waiting.blmove("queue", "taken", 3) == b"first"
+    assert [store.redis.lrange(it, 0, -1) for it in ("queue", "taken")] == [[b"second"], [b"first"]]
+    assert waiting.blmove("empty", "taken", 0.01) is None

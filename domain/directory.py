@@ -169,8 +169,14 @@ class Directory:
         names = self.names()
         return [span for span in self.spans_of(_NOBODY) if id in names[span.key]]
 
-    def touched_by(self, id: str) -> set[str]:
-        """Return the ids and names' keys whose meaning this player's events may have changed."""
+    def touched_by(self, id: str, first: int = 1) -> set[str]:
+        """Return the ids and names' keys whose meaning a player's events may have changed.
+
+        Only those from version `first` count. Merging a name changes the meaning of no other.
+        """
+        events = [it.event for it in self._players[id].facts[first - 1 :]] if id in self.ids else []
+        if events and all(isinstance(it, PlayerMerged) and _name_in(it) for it in events):
+            return {name_key(name) for name in map(_name_in, events) if name}
         touched, waiting = set(), [id]
         while waiting:
             if (key := waiting.pop()) not in touched:

@@ -42,6 +42,7 @@ from scorelog.services.projections.views.finding import Filters
 from scorelog.services.projections.views.lists import stored_lists
 from scorelog.services.projections.views.store import StoredView, ViewStore, stream_of
 from scorelog.services.store import feed
+from scorelog.services.store.event_store import Pointer
 from scorelog.services.verification.checking import Verdict
 from scorelog.services.verification.projections import ProjectionsCheck
 from scorelog.workers.jobs import allowed_on
@@ -121,6 +122,10 @@ def read_by(
     self: PlayedGames, projection: Projection, streams: Sequence[str], since: str | None = None
 ) -> dict[str, PlayedGame]:
     return self.counting_for(projection, streams, since).games
+
+
+def named_by(self: PlayedGames, player: str) -> set[str]:
+    return self.renamed_by([Pointer("", Category.PLAYER.stream(player), 1, 1, "", False)])
 
 
 def no_such_game(stream: str) -> NotFound:

@@ -211,7 +211,10 @@ _EVENT_STORE = {
 }
 
 MEMBERS = {
-    "services.projections.across.games:PlayedGames": {"read_by": "forwards.adapters:read_by"},
+    "services.projections.across.games:PlayedGames": {
+        "read_by": "forwards.adapters:read_by",
+        "named_by": "forwards.adapters:named_by",
+    },
     "services.backend:Backend": {"registry": "players"},
     "services.base.roster:Roster": {"theirs": "kinds_left_to_others"},
     "services.projections.across.runner:ProjectionRunner": {"take_a_shift": "catch_up"},

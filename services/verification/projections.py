@@ -8,7 +8,7 @@ from scorelog.domain.errors import some_of
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.services.backend import Backend
 from scorelog.services.base.pacing import wait_until
-from scorelog.services.base.streams import Category, id_of
+from scorelog.services.base.streams import Category
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.parts import Part, digests_of
 from scorelog.services.projections.across.reports import lagging
@@ -72,9 +72,10 @@ class ProjectionsCheck:
 
     def _conclude(self, check: "_Check", verdict: Verdict) -> None:
         store = self._backend.store
-        since = {it.stream for it in store.feed_after(check.head.cursor, store.feed_head())}
-        if players := list(filter(Category.PLAYER.holds, since)):
-            since |= self._games.named_by(*map(id_of, players))
+        later = list(store.feed_after(check.head.cursor, store.feed_head()))
+        since = {it.stream for it in later}
+        if changes := [it for it in later if Category.PLAYER.holds(it.stream)]:
+            since |= self._games.renamed_by(changes)
         if problem := check.problem(played_since=since):
             verdict.object(problem)
         elif passed_over := check.differing() & since:

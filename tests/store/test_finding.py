@@ -313,3 +313,20 @@ def test_somebody_who_has_just_registered_keeps_their_career_while_it_lags(store
     change(store, store.register("Ann"), named("Ann Lee"))
     _, career = routes._found(store.backend, Slot(store.redis, "careers", "served"), "Ann Lee")
     assert json.loads(career)["tennis"]["wins"] == 1
+
+
+def test_merging_a_name_rereads_only_the_games_of_that_name(store):
+    ann = store.register("Ann")
+    win(store, "own", ann)
+    win(store, "slip", "Anne")
+    store.work()
+    assert wins(store, ann) == 1
+
+    def reread_after(command):
+        change(store, ann, command)
+        store.work()
+        return PlayedGames(store.backend).renamed_by(store.events.feed()[-1:]), wins(store, ann)
+
+    assert reread_after(MergePlayer(other="Anne")) == ({"slip"}, 2)
+    assert reread_after(Undo()) == ({"own", "slip"}, 1)
+    assert PlayedGames(store.backend).named_by(ann) == {"own", "slip"}

@@ -12,11 +12,11 @@ from scorelog.domain.directory import Directory
 from scorelog.domain.game import Fact
 from scorelog.domain.projection import PlayedGame, Projection
 from scorelog.services.base.pacing import paced
-from scorelog.services.base.streams import Category
+from scorelog.services.base.streams import Category, id_of
 from scorelog.services.projections.across.sources import Sources
 from scorelog.services.projections.views.lists import game_list
 from scorelog.services.projections.views.store import stream_of
-from scorelog.services.store.event_store import position_of
+from scorelog.services.store.event_store import Pointer, position_of
 from scorelog.services.store.folding import Checkpoint
 from scorelog.services.store.records import fact_in
 from scorelog.services.store.states import States
@@ -110,14 +110,14 @@ class PlayedGames:
             self._restatements = restatements
             self._latest.clear()
 
-    def named_by(self, player: str, *more: str) -> set[str]:
-        """Return every game in which an event of these players may have changed who is who.
+    def renamed_by(self, changes: Sequence[Pointer]) -> set[str]:
+        """Return every game in which these appends to players may have changed who is who.
 
         A game that is not in the lists yet is still marked, so the marks are read first.
         """
         views, directory = self._backend.projections, self._backend.players.directory()
         unfolded = self._store.marks.all_unfolded()
-        keys = {key for id in (player, *more) for key in directory.touched_by(id)}
+        keys = {key for it in changes for key in directory.touched_by(id_of(it.stream), it.first)}
         lists = views.read_served(
             lambda pipeline, at: [
                 pipeline.zrange(at.key("list", game_list(player=key)), 0, -1) for key in keys

@@ -9,7 +9,7 @@ from typing import Any
 
 from scorelog.domain.directory import Directory
 from scorelog.domain.projection import Folded, Projection
-from scorelog.services.base.streams import Category, id_of
+from scorelog.services.base.streams import Category
 from scorelog.services.projections.across.games import PlayedGames
 from scorelog.services.projections.across.parts import Change, Part
 from scorelog.services.projections.across.rebuilding import begin_building
@@ -94,12 +94,12 @@ class Subscription:
         """
         if position_of(head.cursor) < position_of(head.began_at):
             pointers = self._backend.store.feed(f"({head.began_at}", count=PAGE)
-        players = {id_of(it.stream) for it in pointers if Category.PLAYER.holds(it.stream)}
-        if head.who_as_of or not players:
+        changes = [it for it in pointers if Category.PLAYER.holds(it.stream)]
+        if head.who_as_of or not changes:
             return set()
         if self._backend.projections.generations.served().revision < REVISION:
             return None  # The lists that would name the games are being rebuilt.
-        return self._games.named_by(*players)
+        return self._games.renamed_by(changes)
 
     def _most_renamed(self) -> int:
         return max(MOST_RENAMED, self._backend.store.count_appends() // 30)

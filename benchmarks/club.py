@@ -1,7 +1,7 @@
 """A club's store of results on the default stack, beside the same work in an earlier release."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -24,44 +24,59 @@ MOST = {"Registering, then a result until it shows, s": 2, "Redis memory, bytes 
 
 
 def club(folder: Path) -> Iterator[Figure]:
-    before, now = (
-        dict(_a_decade(folder / name, command))
-        for name, command in (("release", released_command()), ("now", SCORELOG))
-    )
-    for name, value in now.items():
-        yield Figure(name, value, at_most=MOST.get(name))
-        if name in before:
-            yield Figure(
-                f"{name}: {RELEASE}, times that", before[name] / value, TIMES_AS_FAST.get(name)
+    """The two take each step in turn, since the machine's pace changes."""
+    with (
+        own_stack(folder / "now") as now,
+        own_stack(folder / "release", released_command()) as release,
+    ):
+        ids: dict[Service, list[str]] = {}
+
+        def beside(name: str, measure: Callable[[Service], float], turns: int = 1) -> list[Figure]:
+            taken = [(measure(now), measure(release)) for _ in range(turns)]
+            value, before = map(median, zip(*taken, strict=True))
+            ratio = Figure(
+                f"{name}: {RELEASE}, times that", before / value, TIMES_AS_FAST.get(name)
             )
-    catching_up = now["Catching up with merges and renames, s"] / now["Rebuilding, s"]
-    yield Figure("Catching up, times one rebuild", catching_up, at_most=1)
+            return [Figure(name, value, at_most=MOST.get(name)), ratio]
+
+        def register(service: Service) -> float:
+            ids[service] = [service.client.register(name)["id"] for name in names()]
+            took = seconds(partial(_one_more, service))
+            await_projections(service)
+            return took
+
+        def list_players(service: Service) -> float:
+            listing = partial(service.http.get, "/players", params={"limit": len(ids[service])})
+            assert len(listing().json()["items"]) == len(ids[service])
+            return seconds(listing) * 1e3
+
+        empty = {it: _memory(it) for it in (now, release)}
+        yield from beside("Importing, s", lambda it: seconds(partial(import_seasons, it, DECADE)))
+        yield from beside(
+            "Redis memory, bytes a result",
+            lambda it: (_memory(it) - empty[it]) / results_in(DECADE),
+        )
+        yield from beside("Verifying, s", lambda it: seconds(partial(_verify, it)))
+        yield from beside("Replaying, s", lambda it: seconds(partial(it.client.run, REPLAY)))
+        yield from beside("Registering, then a result until it shows, s", register)
+        yield from beside("Listing all players, ms", list_players, turns=21)
+
+        Marks(now.redis(), wake=lambda: None).restate()
+        yield Figure("Rebuilding, s", rebuild := seconds(partial(await_projections, now)))
+        waited, ratio = beside(
+            "Catching up with merges and renames, s", lambda it: _catch_up(it, ids[it])
+        )
+        yield from (waited, ratio)
+        yield Figure("Catching up, times one rebuild", waited.value / rebuild, at_most=1)
 
 
-def _a_decade(data: Path, command: Path | str) -> Iterator[tuple[str, float]]:
-    with own_stack(data, command) as service:
-        redis = service.redis()
-        empty = redis.info()["used_memory"]
-        yield "Importing, s", seconds(partial(import_seasons, service, DECADE))
-        used = redis.info()["used_memory"]
-        yield "Redis memory, bytes a result", (used - empty) / results_in(DECADE)
-        yield "Verifying, s", seconds(partial(_verify, service))
-        yield "Replaying, s", seconds(partial(service.client.run, REPLAY))
+def _memory(service: Service) -> int:
+    return service.redis().info()["used_memory"]
 
-        ids = [service.client.register(name)["id"] for name in names()]
-        yield "Registering, then a result until it shows, s", seconds(partial(_one_more, service))
-        await_projections(service)
-        listing = partial(service.http.get, "/players", params={"limit": len(ids)})
-        assert len(listing().json()["items"]) == len(ids)
-        yield "Listing all players, ms", median(seconds(listing) for _ in range(21)) * 1e3
 
-        _a_minute_of_changes(service, ids)
-        is_current = partial(_is_current, service)
-        waited = seconds(partial(wait_until, is_current, PATIENCE_SECONDS, 0.1))
-        yield "Catching up with merges and renames, s", waited
-        if command == SCORELOG:
-            Marks(redis, wake=lambda: None).restate()
-            yield "Rebuilding, s", seconds(partial(await_projections, service))
+def _catch_up(service: Service, ids: list[str]) -> float:
+    _a_minute_of_changes(service, ids)
+    return seconds(partial(wait_until, partial(_is_current, service), PATIENCE_SECONDS, 0.1))
 
 
 def _verify(service: Service) -> None:

@@ -1,6 +1,7 @@
 """Registered players and their records."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -20,7 +21,7 @@ from scorelog.services.backend import Backend
 from scorelog.services.base.streams import Category
 from scorelog.services.commands import requests
 from scorelog.services.projections.views.finding import Filters
-from scorelog.services.projections.views.lists import STUCK
+from scorelog.services.projections.views.lists import RESULTS, STUCK
 from scorelog.services.projections.views.store import entry_for
 
 router = APIRouter(tags=["players"])
@@ -164,10 +165,7 @@ def _with_records(
             **directory.profile(id).model_dump(),
             id=id,
             record={
-                kind: Tally(
-                    wins=had[kind, "won"], losses=had[kind, "lost"], ties=had[kind, "drawn"]
-                )
-                for kind in kinds
+                kind: _tally(*[had.get((kind, result), 0) for result in RESULTS]) for kind in kinds
             },
             other_names=directory.other_names(id),
             last_change=directory.last_change(id),
@@ -175,6 +173,11 @@ def _with_records(
         )
         for id, had in zip(ids, records, strict=True)
     ]
+
+
+@lru_cache(maxsize=1_024)
+def _tally(wins: int, losses: int, ties: int) -> Tally:
+    return Tally(wins=wins, losses=losses, ties=ties)
 
 
 def _warnings(directory: Directory, id: str) -> list[str]:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -220,6 +221,8 @@ def _api(service: "Service", listener: socket.socket) -> Iterator[None]:
     from scorelog.services.api.app import create_app
 
     _allow_many_connections()
+    # FastAPI silences this around its own parameters, which fails when two threads do it at once.
+    warnings.filterwarnings("ignore", "The 'alias' attribute", module="pydantic")
     # A request changes threads a few dozen times, and waits this long at each while the pool works.
     sys.setswitchinterval(0.0005)
     config = uvicorn.Config(

@@ -5,6 +5,7 @@ import gc
 import platform
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_MALLOC_OPTIONS = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 2**20, _M_TRIM_THRESHOLD: 2**20}
 
 
 def collect_seldom() -> None:
@@ -19,9 +20,5 @@ def collect_seldom() -> None:
 def give_memory_back() -> None:
     """Keep one small heap. glibc gives each thread its own, and each keeps what it has once had."""
     if platform.libc_ver()[0] == "glibc":
-        for option, value in {
-            _M_ARENA_MAX: 1,
-            _M_MMAP_THRESHOLD: 2**20,
-            _M_TRIM_THRESHOLD: 2**20,
-        }.items():
+        for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)

@@ -25,10 +25,11 @@ def _verify(request: Verify, work: Work) -> dict[str, Any]:
     backend = work.backend
     await_projections(backend)
     theirs = backend.roster.kinds_left_to_others()
-    across = ProjectionsCheck(backend)
-    verdict = verify_store(backend.store, backend.projections, work.progress, theirs, across.take)
-    across.finish(verdict)
-    return verdict.model_dump()
+    views, across = backend.projections, ProjectionsCheck(backend)
+    are_outdated = views.need_replay(backend.roster.newest_games())
+    return verify_store(
+        backend.store, views, work.progress, theirs, across, are_outdated
+    ).model_dump()
 
 
 def _import(request: Any, work: Work) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Checking the projections across games against the events, while play goes on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import partial
 
 from scorelog.domain.errors import some_of
@@ -50,11 +50,12 @@ class ProjectionsCheck:
         if len(self._waiting) >= GAMES_A_STEP:
             self._compare_waiting()
 
-    def finish(self, verdict: Verdict) -> None:
+    def finish(self, verdict: Verdict, damaged: Set[str] = frozenset()) -> None:
+        """Give the verdict. No replay would mend what a damaged game has contributed."""
         self._compare_waiting()
         for name, heads in self._heads.items():
             if name in self._checks:
-                self._conclude(self._checks[name], verdict)
+                self._conclude(self._checks[name], verdict, damaged)
             elif stuck := _stuck(heads):
                 verdict.object(stuck)
             else:
@@ -70,13 +71,13 @@ class ProjectionsCheck:
             read = self._games.counting_for(check.projection, streams, self._began_at)
             check.take_games(streams, read.games)
 
-    def _conclude(self, check: "_Check", verdict: Verdict) -> None:
+    def _conclude(self, check: "_Check", verdict: Verdict, damaged: Set[str]) -> None:
         store = self._backend.store
         later = list(store.feed_after(check.head.cursor, store.feed_head()))
         since = {it.stream for it in later}
         if changes := [it for it in later if Category.PLAYER.holds(it.stream)]:
             since |= self._games.renamed_by(changes)
-        if problem := check.problem(played_since=since):
+        if problem := check.problem(passing_over=since | damaged):
             verdict.object(problem)
         elif passed_over := check.differing() & since:
             verdict.note(
@@ -114,12 +115,12 @@ class _Check:
         """Return the games whose stored parts are not what they contribute now."""
         return {*self._wrong_games, *self._counted}
 
-    def problem(self, played_since: set[str]) -> str | None:
-        """Say what is wrong, passing over the games that were played on since the checkpoint."""
+    def problem(self, passing_over: Set[str]) -> str | None:
+        """Say what is wrong, but for games that are damaged or have been played on meanwhile."""
         if self._stuck:
             return self._stuck
         name = self.projection.name
-        games = sorted(self.differing() - played_since)
+        games = sorted(self.differing() - passing_over)
         places = [*(f'key "{k}"' for k in self._wrong_keys), *(f'game "{g}"' for g in games)]
         if not places:
             return None

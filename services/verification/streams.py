@@ -1,6 +1,6 @@
 """Verifying the store while it is in use: chains, gaps, lost tails and projections."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
 from more_itertools import sliced
@@ -8,14 +8,15 @@ from more_itertools import sliced
 from scorelog.domain.errors import some_of
 from scorelog.services.base.pacing import Progress
 from scorelog.services.projections.views.projector import projection_of
-from scorelog.services.projections.views.store import StoredView, ViewStore, ViewUpdate
+from scorelog.services.projections.views.store import StoredView, ViewStore
 from scorelog.services.store.event_store import EventStore
 from scorelog.services.store.folding import Checkpoint, Fold
 from scorelog.services.store.records import Record, undone_to
 from scorelog.services.verification.checking import StreamCheck, Verdict
+from scorelog.services.verification.lists import ListsCheck
+from scorelog.services.verification.projections import ProjectionsCheck
 
 BATCH = 128
-LISTED_AT_ONCE = 1_000
 SHORT = 256
 """Streams of up to so many events are read together, and whole."""
 
@@ -25,24 +26,37 @@ def verify_store(
     projections: ViewStore,
     progress: Progress,
     theirs: Set[str] = frozenset(),
-    hand_on: Callable[[Mapping[str, Checkpoint | None]], None] = lambda states: None,
+    across: ProjectionsCheck | None = None,
+    are_outdated: bool = False,
 ) -> Verdict:
     """Check every stream and view, but for views of `theirs`, the kinds left to other workers.
 
-    The states that it arrives at are handed on, so that no other check need fold them again.
+    The check of the projections `across` games goes along, so that no game is folded twice. No
+    view is compared if they `are_outdated`, and wait for a replay.
     """
     # The feed says how long each stream should be, which is what shows a lost tail.
     appends = store.feed_after("0-0", store.feed_head())
     promised = {pointer.stream: pointer.last for pointer in appends}
     streams = sorted({*promised, *store.streams()})
-    check = _StoreCheck(store, projections, promised, theirs)
+    lists = ListsCheck(projections)
+    check = _StoreCheck(store, projections, lists, promised, theirs, are_outdated)
     for number, batch in enumerate(sliced(streams, BATCH)):
-        hand_on(check.take(batch))
+        states = check.take(batch)
+        if across:
+            across.take(states)
         progress(number * BATCH + len(batch), len(streams))
-    check.check_lists()
+    for stream in () if are_outdated else lists.misplaced():
+        check.object(stream, "differs from its events")
     if check.behind:
         check.verdict.note(
             f"The views of {some_of(check.behind)} are behind, and were compared only so far."
+        )
+    if across:
+        across.finish(check.verdict, check.damaged)
+    if check.damaged:
+        check.verdict.note(
+            "The views and projections of damaged games were not compared. "
+            "`scorelog restore` puts their events back from a backup."
         )
     return check.verdict
 
@@ -53,12 +67,13 @@ class _StoreCheck:
 
     store: EventStore
     projections: ViewStore
+    lists: ListsCheck
     promised: dict[str, int]
     theirs: Set[str]
+    are_outdated: bool
     verdict: Verdict = field(default_factory=Verdict)
     behind: list[str] = field(default_factory=list)
-    agreeing: list[ViewUpdate] = field(default_factory=list)
-    """The views that are right, and have yet to be looked for in their lists."""
+    damaged: set[str] = field(default_factory=set)
 
     def take(self, streams: Sequence[str]) -> dict[str, Checkpoint | None]:
         """Check streams, and return the latest state of each that is sound and has its view."""
@@ -75,18 +90,16 @@ class _StoreCheck:
             if not self._has_a_view_to_compare(check, shown):
                 continue
             if version < head and stream not in marked:
-                self._object(stream, "is missing or behind")
+                self.object(stream, "is missing or behind")
                 continue
             true = reached and projection_of(self.store, Fold(stream, reached, self.store.plugins))
             if true and true.shown == shown:
-                self.agreeing.append(true)
+                self.lists.take(true)
                 latest[stream] = reached if version == check.version else None
             elif shown:
-                self._object(stream, "differs from its events")
+                self.object(stream, "differs from its events")
                 continue
             self.behind += [stream] * (version < head)
-        if len(self.agreeing) >= LISTED_AT_ONCE:
-            self.check_lists()
         return latest
 
     def _retrace(
@@ -119,12 +132,15 @@ class _StoreCheck:
 
     def _has_a_view_to_compare(self, check: StreamCheck, shown: StoredView | None) -> bool:
         if check.problem:
-            return False
-        if check.version < self.promised.get(check.stream, 0):
+            self.damaged.add(check.stream)
+        elif check.version < self.promised.get(check.stream, 0):
             lost = f'Event {check.version + 1} of "{check.stream}"'
             self.verdict.object(f"{lost} is missing; the feed lists it.")
+            self.damaged.add(check.stream)
         elif check.lacks_plugin:
             return False
+        elif self.are_outdated:
+            self.verdict.note("The views were not compared: a replay is about to renew them.")
         elif check.kind in self.theirs:
             why = "were not compared: a newer plug-in has made them"
             self.verdict.note(f'Views of "{check.kind}" {why}.')
@@ -134,13 +150,5 @@ class _StoreCheck:
             return True
         return False
 
-    def check_lists(self) -> None:
-        """A game must be in its lists, unless it has moved on meanwhile."""
-        updates, self.agreeing = self.agreeing, []
-        unlisted = self.projections.unlisted(updates)
-        for true in updates:
-            if true.stream in unlisted and self.projections.shown([true.stream]) == [true.shown]:
-                self._object(true.stream, "differs from its events")
-
-    def _object(self, stream: str, fault: str) -> None:
+    def object(self, stream: str, fault: str) -> None:
         self.verdict.object(f'The projection of "{stream}" {fault}. Replay mends it.')

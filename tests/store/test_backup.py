@@ -1,6 +1,8 @@
 import gzip
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from hashlib import sha256
 
 import pytest
@@ -10,14 +12,16 @@ from hypothesis import strategies as st
 from scorelog.domain.errors import Malformed, Refused
 from scorelog.services.backup.export import export, receipt
 from scorelog.services.backup.restore import restore
+from scorelog.services.projections.views import store as view_store
 from scorelog.services.projections.views.lists import game_list
 from scorelog.services.store import lines
 from scorelog.services.store.records import chain, undone_to
 from scorelog.services.verification.checking import StreamCheck, Verdict
 from scorelog.services.verification.files import verify_file
 from scorelog.services.verification.streams import verify_store
+from tests.support.queued import before_the_next
 from tests.support.store import in_streams, misspell_view
-from tests.support.stories import UNDO, match, point, points
+from tests.support.stories import UNDO, match, point, points, result
 
 ROLL = {"type": "roll"}
 
@@ -179,6 +183,50 @@ def test_a_sound_store_verifies_even_while_it_lags(played):
 def test_damage_in_the_store_is_named(played, damage, problem):
     damage(played, played.projections.generations.served())
     assert problem in problems_in(played)[0]
+
+
+def test_a_game_in_a_list_that_is_not_its_own_is_named(played):
+    key = partial(played.projections.generations.served().key, "list")
+    [entry] = played.redis.zrange(key(game_list("yahtzee")), 0, -1)
+    played.redis.zadd(key("record:bea:tennis:won"), {entry: 0})
+    assert problems_in(played) == [
+        'The projection of "y" differs from its events. Replay mends it.'
+    ]
+    played.run({"type": "replay"})
+    assert problems_in(played) == []
+
+
+@in_streams
+def test_a_damaged_game_is_sent_to_a_restore_and_not_to_a_replay(store):
+    store.open(match(), id="m", commands=[result("6-0 6-0")])
+    store.settle()
+    store.rewrite("m", lambda entries: entries.pop(2))
+    verdict = store.run({"type": "verify"})
+    assert verdict["problems"] == ['Event 2 of "m" is missing; the feed lists it.']
+    assert "`scorelog restore`" in verdict["notes"][0]
+
+
+def test_views_that_wait_for_a_replay_are_not_blamed(played, monkeypatch):
+    misspell_view(played, "m")
+    assert not played.run({"type": "verify"})["ok"]
+    monkeypatch.setattr(view_store, "REVISION", view_store.REVISION + 1)
+    verdict = played.run({"type": "verify"})
+    assert verdict["ok"]
+    assert "The views were not compared: a replay is about to renew them." in verdict["notes"]
+
+
+@pytest.mark.parametrize("new_store", ["journal"], indirect=True)
+def test_an_append_that_is_not_marked_yet_raises_no_alarm(played, monkeypatch):
+    with ThreadPoolExecutor(1) as thread:
+        verifying = []
+
+        def verify_meanwhile():
+            verifying.append(thread.submit(problems_in, played))
+            wait(verifying, 0.3)
+
+        before_the_next(monkeypatch, played.events, "_mark", verify_meanwhile)
+        played.submit("m", point(1))
+        assert verifying[0].result() == []
 
 
 @pytest.mark.parametrize(

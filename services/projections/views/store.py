@@ -114,6 +114,11 @@ class ViewStore:
 
         return self.read_served(ask)
 
+    def list_names(self, generation: Generation) -> list[str]:
+        prefix = generation.key("list")
+        found = self._redis.scan_iter(f"{prefix}*", count=5_000)
+        return sorted({key.decode().removeprefix(prefix) for key in found})
+
     def members(self, generation: Generation, name: str, most: int = 0) -> list[str]:
         """Return every stream in a list, oldest first, or only the newest so many."""
         first, *more = _keys_of(generation, name)

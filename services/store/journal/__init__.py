@@ -203,6 +203,11 @@ class JournaledStore(EventStore):
     def version(self, stream: str) -> int:
         return self._index.version(stream)
 
+    def versions(self, streams: Sequence[str]) -> list[int]:
+        """Wait for an append that is under way, so that each version is already marked."""
+        with self._lock:
+            return list(map(self.version, streams))
+
     def read(self, stream: str, first: int = 1, last: int | None = None) -> Iterator[Record]:
         return self._index.read(stream, first, self.version(stream) if last is None else last)
 

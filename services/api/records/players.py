@@ -1,7 +1,7 @@
 """Registered players and their records."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -160,19 +160,27 @@ def _with_records(
     records = backend.finder.records([directory.spans_of(id) for id in ids])
     [stuck] = backend.projections.sizes([STUCK])
     lacking = ["Records leave out the stuck games that `scorelog status` lists."] if stuck else []
-    return [
-        RegisteredPlayer(
+    players = []
+    for player, had in zip(map(_describer(directory), ids), records, strict=True):
+        record = {kind: _tally(*[had.get((kind, it), 0) for it in RESULTS]) for kind in kinds}
+        warnings = player.warnings + lacking
+        players.append(player.model_copy(update={"record": record, "warnings": warnings}))
+    return players
+
+
+@lru_cache(maxsize=1)
+def _describer(directory: Directory) -> Callable[[str], RegisteredPlayer]:
+    """All but a player's record stays the same for as long as the directory does."""
+    return cache(
+        lambda id: RegisteredPlayer(
             **directory.profile(id).model_dump(),
             id=id,
-            record={
-                kind: _tally(*[had.get((kind, result), 0) for result in RESULTS]) for kind in kinds
-            },
+            record={},
             other_names=directory.other_names(id),
             last_change=directory.last_change(id),
-            warnings=_warnings(directory, id) + lacking,
+            warnings=_warnings(directory, id),
         )
-        for id, had in zip(ids, records, strict=True)
-    ]
+    )
 
 
 @lru_cache(maxsize=1_024)

@@ -117,7 +117,8 @@ class PlayedGames:
         """
         views, directory = self._backend.projections, self._backend.players.directory()
         unfolded = self._store.marks.all_unfolded()
-        keys = {key for it in changes for key in directory.touched_by(id_of(it.stream), it.first)}
+        firsts = {id_of(it.stream): it.first for it in reversed(changes)}
+        keys = {key for id, first in firsts.items() for key in directory.touched_by(id, first)}
         lists = views.read_served(
             lambda pipeline, at: [
                 pipeline.zrange(at.key("list", game_list(player=key)), 0, -1) for key in keys

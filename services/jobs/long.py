@@ -148,9 +148,8 @@ def job_report(queue: Queue, job_id: str) -> JobReport:
     """Report on a job that `start_job` made. Those of outside callers are theirs alone."""
     job = queue.fetch_job(job_id) if re.fullmatch(r"job-[0-9a-f]{24}", job_id) else None
     if job is None or "type" not in job.meta:
-        raise NotFound(
-            f'There is no job "{job_id}". A job is kept for a day.', code="no_such_job", job=job_id
-        )
+        kept = "A job is kept for a day, or with no Redis server until the service stops."
+        raise NotFound(f'There is no job "{job_id}". {kept}', code="no_such_job", job=job_id)
     report = {"id": job.id, "type": job.meta["type"], "progress": job.meta.get("progress", {})}
     match job.get_status(refresh=False):
         case JobStatus.QUEUED:

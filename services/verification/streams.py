@@ -151,4 +151,4 @@ class _StoreCheck:
         return False
 
     def object(self, stream: str, fault: str) -> None:
-        self.verdict.object(f'The projection of "{stream}" {fault}. Replay mends it.')
+        self.verdict.object(f'The view of "{stream}" {fault}. Replay mends it.')

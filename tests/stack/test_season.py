@@ -244,6 +244,17 @@ def test_merging_two_who_have_met_is_warned_of(service):
     assert client.undo_player("Rival")["record"]["tennis"] == {"wins": 1, "losses": 0, "ties": 0}
 
 
+def test_merging_a_name_that_no_game_has_is_warned_of(service):
+    client = service.client
+    client.open(**match(players=["Speltt", "Somebody"]))
+    client.register("Spelt")
+    service.settle()
+    assert client.merge_player("Spelt", "speltt")["warnings"] == []
+    assert client.merge_player("Spelt", "Spellt")["warnings"] == [
+        'No game has the name "Spellt". If it is mistyped, undo this.'
+    ]
+
+
 def test_a_players_rating_is_given_after_each_match(service):
     client = service.client
     for day, players in [("03", ["Rita / R", "Sam"]), ("01", ["Tom", "rita / r"])]:

@@ -166,13 +166,13 @@ def test_a_sound_store_verifies_even_while_it_lags(played):
         (lambda s, g: s.rewrite("m", lambda e: e.pop(3)), 'Event 3 of "m" is missing'),
         (lambda s, g: s.rewrite("m", lambda e: e.pop(5)), 'Event 5 of "m" is missing'),
         (lambda s, g: s.redis.delete("scorelog:stream:m"), 'Event 1 of "m" is missing'),
-        (lambda s, g: misspell_view(s, "m"), 'projection of "m" differs'),
+        (lambda s, g: misspell_view(s, "m"), 'view of "m" differs'),
         (lambda s, g: s.redis.setrange(g.key("view", "m"), 200, "X"), 'of "m" is missing'),
         (
             lambda s, g: s.redis.delete(g.key("list", game_list("tennis"))),
-            'projection of "m" differs',
+            'view of "m" differs',
         ),
-        (lambda s, g: s.redis.delete(g.key("view", "m")), 'projection of "m" is missing'),
+        (lambda s, g: s.redis.delete(g.key("view", "m")), 'view of "m" is missing'),
     ],
     ids=[
         *("altered", "gap", "lost tail", "lost stream"),
@@ -189,9 +189,7 @@ def test_a_game_in_a_list_that_is_not_its_own_is_named(played):
     key = partial(played.projections.generations.served().key, "list")
     [entry] = played.redis.zrange(key(game_list("yahtzee")), 0, -1)
     played.redis.zadd(key("record:bea:tennis:won"), {entry: 0})
-    assert problems_in(played) == [
-        'The projection of "y" differs from its events. Replay mends it.'
-    ]
+    assert problems_in(played) == ['The view of "y" differs from its events. Replay mends it.']
     played.run({"type": "replay"})
     assert problems_in(played) == []
 
@@ -291,4 +289,4 @@ def test_a_view_that_is_behind_is_compared_as_far_as_it_has_got(store):
     store.submit("m", points("11"))
     assert problems_in(store) == []
     misspell_view(store, "m")
-    assert 'projection of "m" differs' in problems_in(store)[0]
+    assert 'view of "m" differs' in problems_in(store)[0]

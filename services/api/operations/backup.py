@@ -68,7 +68,7 @@ async def restore_export(request: Request) -> Restored:
         file.seek(0)
         work = partial(_restore, service.backend, file)
         report = await service.writing.run(request, "/restore", work, patient=True)
-    log.info("%s events were restored by %s.", report.restored, caller_of(request.scope))
+    log.info("A restore by %s added events: %s.", caller_of(request.scope), report.restored)
     return report
 
 

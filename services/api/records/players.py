@@ -122,7 +122,10 @@ async def merge_player(request: Request, id: str) -> RegisteredPlayer:
     other, finder = others[0] if others else given, service_of(request).backend.finder
     meetings = Filters(player=own, opponent=other, finished=True)
     met, _ = await run_in_threadpool(finder.page, meetings, None, 1)
+    played, _ = await run_in_threadpool(finder.page, Filters(player=other), None, 1)
     merged = await _send(request, own, MergePlayer(other=other), body)
+    if not (others or played):
+        merged.warnings.append(f'No game has the name "{other}". If it is mistyped, undo this.')
     merged.warnings += [
         f'They played each other in "{game}". If they are two, undo this.' for game in met
     ]

@@ -5,7 +5,7 @@ import type { Game } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { kindOf, playersOf } from "../kinds";
 import { NameField, useIdentify } from "../players/NameField";
-import { personIn } from "../players/names";
+import { numbered, personIn, whichNamesake } from "../players/names";
 import { useStanding } from "../plugin/reads";
 import { confirmed } from "../ui/Confirmation";
 import { Form } from "../ui/Form";
@@ -24,28 +24,21 @@ export function Rename({ game }: { game: Game }) {
   const errors = errorsByField(command.error, ["to"]);
   if (!names.length) return null;
 
-  const places = names.map((name, at) => {
-    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
-    const which = isShared ? names.slice(0, at + 1).filter((it) => it === name).length : undefined;
-    return { from: name, which, label: which ? `${name} (${which})` : name };
-  });
+  const labels = numbered(names);
 
   async function rename() {
-    const [{ from, which, label }, name] = [
-      places[draft.place] as (typeof places)[0],
-      draft.to.trim(),
-    ];
+    const [from, name] = [names[draft.place] as string, draft.to.trim()];
     const isTwin = (other: string, at: number) =>
       at !== draft.place && personIn(registered, other) === personIn(registered, name);
     const [twin, { haveMet }] = [names.find(isTwin), kindOf(game)];
     if (twin && !haveMet) return command.refuse(refusalOf("player_repeated", ["to"]));
-    const both = { old: label, name: twin ?? name };
+    const both = { old: labels[draft.place], name: twin ?? name };
     const question = [
       t(twin ? "correct.joinQuestion" : "correct.renameQuestion", both),
       twin && haveMet && (await ifPrompt(haveMet(game, from, twin))) && t("correct.satTogether"),
     ];
     if (!(await confirmed(question.filter(Boolean).join(" "), t("correct.rename")))) return;
-    const to = identify(both.name);
+    const [to, which] = [identify(both.name), whichNamesake(names, draft.place)];
     command.write({ type: "rename", from, to, which }, t("history.renamed", both));
   }
 
@@ -61,7 +54,7 @@ export function Rename({ game }: { game: Game }) {
         <Select
           label={t("correct.wrongName")}
           value={String(draft.place)}
-          options={places.map(({ label }, at) => [String(at), label])}
+          options={labels.map((label, at) => [String(at), label])}
           onChange={(place) => change({ place: Number(place) })}
         />
         <NameField

@@ -59,10 +59,15 @@ export function toldApart(players: Player[], names: string[]): string[] {
   });
 }
 
+/** Says which of the players of one name is at a place, from 1. A lone name has no number. */
+export function whichNamesake(names: string[], at: number): number | undefined {
+  const places = [...names.keys()].filter((other) => names[other] === names[at]);
+  return places.length > 1 ? places.indexOf(at) + 1 : undefined;
+}
+
 /** Numbers the names that come more than once, as in `Sam (1)` and `Sam (2)`. */
 export const numbered = (names: string[]) =>
-  names.map((name, at) =>
-    names.indexOf(name) === names.lastIndexOf(name)
-      ? name
-      : `${name} (${names.slice(0, at + 1).filter((it) => it === name).length})`,
-  );
+  names.map((name, at) => {
+    const which = whichNamesake(names, at);
+    return which ? `${name} (${which})` : name;
+  });

@@ -91,6 +91,10 @@ def test_the_umpire_decides_when_another_scorer_has_moved_on(
     expect_points(umpire, "0", "15")
     assert flaws(umpire) == []
     button(umpire, choice).click()
+    if choice == "Discard":
+        question = umpire.get_by_role("alertdialog")
+        expect(question).to_contain_text("Discard all 2 entries?")
+        button(question, "Discard").click()
     tap(umpire, "2")
     expect(umpire.locator(".scoreboard .points").last).to_have_text("30")
     expect(umpire.get_by_text("not sent yet")).to_have_count(0)

@@ -2,14 +2,16 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.games import events, latest, open_game, open_match, point_winners, send, types_in
 from tests.browser.slips import confirm, tap
 from tests.browser.test_drafts import hand
+from tests.browser.test_who_is_who import ask_to_rename
 from tests.browser.visitors import OFFLINE, button, field, link, look
 from tests.support.processes import eventually
-from tests.support.stories import buy_in, cash_out, point, result, roll
+from tests.support.stories import UNDO, buy_in, cash_out, point, rename, result, roll
 
 COMMANDS = "**/commands?*"
 
@@ -97,6 +99,75 @@ def test_rebuys_that_another_phone_overtook_are_kept_for_the_host_to_decide(
     look(page, "rebuys-held", whole=False)
     tap(button(page, "Add mine too"))
     eventually(lambda: page.title() and latest(service, night)["on_table"] == "100.00")
+
+
+def test_a_hand_that_waits_behind_a_rename_is_booked_under_the_new_name(service, visitors, visit):
+    visitors.tolerate(*OFFLINE)
+    table = open_game(service, "poker", rules="holdem", commands=[hand("Jhon", "Bo")])
+    page = visit(f"/games/{table}/correct")
+    expect(page.locator(".latest-move")).to_contain_text("Jhon wins")
+    page.route(COMMANDS, lambda route: route.abort())
+    ask_to_rename(page, "Jhon", "John")
+    confirm(page, tap)
+    expect(page.locator(".latest-move")).to_be_empty()
+    tap(link(page, "Table"))
+    for seat in range(2):
+        field(page, "Total bet").nth(seat).fill("10")
+    field(page, "Folded").first.check()
+    tap(button(page, "Settle"))
+    expect(page.locator(".unsent")).to_contain_text("2 entries not sent yet")
+    page.unroute(COMMANDS)
+    expect(page.locator("[aria-label='Running totals'] tr")).to_have_text(["John+15", "Bo-15"])
+
+
+@pytest.mark.parametrize(
+    ("before", "typed", "meanwhile", "meant"),
+    [([], "Jhon", rename("Jhon", "John"), "John"), ([rename("Jhon", "Jo")], "Jo", UNDO, "Jhon")],
+)
+def test_a_rebuy_that_is_added_follows_what_another_phone_did_to_the_name(
+    service, visitors, visit, before, typed, meanwhile, meant
+):
+    visitors.tolerate(*OFFLINE, "409")
+    night = open_game(service, "ledger", currency="EUR", commands=[buy_in("Jhon")])
+    for command in before:
+        send(service, night, command)
+    page = visit(f"/games/{night}")
+    expect(button(page, f"{typed}: + €20.00")).to_be_visible()
+    page.context.set_offline(True)
+    tap(button(page, f"{typed}: + €20.00"))
+    send(service, night, meanwhile)
+    page.context.set_offline(False)
+    tap(button(page, "Add mine too"))
+    expect(page.locator(".on-table strong")).to_have_text("€40.00")
+    accounts = latest(service, night)["players"]
+    assert [(it["name"], it["bought_in"]) for it in accounts] == [(meant, "40.00")]
+
+
+def test_a_stopped_queue_shows_its_oldest_entries_and_is_not_lost_at_one_tap(
+    service, visitors, visit
+):
+    visitors.tolerate(*OFFLINE, "409")
+    match = open_match(service)
+    page = visit(f"/games/{match}/score")
+    expect(button(page, "Undo")).to_be_visible()
+    page.context.set_offline(True)
+    page.keyboard.type("211111111")
+    send(service, match, point(2))
+    page.context.set_offline(False)
+    held = "9 entries not sent yet, oldest first: Point Bea · Point Ann"
+    expect(page.locator(".unsent")).to_contain_text(held)
+    tap(button(page, "Discard"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("Discard all 9 entries?")
+    look(page, "discard-question", whole=False)
+    tap(button(page, "Cancel"))
+    expect(page.locator(".unsent")).to_contain_text(held)
+
+
+def test_an_impossible_score_is_doubted_before_it_waits(service, visit):
+    page = visit(f"/games/{open_match(service)}/correct")
+    field(page, "Sets and games").fill("9-2")
+    tap(button(page, "Correct the score"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("does not look like a score")
 
 
 def test_lists_follow_what_another_device_enters(service, visit):

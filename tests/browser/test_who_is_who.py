@@ -79,6 +79,9 @@ def test_players_who_are_not_registered_are_listed_beside_those_who_are(service,
     service.client.register("Nora")
     open_game(service, "tennis", players=["Olga", "nora"], commands=[result("6-0 6-0")])
     open_game(service, "poker", rules="holdem", commands=[hand("Piet", "Olga")])
+    walkover = {"type": "walkover", "side": 2}
+    open_game(service, "tennis", players=["Nora", "Olga"], commands=[walkover])
+    service.settle()
     page = visit("/players")
     for name, record in (("Olga", ["1", "0"]), ("Nora", ["0", "1"])):
         row = page.get_by_role("row", name=name)
@@ -106,10 +109,10 @@ def test_registered_namesakes_are_told_apart_and_their_bare_name_is_asked_about(
 
 
 def test_a_rename_says_that_it_would_take_over_somebodys_games(service, visit):
-    service.client.register("Ottilie")
+    service.client.register("Odile")
     open_game(service, "tennis", players=["Tomasz", "Bea"], commands=[result("6-0 6-0")])
     service.settle()
-    page = visit("/players/Ottilie")
+    page = visit("/players/Odile")
     field(page, "New name").fill("Tomasz")
     tap(button(page, "Rename"))
     expect(page.get_by_role("alertdialog")).to_contain_text("Tomasz has played already")

@@ -30,6 +30,8 @@ export type Write = Request & {
   /** What it does, for whoever is told that it waits. */
   words: string;
   at: number;
+  /** The version of the game that was on screen, whose names it has. */
+  shown?: number;
   /** Whether a form waits for its reply. */
   isAwaited?: boolean;
   /** Whether it would mean something else once another scorer has moved the game on. */
@@ -80,7 +82,7 @@ type Wanted = Request & Pick<Write, "words" | "isAwaited" | "isTied">;
 
 /** Queues a write and returns its key. `shown` is the version of the game that it is meant for. */
 export function enqueue(name: string, wanted: Wanted, shown?: number, screen?: Screen): string {
-  const [queue, write] = [queueOf(name), { ...wanted, key: randomText(), at: Date.now() }];
+  const [queue, write] = [queueOf(name), { ...wanted, key: randomText(), at: Date.now(), shown }];
   const { writes, hold } = queue;
   const last = writes[writes.length - 1];
   // The first write may have reached the service, unless that has turned it down. No other has.

@@ -4,6 +4,7 @@ import type { FetchOptions } from "openapi-fetch";
 import { cache, rememberGame } from "./cache";
 import { api, bodyOf, ifPrompt, isRefusal, pause, problemOf } from "./client";
 import { authorization } from "./credentials";
+import { renamedFor } from "./renames";
 import type { paths } from "./schema";
 import type { Command, Game, Schemas } from "./types";
 
@@ -35,7 +36,7 @@ const headersFor = (key: string, game?: string) => ({
 
 /** Returns the reply, once what the page shows has caught up with it. */
 export async function send(
-  write: Request & { key: string; isAwaited?: boolean },
+  write: Request & { key: string; isAwaited?: boolean; shown?: number },
   queue: string,
   expected?: number,
 ): Promise<unknown> {
@@ -44,7 +45,9 @@ export async function send(
     await ifPrompt(cache.invalidateQueries({ predicate: (it) => it.queryKey[0] !== "access" }));
     return reply;
   }
-  const game = await sendCommand(queue, write.command, write.key, expected);
+  const { command, key, shown } = write;
+  const meant = shown && expected ? await renamedFor(command, queue, shown, expected) : command;
+  const game = await sendCommand(queue, meant, key, expected);
   if (write.isAwaited) await ifPrompt(cache.invalidateQueries({ queryKey: ["competition"] }));
   return game;
 }

@@ -16,6 +16,7 @@ import {
   useQueue,
 } from "../api/outbox";
 import type { Game } from "../api/types";
+import { confirmed } from "../ui/Confirmation";
 import { Refusal } from "../ui/Refusal";
 import { useSharedValue } from "./sharedValues";
 
@@ -62,14 +63,22 @@ export function Unsent({ name, elsewhere }: Props) {
   const { writes, hold } = queue;
   const count = writes.length;
   const why = hold?.why === "moved" && !mayBeAdded(queue) ? "refused" : hold?.why;
-  // There is room for a few, so the latest come first.
-  const list = writes.map(({ words }) => words).reverse();
+  const all = writes.map(({ words }) => words);
+  // There is room for a few: the latest, or once the queue has stopped, those to decide on first.
+  const list = (hold ? all : all.reverse()).join(" · ");
+  const heading = why === "failed" ? "unsent.unsure" : hold ? "unsent.held" : "unsent.count";
   const action = (label: string, act: (name: string) => void) => (
     <button type="button" onClick={() => act(name)}>
       {label}
     </button>
   );
   const addAnyway = () => release(name, cache.getQueryData<Game>(["game", name])?.version);
+
+  async function discardAll() {
+    const question = t("unsent.discardQuestion", { all: count, list });
+    if (count === 1 || (await confirmed(question, t("unsent.discard")))) discard(name);
+  }
+
   return (
     <div className="unsent notice">
       {elsewhere && (
@@ -79,15 +88,14 @@ export function Unsent({ name, elsewhere }: Props) {
       )}
       {hold && <Refusal error={why === "moved" ? t("unsent.moved") : problemIn(hold)} />}
       <p className="waiting" role="status">
-        <strong>{t(why === "failed" ? "unsent.unsure" : "unsent.count", { count })}</strong>{" "}
-        <span>{list.join(" · ")}</span>
+        <strong>{t(heading, { count })}</strong> <span>{list}</span>
       </p>
       {hold && !(why === "moved" && elsewhere) && (
         <div className="row">
           {why === "moved" && action(t("unsent.add"), addAnyway)}
           {(why === "denied" || why === "failed") && action(t("retry"), release)}
           {why !== "denied" && count > 1 && action(t("unsent.skip"), skipFirst)}
-          {action(t("unsent.discard"), discard)}
+          {action(t("unsent.discard"), discardAll)}
         </div>
       )}
     </div>

@@ -1,8 +1,7 @@
 import type { TFunction } from "i18next";
+import type { Renamed } from "../api/renames";
 import type { Game, Schemas } from "../api/types";
 import { kindOf } from "../kinds";
-
-export type Renamed = { old: string; new: Schemas["Player"]; which?: number };
 
 /** Puts an event into words. Those that every game has are worded here, and any other by its kind. */
 export function describeEvent(event: Schemas["StoredEvent"], game: Game, t: TFunction): string {

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { FOR_GOOD } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { authorization } from "../api/credentials";
+import { useQueue } from "../api/outbox";
 import { readEvents } from "../api/reads";
 import type { Game, Schemas } from "../api/types";
 import { describeEvent } from "./describeEvent";
@@ -48,7 +49,7 @@ export function useUndoable(game: Game, enabled = true) {
   return { event: data, isCurrent: !isPlaceholderData };
 }
 
-/** What has just been taken back, or with `always`, whatever has just happened. */
+/** What has just been taken back, or with `always`, whatever happened, unless more waits. */
 export function News({ game, always }: { game: Game; always?: boolean }) {
   const { t } = useTranslation();
   const { data } = useQuery({
@@ -56,10 +57,11 @@ export function News({ game, always }: { game: Game; always?: boolean }) {
     queryFn: () => newsAt(game.id, game.version),
     ...FOR_GOOD,
   });
+  const isOld = useQueue(game.id).writes.length > 0;
   const what = data && describeEvent(data.event, game, t);
   return (
     <p className={always ? "latest-move" : "taken-back"} role="status">
-      {data?.isUndone ? t("takenBack", { what }) : always && what}
+      {!isOld && (data?.isUndone ? t("takenBack", { what }) : always && what)}
     </p>
   );
 }

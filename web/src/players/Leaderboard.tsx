@@ -23,17 +23,22 @@ type Rating = { player: string; rating: number; matches: number };
 const RATINGS = "ratings";
 const RATINGS_AT_ONCE = 50;
 
-/** Those who have played under a name that is no registered player's, with their careers. */
-function useUnregistered(registered: Registered[]): Player[] {
-  const careers = useQuery({
+/** The registered players, and those who have played under another name, with their careers. */
+function useCareers(registered: Registered[]): [Player[], Player[]] {
+  const { data } = useQuery({
     queryKey: ["careers"],
     queryFn: () => readProjection("careers", true),
   });
+  if (!data) return [registered, []];
+  const careers = new Map(data.map(({ key, value }) => [key, value as Player["record"]]));
   const names = registered.flatMap(({ id, name, other_names = [] }) => [id, name, ...other_names]);
   const taken = new Set(names.map(nameKey));
-  return (careers.data ?? [])
-    .filter(({ key }) => !taken.has(nameKey(key)) && !/^p-[0-9a-f]{16}$/.test(key))
-    .map(({ key, value }) => ({ id: key, name: key, record: value as Player["record"] }));
+  return [
+    registered.map(({ id, name }) => ({ id, name, record: careers.get(id) ?? {} })),
+    [...careers]
+      .filter(([key]) => !taken.has(nameKey(key)) && !/^p-[0-9a-f]{16}$/.test(key))
+      .map(([key, record]) => ({ id: key, name: key, record })),
+  ];
 }
 
 function ranked(players: Player[], kind: string) {
@@ -48,14 +53,12 @@ function ranked(players: Player[], kind: string) {
   return rows.map((row) => ({ ...row, rank: rows.findIndex((peer) => !order(row, peer)) + 1 }));
 }
 
-export function Leaderboard({ players: registered }: { players: Registered[] }) {
+export function Leaderboard({ players }: { players: Registered[] }) {
   const { t } = useTranslation();
   const boards = kindsWith("board");
   const [rated = ""] = boards.find(([, { isRated }]) => isRated) ?? [];
-  const [ratings, others] = [
-    useProjection<Rating[]>(RATINGS, rated).data ?? [],
-    useUnregistered(registered),
-  ];
+  const ratings = useProjection<Rating[]>(RATINGS, rated).data ?? [];
+  const [registered, others] = useCareers(players);
   const [{ board }, choose] = useDraft("leaderboard", { board: rated });
   if (!registered.length && !others.length) return <p className="muted">{t("players.none")}</p>;
   const onNoBoard = others.filter(({ record }) => !boards.some(([kind]) => record[kind]));

@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { expect, test } from "vitest";
 import type { Schemas } from "../api/types";
-import { describeEventOf, nameAfter, satTogether } from "./events";
+import { describeEventOf, satTogether } from "./events";
 
 type Made = [type: string, data: object];
 
@@ -22,14 +22,6 @@ test("side pots with one winner each are not told as shared", () => {
 
 test("one winner takes a pot, without the bet that nobody matched", () => {
   expect(told(hand({ Ann: 80, Bea: 50 }, [130, 0]))).toBe("Ann wins a pot of 100");
-});
-
-test("a name follows the renames that stand", () => {
-  const events = stored(renamed("Jhon", "Jon"), renamed("Jon", "John"), renamed("John", "X"), [
-    "Undone",
-    { to: 3 },
-  ]);
-  expect(["jhon", "Bea"].map((name) => nameAfter(events, name))).toEqual(["John", "Bea"]);
 });
 
 test("two have sat together if a hand that stands had both, under any name", () => {

@@ -1,15 +1,14 @@
 /** What the page reads from a table's events. */
 
 import type { TFunction } from "i18next";
+import { afterEvent, type Joined, stillStanding } from "../api/renames";
 import type { Schemas } from "../api/types";
 import { formatList, formatNumber } from "../app/formats";
-import type { Renamed } from "../game/describeEvent";
 import { nameKey } from "../players/names";
 import { withSymbols } from "./cards";
 
 type StoredEvent = Schemas["StoredEvent"];
 type Player = Schemas["Player"];
-type Joined = { names: Player[]; person: Player };
 
 export type Shown = {
   board: string;
@@ -43,28 +42,6 @@ function describeShowdown({ seats, payouts = [] }: Shown, t: TFunction): string 
   if (winners.length) return formatList(winners.map((winner) => t("poker.event.took", winner)));
   return t("poker.event.shown", { names: formatList(seats.map(({ player }) => player.name)) });
 }
-
-/** The events that no undo among them has taken back. */
-function stillStanding(events: StoredEvent[]) {
-  const kept: StoredEvent[] = [];
-  for (const event of events) {
-    if (event.type !== "Undone") kept.push(event);
-    else while ((kept[kept.length - 1]?.version ?? 0) > Number(event.data.to)) kept.pop();
-  }
-  return kept;
-}
-
-function afterEvent(player: Player, { type, data }: StoredEvent): Player {
-  const isCalled = (name: string) => name === player.id || nameKey(name) === nameKey(player.name);
-  if (type === "Renamed" && isCalled((data as Renamed).old)) return (data as Renamed).new;
-  const isJoined =
-    type === "PlayersJoined" && (data as Joined).names.some((it) => isCalled(it.name));
-  return isJoined ? (data as Joined).person : player;
-}
-
-/** What a name at the table has become by these events. */
-export const nameAfter = (events: StoredEvent[], name: string) =>
-  stillStanding(events).reduce(afterEvent, { name }).name;
 
 /** Whether two who are at the table under these names now were ever dealt into one hand. */
 export function satTogether(events: StoredEvent[], one: string, other: string): boolean {

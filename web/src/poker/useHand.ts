@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { FOR_GOOD } from "../api/cache";
-import { readEvents, usePlayers } from "../api/reads";
+import { usePlayers } from "../api/reads";
+import { playerAfter, readSince } from "../api/renames";
 import type { Table } from "../api/types";
 import { useDraft } from "../app/drafts";
 import { currentName, labelOf } from "../players/names";
-import { nameAfter } from "./events";
 import { type Hand, nextHand } from "./hands";
 
 /**
@@ -23,13 +23,16 @@ export function useHand({ id, version, state }: Table) {
     since: version,
   });
   const { data: later } = useQuery({
-    queryKey: ["events", id, since + 1, version],
-    queryFn: () => readEvents(id, since + 1, version),
+    queryKey: ["since", id, since, version],
+    queryFn: () => readSince(id, since, version),
     enabled: since < version,
     ...FOR_GOOD,
   });
   const isCurrent = since >= version || Boolean(later);
-  const seats = typed.seats.map((seat) => ({ ...seat, name: nameAfter(later ?? [], seat.name) }));
+  const seats = typed.seats.map((seat) => ({
+    ...seat,
+    name: playerAfter(later ?? [], since, seat.name).name,
+  }));
 
   const change = (fields: Partial<Hand>, at = isCurrent ? version : since) =>
     keep(fields.seats ? { ...fields, since: at } : fields);

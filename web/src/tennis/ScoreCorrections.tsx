@@ -63,7 +63,8 @@ function RightScore({ match, state, isKnown }: Props & { isKnown: boolean }) {
       score,
       name: partnerName(state, server, player),
     });
-    if (!(await confirmed(question, t("correct.score")))) return;
+    const doubt = isKnown && !after(state, correction) ? t("correct.unlikelyScore") : "";
+    if (!(await confirmed(`${doubt} ${question}`.trim(), t("correct.score")))) return;
     command.write({ ...correction, server, player }, t("tennis.scoreCorrected", { score }));
   }
 

@@ -151,6 +151,19 @@ test.each([
   expect(serverAt(play(aMatch(), games("11")), correction)?.server).toBe(server);
 });
 
+test.each([
+  ["6-2", true],
+  ["7-5", true],
+  ["6-6", true],
+  ["6-7", true],
+  ["9-2", false],
+  ["4-7", false],
+  ["8-6", false],
+  ["7-7", false],
+])("a correction to %s is a possible score: %s", (score, isPossible) => {
+  expect(after(aMatch(), { type: "correct", score }) !== null).toBe(isPossible);
+});
+
 test("in doubles the serve moves along the order of the four, also backwards", () => {
   const sides = ["Ann Amy", "Bea Bo"].map((pair) => pair.split(" ").map((name) => ({ name })));
   const state = play(aMatch({ sides } as never), games("11"));

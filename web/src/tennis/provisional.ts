@@ -41,7 +41,15 @@ function rulesOf({ format, sets, games }: Play) {
     ? { target: Number(points), margin: suddenDeath ? 1 : 2 }
     : { target: 4, margin: noAd ? 1 : 2 };
   const set = { target: Number(length), margin: format === "GAME" ? 1 : 2 };
-  return { tiebreak, game, set, isOnlyTiebreak: !length, setsToWin: (Number(bestOf) + 1) / 2 };
+  const tiebreakAt = points ? Number(level) : Number.POSITIVE_INFINITY;
+  return {
+    tiebreak,
+    tiebreakAt,
+    game,
+    set,
+    isOnlyTiebreak: !length,
+    setsToWin: (Number(bestOf) + 1) / 2,
+  };
 }
 
 /** How often the serve has changed sides within this game. */
@@ -95,7 +103,7 @@ function atScore(before: Play, { score, points = ["0", "0"] }: Correction): Play
   for (const [, ...written] of (score ?? "").matchAll(/(\d+)\D+?(\d+)(?:\s*\((\d+)\))?/g)) {
     const [one = 0, two = 0, lost = Number.NaN] = written.map(Number);
     const [figures, level, leader] = [[one, two] as Pair, Math.min(one, two), one > two ? 1 : 2];
-    const { set, isOnlyTiebreak } = rulesOf(play);
+    const { set, tiebreakAt, isOnlyTiebreak } = rulesOf(play);
     const { tiebreak, game } = rulesOf({
       ...play,
       games: isOnlyTiebreak ? [0, 0] : [level, level],
@@ -104,7 +112,11 @@ function atScore(before: Play, { score, points = ["0", "0"] }: Correction): Play
       sets: [...play.sets, { games, tiebreak: points }],
     });
     const decider = put([lost, lost], leader, Math.max(game.target, lost + game.margin));
-    if (sum(play.games) || sum(play.won)) return null;
+    const wasWon = (race: Race) => isWon(race, [Math.max(one, two) - 1, level]);
+    const isPastItsEnd = isOnlyTiebreak
+      ? wasWon(game)
+      : wasWon(set) || (level >= tiebreakAt && one + two > 2 * tiebreakAt + 1);
+    if (isPastItsEnd || sum(play.games) || sum(play.won)) return null;
     if (isOnlyTiebreak)
       play = {
         ...play,

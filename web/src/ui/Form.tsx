@@ -46,8 +46,8 @@ export function Form({
     isChecking.current = true;
     try {
       const doubts = form.current?.querySelectorAll<HTMLElement>("[data-question]") ?? [];
-      for (const { dataset } of doubts)
-        if (!(await confirmed(dataset.question ?? "", action))) return;
+      for (const question of new Set(Array.from(doubts, ({ dataset }) => dataset.question ?? "")))
+        if (!(await confirmed(question, action))) return;
       await onSubmit();
     } finally {
       isChecking.current = false;

@@ -163,11 +163,39 @@ def test_a_stopped_queue_shows_its_oldest_entries_and_is_not_lost_at_one_tap(
     expect(page.locator(".unsent")).to_contain_text(held)
 
 
-def test_an_impossible_score_is_doubted_before_it_waits(service, visit):
+def test_only_an_impossible_score_is_doubted_before_it_waits(service, visit):
     page = visit(f"/games/{open_match(service)}/correct")
-    field(page, "Sets and games").fill("9-2")
+    for score, start in (("9-2", "That does not look"), ("64 32", "Set"), ("7-6(7-5) 2-0", "Set")):
+        field(page, "Sets and games").fill(score)
+        tap(button(page, "Correct the score"))
+        expect(page.get_by_role("alertdialog")).to_have_text(re.compile(f"^{start}"))
+        tap(button(page, "Cancel"))
+
+
+def test_a_score_that_was_shown_ahead_and_then_refused_keeps_its_reason(service, visitors, visit):
+    visitors.tolerate("422")
+    page = visit(f"/games/{open_match(service)}/correct")
+    field(page, "Sets and games").fill("6-4(5) 1-0")
     tap(button(page, "Correct the score"))
-    expect(page.get_by_role("alertdialog")).to_contain_text("does not look like a score")
+    confirm(page, tap)
+    page.wait_for_timeout(1_000)
+    expect(field(page, "Sets and games")).to_have_value("6-4(5) 1-0")
+    expect(field(page, "Sets and games")).to_have_attribute("aria-invalid", "true")
+
+
+def test_a_registered_players_rebuy_follows_a_rename_by_name(service, visitors, visit):
+    visitors.tolerate(*OFFLINE, "409")
+    rita = service.client.register("Ritva")["id"]
+    night = open_game(service, "ledger", currency="EUR", commands=[buy_in(rita)])
+    page = visit(f"/games/{night}")
+    expect(button(page, "Ritva: + €20.00")).to_be_visible()
+    page.context.set_offline(True)
+    tap(button(page, "Ritva: + €20.00"))
+    send(service, night, rename("Ritva", "Rosa"))
+    page.context.set_offline(False)
+    tap(button(page, "Add mine too"))
+    expect(page.locator(".on-table strong")).to_have_text("€40.00")
+    expect(page.locator(".accounts .name")).to_have_text(["Rosa"])
 
 
 def test_lists_follow_what_another_device_enters(service, visit):

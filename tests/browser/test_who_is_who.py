@@ -1,12 +1,13 @@
 """One person is not taken for two, nor two for one."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.games import latest, open_game, open_match, shown_game, types_in
 from tests.browser.slips import confirm, tap
 from tests.browser.test_drafts import hand
 from tests.browser.visitors import button, field, link, look
-from tests.support.stories import CLOSE, result
+from tests.support.stories import CLOSE, buy_in, result
 
 
 def ask_to_rename(page, old, new):
@@ -125,3 +126,16 @@ def test_two_seats_of_a_hand_that_are_joined_leave_no_ghost(service, visit):
     expect(page.locator(".shown-hand strong")).to_have_text(["Rob (1)", "Rob (2)"])
     service.client.submit(table, hand("Ann", "Dan"))
     expect(page.locator(".shown-hand strong")).to_have_text(["Ann", "Dan"])
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "left"),
+    [("Kai", "Kai", ["Kaja", "Kai"]), ("Lou", "Lou (2)", ["Lou", "Kaja"])],
+)
+def test_one_of_two_namesakes_at_a_night_is_renamed_alone(service, visit, name, old, left):
+    both = [buy_in(service.client.register(name)["id"]) for _ in range(2)]
+    night = open_game(service, "ledger", currency="EUR", commands=both)
+    page = visit(f"/games/{night}/correct")
+    ask_to_rename(page, old, "Kaja")
+    confirm(page, tap)
+    expect(field(page, "Name in this game").locator("option")).to_have_text(left)

@@ -34,6 +34,8 @@ export type Kind<G extends Game = Game> = {
   status?: (game: G, t: TFunction) => string | undefined;
   lines: (game: G, t: TFunction) => Line[];
   players?: (game: G) => string[];
+  /** The id of the player at a place among those, if their name would also mean another. */
+  idAt?: (game: G, place: number) => string | null | undefined;
   /** The seats that can each have a link. */
   seats?: (game: G) => { name: string; seat: number }[];
   /** Present if a rename can make two players one. It finds whether they played each other. */

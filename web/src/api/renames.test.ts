@@ -7,7 +7,7 @@ vi.mock("./reads", () => ({ readEvents: vi.fn() }));
 
 type Made = [type: string, data: object];
 
-const boughtIn = (name: string): Made => ["BoughtIn", { player: { name } }];
+const boughtIn = (name: string, id?: string): Made => ["BoughtIn", { player: { name, id } }];
 const renamed = (old: string, name: string, more = {}): Made => [
   "Renamed",
   { old, new: { name }, ...more },
@@ -35,6 +35,23 @@ test("a name follows the renames that stand", async () => {
 test("a name becomes the id of the registered player that it was renamed to", async () => {
   const later = [renamed("Jhon", "John", { new: { name: "John", id: "p-1" } })];
   expect(await sent(["Jhon"], SEATED, later)).toEqual(["p-1"]);
+});
+
+test.each([
+  ["p-1", "Rita"],
+  ["Rita", "p-1"],
+  ["p-1", "p-1"],
+])("a registered player who was entered as %s follows the rename of %s", async (typed, old) => {
+  const later = [renamed(old, "Rosa")];
+  expect(await sent([typed], [boughtIn("Rita", "p-1")], later)).toEqual(["Rosa"]);
+});
+
+test("registered namesakes follow only their own renames, and undos of those", async () => {
+  const [sams, first] = [["p-1", "p-2"], boughtIn("Sam", "p-1")];
+  const both = [first, boughtIn("Sam", "p-2")];
+  expect(await sent(sams, both, [renamed("p-1", "Samuel")])).toEqual(["Samuel", "p-2"]);
+  const slip = renamed("Sammy", "Sam", { new: { name: "Sam", id: "p-2" } });
+  expect(await sent(sams, [first, boughtIn("Sammy"), slip], [undone(2)])).toEqual(["p-1", "Sammy"]);
 });
 
 test("a name goes back when its rename is undone, and on with the next", async () => {

@@ -10,8 +10,9 @@ type Player = Schemas["Player"];
 export type Renamed = { old: string; new: Player; which?: number };
 export type Joined = { names: Player[]; person: Player };
 
-/** The fields in which commands and events name a player. */
+/** The fields in which a command names a player. */
 const NAMING = ["name", "player"];
+export const RENAMING = ["Renamed", "PlayersJoined"];
 
 /** The events that no undo among them has taken back. */
 export function stillStanding(events: StoredEvent[]) {
@@ -23,8 +24,10 @@ export function stillStanding(events: StoredEvent[]) {
   return kept;
 }
 
-const isCalled = ({ id, name }: Player, it?: string | null) =>
-  it != null && (it === id || nameKey(it) === nameKey(name));
+const isCalled = ({ id, name }: Player, it: string) => it === id || nameKey(it) === nameKey(name);
+
+const isSame = (one: Player, other: Player) =>
+  one.id && other.id ? one.id === other.id : isCalled(one, other.name);
 
 /** The rename of one of several namesakes says nothing about their name. */
 const renameIn = ({ type, data }: StoredEvent) =>
@@ -37,52 +40,50 @@ export function afterEvent(player: Player, event: StoredEvent): Player {
   return joined?.names.some(({ name }) => isCalled(player, name)) ? joined.person : player;
 }
 
-/** Who a name that was right at the version `since` is, by the end of what `readSince` gave. */
-export function playerAfter(events: StoredEvent[], since: number, name: string): Player {
+/** Who a name or an id of the version `since` has become, if `readSince`'s events changed that. */
+export function playerAfter(events: StoredEvent[], since: number, given: string) {
   const then = stillStanding(events.filter(({ version }) => version <= since));
   const now = stillStanding(events);
   const kept = now.filter(({ version }) => version <= since);
 
   function beforeEvent(player: Player, event: StoredEvent): Player {
     const rename = renameIn(event);
-    if (!rename || ![rename.new.id, rename.new.name].some((it) => isCalled(player, it)))
-      return player;
     // When two who were joined are parted again, each keeps their own name.
-    const hadIt = namesIn(kept).some((it) => isCalled(rename.new, it));
-    return hadIt ? player : { name: rename.old };
+    if (!rename || !isSame(player, rename.new) || playersIn(kept).some((it) => isSame(it, player)))
+      return player;
+    return playersIn(kept).find(({ id }) => id === rename.old) ?? { name: rename.old };
   }
 
-  const earlier = then.slice(kept.length).reduceRight(beforeEvent, { name });
-  return now.slice(kept.length).reduce(afterEvent, earlier);
+  const latestFirst = playersIn(then).reverse();
+  const meant = latestFirst.find((it) => isCalled(it, given)) ?? { name: given };
+  const earlier = then.slice(kept.length).reduceRight(beforeEvent, meant);
+  const player = now.slice(kept.length).reduce(afterEvent, earlier);
+  return player === meant ? undefined : player;
 }
 
-/** The events after one version up to another, and all before if an undo reaches back to them. */
+/** A game's events up to a version, if those after `since` may have changed a name. Else none. */
 export async function readSince(id: string, since: number, version: number) {
   const later = await readEvents(id, since + 1, version);
-  const reachesBack = later.some(({ type, data }) => type === "Undone" && Number(data.to) < since);
-  return reachesBack ? [...(await readEvents(id, 1, since)), ...later] : later;
+  const mayRename = ({ type, data }: StoredEvent) =>
+    type === "Undone" ? Number(data.to) < since : RENAMING.includes(type);
+  return later.some(mayRename) ? [...(await readEvents(id, 1, since)), ...later] : [];
 }
 
 /** A command that was made at one version, as it is meant at another. It is the same each time. */
 export async function renamedFor<Sent>(command: Sent, id: string, since: number, version: number) {
-  if (since >= version || !namesIn(command).length) return command;
+  const json = JSON.stringify(command);
+  if (since >= version || !NAMING.some((field) => json.includes(`"${field}":"`))) return command;
   const events = await readSince(id, since, version);
-  return withNames(command, (name) => {
-    const player = playerAfter(events, since, name);
-    return player.id ?? player.name;
-  });
+  return JSON.parse(json, (field, it) => {
+    const player =
+      NAMING.includes(field) && typeof it === "string" && playerAfter(events, since, it);
+    return player ? (player.id ?? player.name) : it;
+  }) as Sent;
 }
 
-const withNames = <Value>(value: Value, change: (name: string) => string): Value =>
-  JSON.parse(JSON.stringify(value), (field, it) =>
-    NAMING.includes(field) && typeof it === "string" ? change(it) : it,
-  );
-
-function namesIn(value: unknown): string[] {
-  const names: string[] = [];
-  withNames(value, (name) => {
-    names.push(name);
-    return name;
-  });
-  return names;
+function playersIn(value: unknown): Player[] {
+  if (typeof value !== "object" || !value) return [];
+  return "name" in value && typeof value.name === "string"
+    ? [value as Player]
+    : Object.values(value).flatMap(playersIn);
 }

@@ -22,6 +22,7 @@ import { useSharedValue } from "./sharedValues";
 
 /** A write is usually confirmed within this, and the page then never says that it waits. */
 const CONFIRMED_WITHIN_MS = 300;
+const MOST_LISTED = 10;
 
 /** Whether writes have waited long enough to be worth showing. */
 export function useIsLate({ writes }: Queue, after = CONFIRMED_WITHIN_MS) {
@@ -65,7 +66,8 @@ export function Unsent({ name, elsewhere }: Props) {
   const why = hold?.why === "moved" && !mayBeAdded(queue) ? "refused" : hold?.why;
   const all = writes.map(({ words }) => words);
   // There is room for a few: the latest, or once the queue has stopped, those to decide on first.
-  const list = (hold ? all : all.reverse()).join(" · ");
+  const first = (hold ? all : all.reverse()).slice(0, MOST_LISTED);
+  const list = first.join(" · ") + (count > MOST_LISTED ? " …" : "");
   const heading = why === "failed" ? "unsent.unsure" : hold ? "unsent.held" : "unsent.count";
   const action = (label: string, act: (name: string) => void) => (
     <button type="button" onClick={() => act(name)}>

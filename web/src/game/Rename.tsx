@@ -30,7 +30,7 @@ export function Rename({ game }: { game: Game }) {
     const [from, name] = [names[draft.place] as string, draft.to.trim()];
     const isTwin = (other: string, at: number) =>
       at !== draft.place && personIn(registered, other) === personIn(registered, name);
-    const [twin, { haveMet }] = [names.find(isTwin), kindOf(game)];
+    const [twin, { haveMet, idAt }] = [names.find(isTwin), kindOf(game)];
     if (twin && !haveMet) return command.refuse(refusalOf("player_repeated", ["to"]));
     const both = { old: labels[draft.place], name: twin ?? name };
     const question = [
@@ -39,7 +39,8 @@ export function Rename({ game }: { game: Game }) {
     ];
     if (!(await confirmed(question.filter(Boolean).join(" "), t("correct.rename")))) return;
     const [to, which] = [identify(both.name), whichNamesake(names, draft.place)];
-    command.write({ type: "rename", from, to, which }, t("history.renamed", both));
+    const who = idAt?.(game, draft.place) ?? from;
+    command.write({ type: "rename", from: who, to, which }, t("history.renamed", both));
   }
 
   return (

@@ -2,6 +2,7 @@ import type { Night, Schemas } from "../api/types";
 import { formatList, formatMoney } from "../app/formats";
 import { AmendDetails, EquityPage, NewNight, NightGame, NightView } from "../app/lazily";
 import type { Kind } from "../kinds";
+import { whichNamesake } from "../players/names";
 
 const playersOf = ({ state }: Night) => state.players.map(({ name }) => name);
 
@@ -22,6 +23,10 @@ export const ledger: Kind<Night> = {
       .map(([name, amount]) => ({ name, score: formatMoney(amount, currency, true) }));
   },
   players: playersOf,
+  idAt(night, place) {
+    const names = playersOf(night).map((name) => name.replace(/ \(\d+\)$/, ""));
+    return whichNamesake(names, place) ? night.state.players[place]?.id : undefined;
+  },
   haveMet: async () => false, // A night does not record who sat with whom.
   describe({ type, data }, { state }, t) {
     if (type === "NightAmended") return t("history.amended");

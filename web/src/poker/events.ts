@@ -1,7 +1,7 @@
 /** What the page reads from a table's events. */
 
 import type { TFunction } from "i18next";
-import { afterEvent, type Joined, stillStanding } from "../api/renames";
+import { afterEvent, type Joined, RENAMING, stillStanding } from "../api/renames";
 import type { Schemas } from "../api/types";
 import { formatList, formatNumber } from "../app/formats";
 import { nameKey } from "../players/names";
@@ -46,7 +46,7 @@ function describeShowdown({ seats, payouts = [] }: Shown, t: TFunction): string 
 /** Whether two who are at the table under these names now were ever dealt into one hand. */
 export function satTogether(events: StoredEvent[], one: string, other: string): boolean {
   const standing = stillStanding(events);
-  const renames = standing.filter(({ type }) => type === "Renamed" || type === "PlayersJoined");
+  const renames = standing.filter(({ type }) => RENAMING.includes(type));
   return standing.some(({ type, data, version }) => {
     const later = renames.filter((event) => event.version > version);
     const seats = type === "CardsShown" ? (data as Shown).seats : [];

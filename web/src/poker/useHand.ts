@@ -31,7 +31,7 @@ export function useHand({ id, version, state }: Table) {
   const isCurrent = since >= version || Boolean(later);
   const seats = typed.seats.map((seat) => ({
     ...seat,
-    name: playerAfter(later ?? [], since, seat.name).name,
+    name: playerAfter(later ?? [], since, seat.name)?.name ?? seat.name,
   }));
 
   const change = (fields: Partial<Hand>, at = isCurrent ? version : since) =>

@@ -18,6 +18,9 @@ import { partnerName, pointsIn } from "./wording";
 
 type Props = { match: Match; state: Schemas["MatchView"] };
 
+/** A score as the page writes it. The service reads more ways of writing one. */
+const PLAIN_SCORE = /^(\d+-\d+(\(\d+\))?( +|$))+$/;
+
 export function ProvisionalBoard({ match }: { match: Match }) {
   const { shown, caveat } = useProvisional(match);
   return <MatchView state={shown} caveat={caveat} />;
@@ -63,7 +66,8 @@ function RightScore({ match, state, isKnown }: Props & { isKnown: boolean }) {
       score,
       name: partnerName(state, server, player),
     });
-    const doubt = isKnown && !after(state, correction) ? t("correct.unlikelyScore") : "";
+    const isUnlikely = isKnown && PLAIN_SCORE.test(correction.score) && !after(state, correction);
+    const doubt = isUnlikely ? t("correct.unlikelyScore") : "";
     if (!(await confirmed(`${doubt} ${question}`.trim(), t("correct.score")))) return;
     command.write({ ...correction, server, player }, t("tennis.scoreCorrected", { score }));
   }

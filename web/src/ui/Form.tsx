@@ -39,11 +39,14 @@ export function Form({
     field?.scrollIntoView({ block: "center" });
   }, [refusal]);
 
-  useEffect(() => request?.refuse(), [JSON.stringify(entered)]);
+  // Fields may show a write's effect while it waits, and come back to what was sent if it is refused.
+  const [now, submitted] = [JSON.stringify(entered), useRef<string>(undefined)];
+  useEffect(() => void (now !== submitted.current && request?.refuse()), [now]);
 
   async function submit() {
     if (request?.busy || isChecking.current) return;
     isChecking.current = true;
+    submitted.current = now;
     try {
       const doubts = form.current?.querySelectorAll<HTMLElement>("[data-question]") ?? [];
       for (const question of new Set(Array.from(doubts, ({ dataset }) => dataset.question ?? "")))

@@ -44,6 +44,8 @@ SECONDS_A_FAULT = 15
 PLUGINS = [tallies.__file__, duel.__file__]
 PLUGIN = [word for file in PLUGINS for word in ("--plugin", file)]
 LONG_OUTAGE_SECONDS = 90
+FRESH_FOLD_SECONDS = 300
+"""The values to compare with are made from nothing, of all that the run has stored."""
 
 
 class Chaos(Faults, ExitStack):
@@ -210,7 +212,9 @@ class Chaos(Faults, ExitStack):
         fresh = Store(backend.on_server(f"{self.redis.url}?db=1", self.store.backend.plugins))
         restore(fresh.events, io.BytesIO(b"".join(export(self.store.events))))
         fresh.work()
-        fresh.keep_projections()
+        began = time.monotonic()
+        fresh.keep_projections(FRESH_FOLD_SECONDS)
+        print(f"A fresh fold's projections took {time.monotonic() - began:.0f} s.", file=sys.stderr)
         return fresh
 
 

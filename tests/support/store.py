@@ -59,9 +59,9 @@ class Store:
         """Keep folding in the background, for a job that waits until its games have views."""
         return beating(self.work, every=0.02)
 
-    def keep_projections(self):
+    def keep_projections(self, seconds=30):
         """Until each has caught up or is stuck."""
-        eventually(lambda: not runner_of(self.backend).tend())
+        eventually(lambda: not runner_of(self.backend).tend(), seconds)
 
     def settle(self):
         """Do all that workers would, after a sweep."""
